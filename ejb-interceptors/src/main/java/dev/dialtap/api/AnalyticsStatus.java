@@ -1,0 +1,21 @@
+package dev.dialtap.api;
+
+import java.util.Map;
+
+/** Injectable: the module's present state. Applications do not implement this interface. */
+public interface AnalyticsStatus {
+    /** The module's gauges and counters by metric name. */
+    Map<String, Long> metrics();
+
+    /** The body bytes that waiting entries may hold; 0 where there is no limit. */
+    long bodyBudgetBytes();
+
+    /** {@code ok}, {@code stalled} or {@code failing}. */
+    String writerState();
+
+    /** {@code memory}, or for Redis {@code up} or {@code down}. */
+    String storeState();
+
+    /** The effective settings of the calling web module by key, secrets masked. */
+    Map<String, String> settings();
+}

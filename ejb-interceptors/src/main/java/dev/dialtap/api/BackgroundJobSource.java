@@ -1,0 +1,16 @@
+package dev.dialtap.api;
+
+import java.io.IOException;
+import java.io.InputStream;
+import java.util.Optional;
+
+/** Implemented by a CDI bean, so that a background job is billed even if no client ever fetches it. */
+public interface BackgroundJobSource {
+    /**
+     * The job's present state, as the body of {@code GET /v1/responses/{id}}. The module closes the stream.
+     *
+     * @return empty if this source does not know the job
+     * @throws IOException if the upstream cannot say now; the next scan asks again
+     */
+    Optional<InputStream> fetch(BackgroundJob job) throws IOException;
+}

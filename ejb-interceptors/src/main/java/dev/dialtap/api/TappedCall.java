@@ -1,0 +1,76 @@
+package dev.dialtap.api;
+
+import java.time.Duration;
+import java.util.Optional;
+
+/**
+ * One call that will get an entry. Any thread may use it. What is stated after the call has ended is ignored.
+ * Applications do not implement this interface, and later releases may add methods.
+ */
+public interface TappedCall {
+    /** States the caller. Once a call is secured it stays so. */
+    void caller(Caller caller);
+
+    /** States the deployment, in place of the one in the path or the request's model. */
+    void deployment(String name);
+
+    /** States where the call was sent. Credentials in the URI are masked. */
+    void upstreamUri(String uri);
+
+    /** States the call's own usage, in place of any in its response body. */
+    void usage(Usage usage);
+
+    /** States how many upstream requests the call took. */
+    void upstreamAttempts(int attempts);
+
+    /** States whether the upstream cached the prompt, and up to which path of the request. */
+    void upstreamCache(String breakpointPath, boolean stored);
+
+    /** States how long a phase of the call took. */
+    void phase(Phase phase, Duration duration);
+
+    /** Marks the call as failed where no status, body or exception shows it. Give a short code, never a message. */
+    void failed(String errorType);
+
+    /** Hands over response bytes that arrived after the client left, so that their usage still counts. */
+    void undelivered(byte[] bytes, int offset, int length);
+
+    /** The id in the response bytes written so far. */
+    Optional<String> responseId();
+
+    /** The W3C {@code traceparent} of the call's span; empty without an OpenTelemetry SDK. */
+    Optional<String> traceparent();
+
+    /**
+     * A secret that makes other calls this call's children, on any server that shares the store, until this call ends.
+     * State the caller and the deployment first. Empty where no call is tapped.
+     *
+     * @throws NestingLimitException if the call tree is already as deep as it may be
+     */
+    Optional<String> issueKey();
+
+    /**
+     * Makes this call a child of the open call that issued the key, with that call's caller.
+     *
+     * @return whether the key is live; refuse the request if it is not
+     * @throws StoreUnavailableException if the key cannot be checked; answer 503
+     * @throws NestingLimitException if the call tree is full
+     */
+    boolean joinParent(String key);
+
+    /**
+     * States, in the application's own terms, who owns the background job that this call may start. Children inherit
+     * it. It is stored as it is, so give an id, not a credential.
+     */
+    void owner(String owner);
+
+    /** What this call, or the one it is nested in, stated as {@link #owner(String)}. */
+    Optional<String> owner();
+
+    /**
+     * The background job with this response id, whichever server started it.
+     *
+     * @throws StoreUnavailableException if the store cannot be asked; answer 503
+     */
+    Optional<BackgroundJob> backgroundJob(String responseId);
+}

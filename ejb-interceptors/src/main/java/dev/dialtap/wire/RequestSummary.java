@@ -1,0 +1,30 @@
+package dev.dialtap.wire;
+
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The parameters of an LLM request. A missing or wrongly typed one is null, or an empty list.
+ *
+ * @param outputType {@code text} or {@code json}, where a format was asked for
+ */
+public record RequestSummary(
+        @Nullable String model,
+        @Nullable Boolean stream,
+        @Nullable Boolean background,
+        @Nullable Long maxTokens,
+        @Nullable Double temperature,
+        @Nullable Double topP,
+        @Nullable Long topK,
+        @Nullable Long choiceCount,
+        @Nullable Double frequencyPenalty,
+        @Nullable Double presencePenalty,
+        @Nullable Long seed,
+        @Nullable String reasoningLevel,
+        @Nullable String previousResponseId,
+        @Nullable String outputType,
+        List<String> encodingFormats) {
+
+    public static final RequestSummary NONE = new RequestSummary(
+            null, null, null, null, null, null, null, null, null, null, null, null, null, null, List.of());
+}

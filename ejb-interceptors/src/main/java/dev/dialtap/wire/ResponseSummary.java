@@ -1,0 +1,44 @@
+package dev.dialtap.wire;
+
+import dev.dialtap.api.Usage;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What an LLM response said. A value that the wire did not carry is null, or an empty list.
+ *
+ * @param finishReasons one per choice, in index order, as spelled on the wire
+ * @param status the Responses API's {@code status}
+ * @param errorType for {@link Ending#FAILED}, the error's type or else its code; never its message
+ * @param assembled a stream merged into the API's non-streamed shape; null for any other body, and once assembly stopped
+ */
+public record ResponseSummary(
+        boolean stream,
+        @Nullable String id,
+        @Nullable String model,
+        @Nullable Usage usage,
+        List<String> finishReasons,
+        @Nullable String status,
+        Ending ending,
+        @Nullable String errorType,
+        @Nullable Text assembled) {
+
+    public static final ResponseSummary NONE =
+            new ResponseSummary(false, null, null, null, List.of(), null, Ending.UNREAD, null, null);
+
+    /** How the body says that the answer ended. */
+    public enum Ending {
+        /** A whole answer, or a stream with a finish reason, a terminal event or {@code [DONE]}. */
+        COMPLETED,
+        /** The Responses API's {@code incomplete} or {@code cancelled}. */
+        INCOMPLETE,
+        /** The body holds an error. */
+        FAILED,
+        /** A stored response, not streamed, that is {@code queued} or {@code in_progress}. */
+        PENDING,
+        /** A stream or a JSON document that stops before its end. */
+        BROKEN_OFF,
+        /** Empty, or not in the API's format. */
+        UNREAD
+    }
+}

@@ -1,0 +1,24 @@
+<?xml version="1.0" encoding="UTF-8"?>
+<server description="DialTap sample gateway">
+  <featureManager>
+    <feature>microProfile-7.1</feature>
+    <feature>servlet-6.0</feature>
+    <feature>enterpriseBeansLite-4.0</feature>
+    <feature>mpContextPropagation-1.3</feature>
+    <feature>mpMetrics-5.1</feature>
+  </featureManager>
+
+  <variable name="http.host" defaultValue="localhost"/>
+  <variable name="http.port" defaultValue="9080"/>
+  <variable name="app.location" defaultValue="dialtap.ear"/>
+
+  <httpEndpoint id="defaultHttpEndpoint" host="${http.host}" httpPort="${http.port}" httpsPort="-1"/>
+
+  <!-- MicroProfile JWT ignores every token until a default keystore exists. This one serves no port. -->
+  <variable name="keystore.password" defaultValue="no-port-uses-this"/>
+  <keyStore id="defaultKeyStore" password="${keystore.password}"/>
+
+  <mpMetrics authentication="false"/>
+
+  <enterpriseApplication id="dialtap" name="dialtap" location="${app.location}"/>
+</server>

@@ -1,0 +1,6 @@
+<?xml version="1.0" encoding="UTF-8"?>
+<web-app xmlns="https://jakarta.ee/xml/ns/jakartaee" version="6.0">
+  <listener>
+    <listener-class>dev.dialtap.web.AnalyticsListener</listener-class>
+  </listener>
+</web-app>

@@ -1,0 +1,151 @@
+package dev.dialtap.log;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNullElse;
+
+import dev.dialtap.call.Bodies;
+import dev.dialtap.call.Entry;
+import dev.dialtap.call.Outcome;
+import dev.dialtap.capture.Header;
+import dev.dialtap.wire.Text;
+import java.io.ByteArrayOutputStream;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.time.LocalDateTime;
+import java.time.ZoneOffset;
+import java.time.format.DateTimeFormatter;
+import java.time.temporal.ChronoUnit;
+import java.util.List;
+import java.util.Locale;
+import org.jspecify.annotations.Nullable;
+
+/** The format of an entry: DIAL Core's members in its order, and ours beside them. */
+public final class EntryJson {
+    private EntryJson() {}
+
+    /** The entry's line, without the line end. */
+    public static String of(Entry entry) {
+        return of(entry, false);
+    }
+
+    static String of(Entry entry, boolean omittedBodiesEmpty) {
+        ByteArrayOutputStream line = new ByteArrayOutputStream();
+        LineBuffer buffer = new LineBuffer(4096) {
+            @Override
+            void pass(byte[] piece, int length) {
+                line.write(piece, 0, length);
+            }
+        };
+        try {
+            write(entry, omittedBodiesEmpty, buffer);
+            buffer.flush();
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
+        return line.toString(UTF_8);
+    }
+
+    static void write(Entry entry, boolean omittedBodiesEmpty, LineBuffer out) throws IOException {
+        LineGenerator line = new LineGenerator(out);
+        Bodies bodies = omittedBodiesEmpty && entry.bodies() instanceof Bodies.Omitted ? Bodies.EMPTY : entry.bodies();
+        line.string("apiType", "DialOpenAI");
+        writeCaller(entry, line);
+        ChargesJson.write(entry.charges(), line);
+        writeRoute(entry, line);
+        writeEnding(entry.response(), line);
+        if (entry.bodies() instanceof Bodies.Omitted reason) {
+            line.string("bodies_omitted", reason.name().toLowerCase(Locale.ROOT));
+        }
+        if (bodies instanceof Bodies.Kept kept) {
+            line.text("assembled_response", requireNonNullElse(kept.assembled(), kept.response()));
+        }
+        writeTrace(entry.trace(), line);
+        writeRequest(entry.request(), bodies, line);
+        writeResponse(entry.response(), bodies, line);
+        line.finish();
+    }
+
+    private static void writeCaller(Entry entry, LineGenerator line) throws IOException {
+        writeId("chat", entry.headers().chatId(), line);
+        writeId("session", entry.headers().sessionId(), line);
+        writeId("project", entry.identity().project(), line);
+        line.open("user");
+        line.string("id", entry.identity().userId());
+        line.string("title", entry.headers().jobTitle());
+        line.close();
+        line.rawJson("claims", entry.identity().claimsJson());
+        List<Header> headers = entry.headers().collected();
+        if (headers != null) {
+            line.open("headers");
+            for (Header header : headers) {
+                line.string(header.name(), header.value());
+            }
+            line.close();
+        }
+    }
+
+    private static void writeId(String name, @Nullable String id, LineGenerator line) throws IOException {
+        if (id != null) {
+            line.open(name);
+            line.string("id", id);
+            line.close();
+        }
+    }
+
+    private static void writeRoute(Entry entry, LineGenerator line) throws IOException {
+        line.string("deployment", entry.deployment());
+        line.string("parent_deployment", entry.parentDeployment());
+        if (!entry.executionPath().isEmpty()) {
+            line.openArray("execution_path");
+            for (String deployment : entry.executionPath()) {
+                line.element(Text.of(deployment));
+            }
+            line.closeArray();
+        }
+    }
+
+    private static void writeEnding(Entry.Response response, LineGenerator line) throws IOException {
+        line.number("operation_duration_ms", response.durationMs());
+        Long firstChunk = response.timeToFirstChunkMs();
+        if (firstChunk != null) {
+            line.number("time_to_first_chunk_ms", firstChunk);
+        }
+        Outcome outcome = response.outcome();
+        line.open("outcome");
+        line.string("status", outcome.status().name().toLowerCase(Locale.ROOT));
+        line.string("error_type", outcome.errorType());
+        line.close();
+    }
+
+    private static void writeTrace(Entry.Trace trace, LineGenerator line) throws IOException {
+        line.open("trace");
+        line.string("trace_id", trace.traceId());
+        line.string("core_span_id", trace.spanId());
+        line.string("core_parent_span_id", trace.parentSpanId());
+        line.string("root_trace_id", trace.rootTraceId());
+        line.close();
+    }
+
+    private static void writeRequest(Entry.Request request, Bodies bodies, LineGenerator line) throws IOException {
+        LocalDateTime time = LocalDateTime.ofInstant(request.time().truncatedTo(ChronoUnit.MILLIS), ZoneOffset.UTC);
+        line.open("request");
+        line.string("protocol", request.protocol());
+        line.string("method", request.method());
+        line.string("uri", request.uri());
+        line.string("time", DateTimeFormatter.ISO_LOCAL_DATE_TIME.format(time));
+        if (bodies instanceof Bodies.Kept kept) {
+            line.text("body", kept.request());
+        }
+        line.close();
+    }
+
+    private static void writeResponse(Entry.Response response, Bodies bodies, LineGenerator line) throws IOException {
+        line.open("response");
+        line.string("status", Integer.toString(response.status()));
+        line.string("upstream_uri", response.upstreamUri());
+        if (bodies instanceof Bodies.Kept kept) {
+            line.text("body", kept.response());
+        }
+        line.close();
+    }
+}

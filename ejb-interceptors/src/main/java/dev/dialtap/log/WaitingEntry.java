@@ -1,0 +1,41 @@
+package dev.dialtap.log;
+
+import dev.dialtap.api.AnalyticsEntry;
+import dev.dialtap.call.ByteSemaphore;
+import dev.dialtap.call.Entry;
+import java.io.IOException;
+import java.util.concurrent.atomic.AtomicInteger;
+
+/** An entry on its way to several destinations. Its permits go back when the last of them is done with it. */
+final class WaitingEntry implements AnalyticsEntry {
+    private final Entry entry;
+    private final boolean omittedBodiesEmpty;
+    private final ByteSemaphore budget;
+    private final AtomicInteger holders;
+
+    WaitingEntry(Entry entry, boolean omittedBodiesEmpty, ByteSemaphore budget, int holders) {
+        this.entry = entry;
+        this.omittedBodiesEmpty = omittedBodiesEmpty;
+        this.budget = budget;
+        this.holders = new AtomicInteger(holders);
+    }
+
+    @Override
+    public String json() {
+        return EntryJson.of(entry, omittedBodiesEmpty);
+    }
+
+    void writeTo(LineBuffer out) throws IOException {
+        EntryJson.write(entry, omittedBodiesEmpty, out);
+    }
+
+    long bodyBytes() {
+        return entry.bodies().size();
+    }
+
+    void release() {
+        if (holders.decrementAndGet() == 0) {
+            budget.release(bodyBytes());
+        }
+    }
+}

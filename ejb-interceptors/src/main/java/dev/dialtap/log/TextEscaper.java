@@ -19,7 +19,7 @@ import java.util.stream.IntStream;
 final class TextEscaper {
     private static final VarHandle WORDS = MethodHandles.byteArrayViewVarHandle(long[].class, ByteOrder.LITTLE_ENDIAN);
     private static final long EACH_BYTE = 0x0101010101010101L;
-    private static final long HIGH_BITS = 0x80 * EACH_BYTE;
+    private static final long HIGH_BITS = 0x8080808080808080L;
     private static final int LONGEST_ESCAPE = 6;
     // Room for the last character of a piece, and for storing a whole word where less of it counts.
     private static final int SLACK = 64;

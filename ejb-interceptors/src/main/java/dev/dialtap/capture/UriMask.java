@@ -43,11 +43,11 @@ final class UriMask {
         int inAuthority = uri.lastIndexOf('@', end);
         if (inAuthority >= start) {
             at = inAuthority;
-        } else if (HOST_AND_PORT.matcher(uri).region(start, end).matches()) {
+        } else if (!slashes || HOST_AND_PORT.matcher(uri).region(start, end).matches()) {
             // Otherwise what looks like a port is the start of a password that holds a bare / ? or #.
             return uri;
         }
-        boolean mailAddress = !slashes && uri.lastIndexOf(':', at) < 0;
+        boolean mailAddress = !slashes && (uri.lastIndexOf(':', at) < 0 || uri.lastIndexOf(' ', at) >= 0);
         return mailAddress ? uri : uri.substring(0, start) + MASK + uri.substring(at);
     }
 
@@ -60,7 +60,7 @@ final class UriMask {
         boolean inPath = startsInPath;
         int start = 0;
         while (start < text.length()) {
-            int end = endOf(text, start, inPath ? "/;&?#" : ";&?#");
+            int end = endOf(text, start, inPath ? "/,;&?#" : ";&?#");
             int value = endOf(text, start, end, "=") + 1;
             if (value < end
                     && (isCredential(text.substring(start, value - 1))

@@ -84,6 +84,10 @@ final class Lookup {
                 .toList();
     }
 
+    Set<String> knownKeys() {
+        return asked;
+    }
+
     boolean hasKeysUnder(String section) {
         return spellings().anyMatch(spelling -> spelling.isUnder(section));
     }
@@ -99,7 +103,7 @@ final class Lookup {
 
     private Optional<String> unknownKeyWarning(Spelling spelling) {
         boolean ours = SECTIONS.stream().anyMatch(spelling::isUnder);
-        return asked.stream()
+        return knownKeys().stream()
                 .filter(key -> ours || isSlipFor(spelling, key))
                 .min(Comparator.comparingInt(spelling::distanceTo))
                 .map(nearest -> "DialTap ignores the unknown setting " + Printable.of(spelling.key())

@@ -27,15 +27,19 @@ public record Settings(
      */
     public static Settings read(Config config, Path outputDir, long maxHeapBytes) {
         Reading reading = new Reading(new Lookup(config));
+        Settings settings = read(reading, outputDir, maxHeapBytes);
+        reading.warnings().forEach(LOG::warning);
+        LOG.info(settings::startupLine);
+        return settings;
+    }
+
+    static Settings read(Reading reading, Path outputDir, long maxHeapBytes) {
         LogSettings log = LogSection.read(reading, outputDir, maxHeapBytes);
         CaptureSettings capture = CaptureSection.read(reading);
         TracingSettings tracing = new TracingSettings(
                 reading.flag("tracing.genAiSpanAttributes", true), reading.flag("tracing.responseTraceHeaders", true));
         UsageSettings usage = UsageSection.read(reading);
-        Settings settings = new Settings(log, capture, tracing, usage, reading.effective());
-        reading.warnings().forEach(LOG::warning);
-        LOG.info(settings::startupLine);
-        return settings;
+        return new Settings(log, capture, tracing, usage, reading.effective());
     }
 
     private String startupLine() {

@@ -1,0 +1,161 @@
+package dev.dialtap.wire;
+
+import java.util.List;
+
+/** OpenAI Chat Completions. */
+final class ChatReader implements ApiReader {
+    private static final Shape REQUEST = Shape.facts(
+                    "model",
+                    "stream",
+                    "max_tokens",
+                    "max_completion_tokens",
+                    "temperature",
+                    "top_p",
+                    "top_k",
+                    "n",
+                    "frequency_penalty",
+                    "presence_penalty",
+                    "seed",
+                    "reasoning_effort")
+            .with(Shape.facts("effort"), "reasoning")
+            .with(Shape.facts("type"), "response_format");
+
+    private static final Shape CHOICE = Shape.facts("index", "finish_reason").with(Errors.ERROR, "error");
+    private static final Shape BODY = Errors.BODY
+            .with(Shape.FACT, "id", "model")
+            .with(Shape.SKIPPED.withElements(CHOICE), "choices")
+            .with(OpenAiUsage.SHAPE, "usage")
+            .with(Shape.SKIPPED.with(OpenAiUsage.SHAPE, "usage"), "x_groq");
+
+    // A "message" beside the delta is Perplexity's copy of all the text so far.
+    private static final Shape CHUNK_CHOICE = CHOICE.with(ChatDeltas.SHAPE, "delta")
+            .with(Shape.CONTENT.withOthers(Shape.CONTENT.withElements(Shape.CONTENT)), "logprobs")
+            .with(Shape.SKIPPED, "message")
+            .with(Errors.ERROR_WITH_CONTENT, "error")
+            .with(OpenAiUsage.SHAPE_WITH_CONTENT, "usage")
+            .withOthers(Shape.CONTENT);
+    private static final Shape CHUNK = Errors.EVENT
+            .with(Shape.FACT, "id", "model")
+            .with(Shape.CONTENT, "created", "system_fingerprint", "service_tier")
+            .with(Shape.SKIPPED.withElements(CHUNK_CHOICE), "choices")
+            .with(OpenAiUsage.SHAPE_WITH_CONTENT, "usage")
+            .with(Shape.SKIPPED.with(OpenAiUsage.SHAPE_WITH_CONTENT, "usage").with(Errors.ERROR, "error"), "x_groq")
+            .with(ChatDeltas.SHAPE, "statistics")
+            .with(Shape.PADDING, "obfuscation", "p", "nonce")
+            .withOthers(Shape.CONTENT);
+
+    private static final List<String> OUTPUT = List.of(
+            "content",
+            "reasoning_content",
+            "reasoning",
+            "reasoning_details",
+            "refusal",
+            "tool_calls",
+            "function_call",
+            "audio");
+    private static final Json ZERO = JsonVerbatim.of("0");
+
+    @Override
+    public Shape requestShape() {
+        return REQUEST;
+    }
+
+    @Override
+    public Shape bodyShape() {
+        return BODY;
+    }
+
+    @Override
+    public Shape eventShape() {
+        return CHUNK;
+    }
+
+    @Override
+    public void readBody(Json body, Facts facts) {
+        facts.identify(body);
+        int position = 0;
+        for (Json choice : body.get("choices").elements()) {
+            String finishReason = choice.get("finish_reason").text();
+            facts.choice(choice.get("index").indexOr(position++), finishReason);
+            if (!Errors.readMember(choice, facts) && "error".equals(finishReason)) {
+                facts.fail(null);
+            }
+        }
+        Errors.readMember(body.get("x_groq"), facts);
+        facts.usage(OpenAiUsage.read(usageOf(body)));
+    }
+
+    @Override
+    public void readEvent(Json chunk, Facts facts) {
+        readBody(chunk, facts);
+        if (!facts.hasOutput()) {
+            for (Json choice : chunk.get("choices").elements()) {
+                OUTPUT.forEach(name -> facts.output(choice.get("delta").get(name)));
+            }
+        }
+    }
+
+    @Override
+    public void merge(Json chunk, Assembly assembly) {
+        JsonObject answer = assembly.root();
+        chunk.members().forEach((name, value) -> {
+            switch (name) {
+                case "choices" -> mergeChoices(value, assembly);
+                case "statistics" -> ChatDeltas.mergeMember(answer, name, value, assembly);
+                // Azure's chunks of filter results have no time.
+                case "created" ->
+                    assembly.set(
+                            answer,
+                            name,
+                            ZERO.isSameLeaf(value) ? answer.get(name).or(value) : value);
+                case "usage", "x_groq", "type", "code", "message" -> {}
+                default -> assembly.set(answer, name, value);
+            }
+        });
+        Json usage = usageOf(chunk);
+        if (OpenAiUsage.read(usage) != null) {
+            assembly.set(answer, "usage", usage);
+        }
+    }
+
+    @Override
+    public void complete(JsonObject answer) {
+        answer.put("object", JsonString.of("chat.completion"));
+        answer.putIfMissing("choices", new JsonArray());
+        for (Json element : answer.get("choices").elements()) {
+            if (element instanceof JsonObject choice && choice.get("message") instanceof JsonObject message) {
+                choice.putIfMissing("finish_reason", JsonVerbatim.of("null"));
+                ChatDeltas.complete(message);
+            }
+        }
+    }
+
+    /** Groq and Moonshot have places of their own for it. */
+    private static Json usageOf(Json chunk) {
+        Json usage = chunk.get("usage").or(chunk.get("x_groq").get("usage"));
+        for (Json choice : chunk.get("choices").elements()) {
+            usage = usage.or(choice.get("usage"));
+        }
+        return usage;
+    }
+
+    private static void mergeChoices(Json choices, Assembly assembly) {
+        int position = 0;
+        for (Json part : choices.elements()) {
+            int index = part.get("index").indexOr(position++);
+            JsonObject choice = assembly.element(assembly.array(assembly.root(), "choices"), index);
+            if (choice.isBlank()) {
+                assembly.set(choice, "index", JsonVerbatim.of(Integer.toString(index)));
+            }
+            JsonObject message = assembly.object(choice, "message");
+            part.members().forEach((name, value) -> {
+                switch (name) {
+                    case "delta" -> ChatDeltas.mergeMessage(message, value, assembly);
+                    case "logprobs" -> ChatDeltas.mergeMember(choice, name, value, assembly);
+                    case "index", "usage" -> {}
+                    default -> assembly.set(choice, name, value);
+                }
+            });
+        }
+    }
+}

@@ -1,0 +1,108 @@
+package dev.dialtap.wire;
+
+import static java.util.Objects.requireNonNullElse;
+
+import dev.dialtap.api.Usage;
+import dev.dialtap.wire.ResponseSummary.Ending;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.SortedMap;
+import java.util.TreeMap;
+import org.jspecify.annotations.Nullable;
+
+/** What a response has said so far, apart from its content. Saying the same twice changes nothing. */
+final class Facts {
+    private @Nullable String id;
+    private @Nullable String model;
+    private @Nullable Usage usage;
+    private @Nullable String status;
+    private @Nullable String errorType;
+    // By choice; empty for a choice that has begun and not finished.
+    private final SortedMap<Integer, String> finishReasons = new TreeMap<>();
+    private @Nullable Ending statedEnding;
+    private boolean failed;
+    private boolean terminated;
+    private boolean hasOutput;
+
+    /** Takes the {@code id} and {@code model} of an answer, unless they are empty. */
+    void identify(Json answer) {
+        id = latest(id, answer.get("id").text());
+        model = latest(model, answer.get("model").text());
+    }
+
+    void usage(@Nullable Usage reported) {
+        usage = latest(usage, reported);
+    }
+
+    void choice(int index, @Nullable String finishReason) {
+        if (finishReasons.size() < Selection.MAX_ELEMENTS_WITH_FACTS || finishReasons.containsKey(index)) {
+            finishReasons.merge(index, requireNonNullElse(finishReason, ""), (old, now) -> now.isEmpty() ? old : now);
+        }
+    }
+
+    /** The answer's own word for its state, and the ending that this word stands for, if any. */
+    void status(String word, @Nullable Ending ending) {
+        status = word;
+        statedEnding = ending;
+    }
+
+    /** The first type stays, because later errors tend to be its consequences. */
+    void fail(@Nullable String type) {
+        failed = true;
+        errorType = latest(type, errorType);
+    }
+
+    /** The stream has said that it is over. */
+    void terminated() {
+        terminated = true;
+    }
+
+    /** Notes that the model has begun to answer, unless the value is blank. */
+    void output(Json value) {
+        hasOutput |= !value.isBlank();
+    }
+
+    boolean hasOutput() {
+        return hasOutput;
+    }
+
+    @Nullable
+    String id() {
+        return id;
+    }
+
+    ResponseSummary ofStream(@Nullable Text assembled) {
+        boolean finished = terminated || (!finishReasons.isEmpty() && !finishReasons.containsValue(""));
+        Ending unstated = finished ? Ending.COMPLETED : Ending.BROKEN_OFF;
+        return summary(
+                true, statedEnding == null || statedEnding == Ending.PENDING ? unstated : statedEnding, assembled);
+    }
+
+    ResponseSummary ofWholeBody() {
+        boolean isAnswer = id != null || model != null || usage != null || status != null || !finishReasons.isEmpty();
+        return summary(false, requireNonNullElse(statedEnding, isAnswer ? Ending.COMPLETED : Ending.UNREAD), null);
+    }
+
+    ResponseSummary ofDamagedBody(Ending ending) {
+        return summary(false, ending, null);
+    }
+
+    private ResponseSummary summary(boolean stream, Ending ending, @Nullable Text assembled) {
+        List<String> reasons = new ArrayList<>(finishReasons.values());
+        reasons.removeIf(String::isEmpty);
+        return new ResponseSummary(
+                stream,
+                id,
+                model,
+                usage,
+                List.copyOf(reasons),
+                status,
+                failed ? Ending.FAILED : ending,
+                errorType,
+                assembled);
+    }
+
+    static <T> @Nullable T latest(@Nullable T earlier, @Nullable T later) {
+        return later == null ? earlier : later;
+    }
+}

@@ -1,0 +1,90 @@
+package dev.dialtap.wire;
+
+import java.util.Collection;
+import java.util.Map;
+import java.util.NavigableMap;
+import java.util.TreeMap;
+import org.jspecify.annotations.Nullable;
+
+/** Elements in the order of their indexes. An index costs nothing however large, and several elements may share one. */
+final class JsonArray extends Json {
+    // A key is an index in its upper half, and in its lower the rank among those that share the index.
+    private final NavigableMap<Long, Json> elements = new TreeMap<>();
+
+    @Override
+    Collection<Json> elements() {
+        return elements.values();
+    }
+
+    int size() {
+        return elements.size();
+    }
+
+    /** The highest index in use, or 0. */
+    int lastIndex() {
+        return elements.isEmpty() ? 0 : (int) (elements.lastKey() >> Integer.SIZE);
+    }
+
+    /** The latest element with this index. */
+    Json at(int index) {
+        Map.Entry<Long, Json> latest = latest(index);
+        return latest == null ? MISSING : latest.getValue();
+    }
+
+    void add(Json element) {
+        addAt((int) Math.min(elements.isEmpty() ? 0 : lastIndex() + 1L, Integer.MAX_VALUE), element);
+    }
+
+    /** Adds an element after those that have this index already. */
+    void addAt(int index, Json element) {
+        Map.Entry<Long, Json> latest = latest(index);
+        elements.put(latest == null ? firstKey(index) : latest.getKey() + 1, element);
+    }
+
+    void replaceAt(int index, Json element) {
+        Map.Entry<Long, Json> latest = latest(index);
+        elements.put(latest == null ? firstKey(index) : latest.getKey(), element);
+    }
+
+    @Override
+    boolean isBlank() {
+        return elements.isEmpty();
+    }
+
+    @Override
+    long weight() {
+        long weight = NODE_WEIGHT;
+        for (Json element : elements.values()) {
+            weight += element.weight();
+        }
+        return weight;
+    }
+
+    @Override
+    Json withholdContent() {
+        elements.replaceAll((key, element) -> element.withholdContent());
+        return this;
+    }
+
+    @Override
+    void writeTo(Bytes out) {
+        out.add('[');
+        int start = out.length();
+        for (Json element : elements.values()) {
+            if (out.length() > start) {
+                out.add(',');
+            }
+            element.writeTo(out);
+        }
+        out.add(']');
+    }
+
+    private Map.@Nullable Entry<Long, Json> latest(int index) {
+        Map.Entry<Long, Json> entry = elements.floorEntry(firstKey(index) + Integer.MAX_VALUE);
+        return entry != null && entry.getKey() >= firstKey(index) ? entry : null;
+    }
+
+    private static long firstKey(int index) {
+        return (long) index << Integer.SIZE;
+    }
+}

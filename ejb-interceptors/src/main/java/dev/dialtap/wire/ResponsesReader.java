@@ -1,0 +1,112 @@
+package dev.dialtap.wire;
+
+import static java.util.Objects.requireNonNullElse;
+
+import dev.dialtap.wire.ResponseSummary.Ending;
+import java.util.Map;
+
+/** OpenAI Responses. */
+final class ResponsesReader implements ApiReader {
+    private static final Shape REQUEST = Shape.facts(
+                    "model",
+                    "stream",
+                    "background",
+                    "max_output_tokens",
+                    "temperature",
+                    "top_p",
+                    "previous_response_id")
+            .with(Shape.facts("effort"), "reasoning")
+            .with(Shape.SKIPPED.with(Shape.facts("type"), "format"), "text");
+
+    private static final Shape BODY =
+            Errors.BODY.with(Shape.FACT, "id", "model", "status").with(OpenAiUsage.SHAPE, "usage");
+
+    private static final Shape RESPONSE = Shape.facts("id", "model", "status")
+            .with(Errors.ERROR_WITH_CONTENT, "error")
+            .with(OpenAiUsage.SHAPE_WITH_CONTENT, "usage")
+            .withOthers(Shape.CONTENT);
+    private static final Shape EVENT = ResponseItems.withItemEvents(Errors.EVENT)
+            .with(RESPONSE, "response")
+            .with(Shape.PADDING, "sequence_number", "obfuscation");
+
+    private static final Map<String, Ending> ENDING_BY_STATUS = Map.of(
+            "completed", Ending.COMPLETED,
+            "incomplete", Ending.INCOMPLETE,
+            "cancelled", Ending.INCOMPLETE,
+            "failed", Ending.FAILED,
+            "queued", Ending.PENDING,
+            "in_progress", Ending.PENDING);
+    private static final Map<String, String> STATUS_BY_TERMINAL_EVENT = Map.of(
+            "response.completed", "completed",
+            "response.done", "completed",
+            "response.incomplete", "incomplete",
+            "response.cancelled", "cancelled",
+            "response.failed", "failed");
+
+    @Override
+    public Shape requestShape() {
+        return REQUEST;
+    }
+
+    @Override
+    public Shape bodyShape() {
+        return BODY;
+    }
+
+    @Override
+    public Shape eventShape() {
+        return EVENT;
+    }
+
+    @Override
+    public void readBody(Json response, Facts facts) {
+        facts.identify(response);
+        facts.usage(OpenAiUsage.read(response.get("usage")));
+        String status = response.get("status").text();
+        if (status != null) {
+            facts.status(status, ENDING_BY_STATUS.get(status));
+        }
+    }
+
+    @Override
+    public void readEvent(Json event, Facts facts) {
+        Json response = event.get("response");
+        readBody(response, facts);
+        Errors.readMember(response, facts);
+        String implied = STATUS_BY_TERMINAL_EVENT.get(typeOf(event));
+        if (implied != null) {
+            facts.terminated();
+            String stated = response.get("status").text();
+            if (stated == null || ENDING_BY_STATUS.get(stated) == Ending.PENDING) {
+                facts.status(implied, ENDING_BY_STATUS.get(implied));
+            }
+        }
+        facts.output(event.get("delta"));
+        facts.output(event.get("item").get("name"));
+        facts.output(response.get("output"));
+    }
+
+    @Override
+    public void merge(Json event, Assembly assembly) {
+        String type = typeOf(event);
+        // The last snapshot's output replaces the merged items, unless it is empty, as the ChatGPT backend's is.
+        event.get("response").members().forEach((name, value) -> {
+            if (!name.equals("output") || value.isBlank() || STATUS_BY_TERMINAL_EVENT.containsKey(type)) {
+                assembly.set(assembly.root(), name, value);
+            }
+        });
+        ResponseItems.merge(type, event, assembly);
+    }
+
+    @Override
+    public void complete(JsonObject answer) {
+        answer.putIfMissing("object", JsonString.of("response"));
+        if (answer.get("output").isBlank()) {
+            answer.put("output", new JsonArray());
+        }
+    }
+
+    private static String typeOf(Json event) {
+        return requireNonNullElse(event.get("type").text(), "");
+    }
+}

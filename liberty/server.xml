@@ -18,6 +18,12 @@
   <variable name="keystore.password" defaultValue="no-port-uses-this"/>
   <keyStore id="defaultKeyStore" password="${keystore.password}"/>
 
+  <!-- Spans and trace headers with nothing exported. To export, set OTEL_TRACES_EXPORTER=otlp and so on. -->
+  <variable name="otel.sdk.disabled" defaultValue="false"/>
+  <variable name="otel.traces.exporter" defaultValue="none"/>
+  <variable name="otel.metrics.exporter" defaultValue="none"/>
+  <variable name="otel.logs.exporter" defaultValue="none"/>
+
   <mpMetrics authentication="false"/>
 
   <enterpriseApplication id="dialtap" name="dialtap" location="${app.location}"/>

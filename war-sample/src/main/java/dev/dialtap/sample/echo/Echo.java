@@ -1,0 +1,18 @@
+package dev.dialtap.sample.echo;
+
+import java.time.Duration;
+import java.time.InstantSource;
+
+/** The deployment {@code echo}: not a model, it only repeats the last user message. */
+public final class Echo extends StandIn {
+    public static final String NAME = "echo";
+
+    public Echo(Duration pause, InstantSource clock) {
+        super(NAME, pause, clock);
+    }
+
+    @Override
+    Reply reply(Prompt prompt, Request request) {
+        return new Reply(prompt.question(), prompt.tokens(), prompt.question().size());
+    }
+}

@@ -1,0 +1,109 @@
+package dev.dialtap.sample.echo;
+
+import dev.dialtap.sample.http.Api;
+import dev.dialtap.sample.http.JsonText;
+import dev.dialtap.sample.http.Refusal;
+import dev.dialtap.sample.http.RequestBody;
+import jakarta.json.JsonArray;
+import jakarta.json.JsonNumber;
+import jakarta.json.JsonObject;
+import jakarta.json.JsonString;
+import jakarta.json.JsonValue;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.concurrent.Semaphore;
+import java.util.function.Function;
+import java.util.regex.MatchResult;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What a built-in deployment needs of a request.
+ *
+ * @param tokens how many the whole request has
+ * @param question the first tokens of the last user message
+ * @param cut whether that message has more tokens than the answer may
+ */
+record Prompt(long tokens, List<String> question, boolean cut, boolean stream, boolean background) {
+    private static final int LONGEST_ANSWER = 256;
+    private static final int LARGEST_REQUEST = 8 << 20;
+    private static final Pattern TOKEN = Pattern.compile("\\s{0,32}+\\S{1,32}");
+    // A parsed request takes several times its size, so only a few exist at once.
+    private static final Semaphore PARSERS = new Semaphore(2);
+
+    /** Parses a body, takes something small from it, and lets it go. */
+    static <T> T digest(RequestBody body, Function<JsonObject, T> reading) {
+        if (body.length() > LARGEST_REQUEST) {
+            throw Refusal.tooLarge(LARGEST_REQUEST);
+        }
+        PARSERS.acquireUninterruptibly();
+        try (body) {
+            if (JsonText.parse(body.open()).orElse(null) instanceof JsonObject request) {
+                return reading.apply(request);
+            }
+            throw Refusal.badRequest("The request body is not a JSON object");
+        } finally {
+            PARSERS.release();
+        }
+    }
+
+    static Prompt of(Api api, JsonObject request) {
+        String member = api == Api.RESPONSES ? "input" : "messages";
+        JsonValue conversation = request.get(member);
+        if (!(conversation instanceof JsonArray || (api == Api.RESPONSES && conversation instanceof JsonString))) {
+            throw Refusal.badRequest("The request has no list of '" + member + "'");
+        }
+        long tokens = Stream.of(member, "system", "instructions")
+                .map(request::get)
+                .flatMap(Prompt::texts)
+                .flatMap(Prompt::tokensOf)
+                .count();
+        int limit = Stream.of("max_completion_tokens", "max_output_tokens", "max_tokens")
+                .map(request::get)
+                .filter(JsonNumber.class::isInstance)
+                .mapToInt(most -> Math.max(0, (int) ((JsonNumber) most).doubleValue()))
+                .reduce(LONGEST_ANSWER, Math::min);
+        List<String> question = texts(lastOfUser(conversation))
+                .flatMap(Prompt::tokensOf)
+                .limit(limit + 1L)
+                .toList();
+        boolean cut = question.size() > limit;
+        return new Prompt(
+                tokens,
+                cut ? question.subList(0, limit) : question,
+                cut,
+                request.getBoolean("stream", false),
+                request.getBoolean("background", false));
+    }
+
+    /** A token here is a word with the space before it. */
+    static Stream<String> tokensOf(String text) {
+        return TOKEN.matcher(text).results().map(MatchResult::group);
+    }
+
+    private static JsonValue lastOfUser(JsonValue conversation) {
+        return conversation instanceof JsonArray messages
+                ? messages.stream()
+                        .filter(item -> item instanceof JsonObject message
+                                && message.getString("role", "").equals("user"))
+                        .reduce(JsonValue.NULL, (earlier, later) -> later)
+                : conversation;
+    }
+
+    private static Stream<String> texts(@Nullable JsonValue value) {
+        List<String> texts = new ArrayList<>();
+        gather(value, texts);
+        return texts.stream();
+    }
+
+    private static void gather(@Nullable JsonValue value, List<String> texts) {
+        if (value instanceof JsonString text) {
+            texts.add(text.getString());
+        } else if (value instanceof JsonArray parts) {
+            parts.forEach(part -> gather(part, texts));
+        } else if (value instanceof JsonObject part) {
+            gather(part.getOrDefault("content", part.get("text")), texts);
+        }
+    }
+}

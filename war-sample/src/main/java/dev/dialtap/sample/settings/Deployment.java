@@ -1,0 +1,23 @@
+package dev.dialtap.sample.settings;
+
+import java.net.URI;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One {@code gateway.deployments.<name>}.
+ *
+ * @param includeUsage whether to ask for usage on a streamed chat call that did not
+ */
+public record Deployment(
+        String name, URI endpoint, @Nullable String apiKey, Type type, boolean includeUsage) {
+    /** An application gets a per-call key to call back with. */
+    public enum Type {
+        MODEL,
+        APPLICATION
+    }
+
+    @Override
+    public String toString() {
+        return "Deployment[" + name + "]";
+    }
+}

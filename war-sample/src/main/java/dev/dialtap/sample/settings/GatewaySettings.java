@@ -1,0 +1,90 @@
+package dev.dialtap.sample.settings;
+
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.logging.Logger;
+import org.eclipse.microprofile.config.Config;
+
+/** All that the gateway is configured with; docs/sample.md explains each setting. */
+public record GatewaySettings(
+        List<Deployment> deployments,
+        List<ApiKey> keys,
+        List<UserInfoProvider> providers,
+        Duration connectTimeout,
+        Duration silenceTimeout,
+        Duration drain,
+        int maxRequestBytes,
+        int maxOpenCalls,
+        Duration userInfoTimeout,
+        Duration userInfoCache,
+        Duration echoDelay) {
+
+    private static final Logger LOG = Logger.getLogger("dev.dialtap.sample");
+
+    /** Throws an {@link IllegalArgumentException} that names every bad setting and its mend. */
+    public static GatewaySettings read(Config config) {
+        Values values = new Values(config);
+        GatewaySettings settings = new GatewaySettings(
+                deployments(values),
+                keys(values),
+                providers(values),
+                Duration.ofMillis(values.number("gateway.connectTimeoutMs", 1, 10_000)),
+                Duration.ofMillis(values.number("gateway.silenceTimeoutMs", 1, 300_000)),
+                Duration.ofMillis(values.number("gateway.drainMs", 0, 2_000)),
+                values.number("gateway.maxRequestBytes", 1, 64 << 20),
+                values.number("gateway.maxOpenCalls", 1, 1_000),
+                Duration.ofMillis(values.number("gateway.userInfoTimeoutMs", 1, 5_000)),
+                Duration.ofMillis(values.number("gateway.userInfoCacheMs", 0, 60_000)),
+                Duration.ofMillis(values.number("gateway.echoDelayMs", 0, 15)));
+        values.refuseMistakes();
+        return settings;
+    }
+
+    private static List<Deployment> deployments(Values values) {
+        List<Deployment> deployments = new ArrayList<>();
+        for (String name : values.groups("gateway.deployments", "endpoint", "apiKey", "type", "includeUsage")) {
+            String prefix = "gateway.deployments." + name;
+            Optional<String> apiKey = values.secret(prefix + ".apiKey");
+            Deployment.Type type = values.choice(prefix + ".type", Deployment.Type.MODEL);
+            boolean includeUsage = values.flag(prefix + ".includeUsage", true);
+            values.require(prefix + ".endpoint", "the upstream's base URL");
+            values.url(prefix + ".endpoint")
+                    .ifPresent(endpoint ->
+                            deployments.add(new Deployment(name, endpoint, apiKey.orElse(null), type, includeUsage)));
+        }
+        return List.copyOf(deployments);
+    }
+
+    private static List<ApiKey> keys(Values values) {
+        Map<String, ApiKey> bySecret = new LinkedHashMap<>();
+        for (String id : values.groups("gateway.keys", "key", "project", "roles", "secured")) {
+            String prefix = "gateway.keys." + id;
+            String project = values.text(prefix + ".project").orElse("");
+            List<String> roles = values.list(prefix + ".roles");
+            boolean secured = values.flag(prefix + ".secured", false);
+            if (values.isEmptied(prefix + ".key")) {
+                LOG.warning(prefix + ".key is empty, so that key is switched off");
+                continue;
+            }
+            values.require(prefix + ".key", "the secret that its holder presents");
+            values.secret(prefix + ".key")
+                    .map(secret -> bySecret.put(secret, new ApiKey(id, secret, project, roles, secured)))
+                    .ifPresent(twin -> values.mistake(
+                            prefix + ".key equals gateway.keys." + twin.id() + ".key; give each its own"));
+        }
+        return List.copyOf(bySecret.values());
+    }
+
+    private static List<UserInfoProvider> providers(Values values) {
+        return values.groups("identityProviders", "userInfoEndpoint").stream()
+                .flatMap(name -> values
+                        .url("identityProviders." + name + ".userInfoEndpoint")
+                        .map(endpoint -> new UserInfoProvider(name, endpoint))
+                        .stream())
+                .toList();
+    }
+}

@@ -1,0 +1,5 @@
+/** The gateway's validated settings, read once. */
+@NullMarked
+package dev.dialtap.sample.settings;
+
+import org.jspecify.annotations.NullMarked;

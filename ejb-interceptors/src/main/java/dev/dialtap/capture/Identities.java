@@ -18,16 +18,20 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.TreeSet;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.logging.Logger;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Turns a token's claims and what the application stated into the caller that the entry shows. */
 final class Identities {
+    private static final Logger LOG = Logger.getLogger("dev.dialtap");
     private static final Caller NOTHING_STATED = Caller.ofClaims(Map.of());
 
     private final List<IdentityProvider> providers;
     private final ClaimSettings collected;
+    private final Set<String> providersWarnedOf = ConcurrentHashMap.newKeySet();
     /** Letter case is ignored: a slip in the setting must not expose a caller's bodies. */
     private final Set<String> securedRoles = new TreeSet<>(String.CASE_INSENSITIVE_ORDER);
 
@@ -104,11 +108,19 @@ final class Identities {
         return List.copyOf(roles);
     }
 
-    private static String userId(IdentityProvider provider, Claims claims) {
-        String claim = provider.loggingKey() == null
-                ? null
-                : Claims.identifier(claims.topLevel().get(provider.loggingKey()));
+    private String userId(IdentityProvider provider, Claims claims) {
+        if (provider.loggingKey() == null || claims.topLevel().isEmpty()) {
+            return "";
+        }
+        String claim = Claims.identifier(claims.topLevel().get(provider.loggingKey()));
         if (claim == null) {
+            // A mistyped claim name cannot be seen at startup.
+            if (providersWarnedOf.add(provider.name())) {
+                LOG.warning(
+                        "DialTap leaves user.id empty for callers without the top-level claim " + provider.loggingKey()
+                                + ", and has just seen one. If all should have it, check identityProviders."
+                                + provider.name() + ".loggingKey, letter case included.");
+            }
             return "";
         }
         return provider.salt() == null ? claim : sha256(provider.salt() + claim);

@@ -20,7 +20,8 @@ final class Lists {
 
     /** The items, trimmed; a blank one is kept for the caller to warn of. */
     static List<String> parse(Value value) {
-        String text = value.text();
+        // A list that was copied from a web page may have no-break spaces.
+        String text = value.exact() ? value.text() : value.text().replaceAll("\\h", " ");
         boolean array = text.startsWith("[") && (text.endsWith("]") || text.contains("\""));
         return array ? jsonArray(value, text) : commaList(value, text);
     }

@@ -104,7 +104,7 @@ final class Lookup {
     private Optional<String> unknownKeyWarning(Spelling spelling) {
         boolean ours = SECTIONS.stream().anyMatch(spelling::isUnder);
         return knownKeys().stream()
-                .filter(key -> ours || isSlipFor(spelling, key))
+                .filter(key -> ours || isSlipFor(spelling, key) || lacksSectionOf(spelling, key))
                 .min(Comparator.comparingInt(spelling::distanceTo))
                 .map(nearest -> "DialTap ignores the unknown setting " + Printable.of(spelling.key())
                         + ". The nearest known one is " + Printable.of(nearest) + ".");
@@ -113,6 +113,12 @@ final class Lookup {
     /** A slip in the section's name, or a key that was pasted with its quotes. */
     private static boolean isSlipFor(Spelling spelling, String key) {
         return Math.abs(spelling.key().length() - key.length()) <= 2 && spelling.distanceTo(key) <= 2;
+    }
+
+    /** As when JSON is pasted into a properties file. A name of one word, such as prompt, may be anyone's. */
+    private static boolean lacksSectionOf(Spelling spelling, String key) {
+        String name = key.substring(key.lastIndexOf('.') + 1);
+        return spelling.key().replace("\"", "").equals(name) && name.chars().anyMatch(Character::isUpperCase);
     }
 
     private Stream<String> memberNames(String section, boolean variables) {
@@ -130,6 +136,11 @@ final class Lookup {
         // DIAL has no ${} expressions, and a salt with a dollar sign must give the same hash here.
         boolean exact = DialSources.isOneOfThem(source);
         Value raw = new Value(key, found.getRawValue(), source, exact, false);
+        if (raw.raw().contains("\uFFFD")) {
+            throw raw.asSecret()
+                    .refuse(
+                            "It holds bytes that could not be decoded: save the file as UTF-8 or, for a variable, run the server in a UTF-8 locale.");
+        }
         if (exact || raw.raw().isEmpty()) {
             return raw;
         }

@@ -69,7 +69,7 @@ final class ProviderSection {
         return new IdentityProvider(
                 name,
                 issuer,
-                noted("loggingKey", loggingKey.map(Value::text)),
+                noted("loggingKey", loggingKey.map(value -> checked(value, value.text()))),
                 salt(loggingKey),
                 reading.noteList(
                         prefix + "rolePath",
@@ -101,6 +101,11 @@ final class ProviderSection {
         noted("loggingSalt", salt.map(value -> Reading.HIDDEN));
         if (loggingKey.isPresent() && salt.isEmpty()) {
             throw loggingKey.get().refuse("Set " + Printable.of(prefix) + "loggingSalt as well.");
+        }
+        if (loggingKey.isEmpty() && salt.isPresent()) {
+            reading.warn(
+                    salt.get(),
+                    "has no effect, and user.id stays empty, until " + Printable.of(prefix) + "loggingKey is set.");
         }
         salt.filter(value -> !value.exact() && !value.raw().equals(value.text()))
                 .ifPresent(value -> {

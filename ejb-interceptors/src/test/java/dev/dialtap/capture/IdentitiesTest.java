@@ -4,8 +4,10 @@ import static dev.dialtap.capture.Captures.object;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.dialtap.api.Caller;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.logging.Logger;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 
@@ -43,6 +45,28 @@ class IdentitiesTest {
                         .identify(null, Caller.ofProject("atlas"))
                         .userId())
                 .isEmpty();
+    }
+
+    @Test
+    void theFirstCallerWhoseClaimsLackTheLoggingKeyDrawsAWarning() {
+        Capture capture = corp("loggingKey=Email", "loggingSalt=pepper");
+        List<String> warnings = new ArrayList<>();
+        Logger logger = Logger.getLogger("dev.dialtap");
+        logger.setFilter(line -> !warnings.add(line.getMessage()));
+        try {
+            capture.identify(null, Caller.ofProject("atlas"));
+            assertThat(warnings).isEmpty();
+            capture.identify(ADA, null);
+            capture.identify(ADA, null);
+        } finally {
+            logger.setFilter(null);
+        }
+
+        assertThat(warnings)
+                .singleElement()
+                .asString()
+                .contains("claim Email", "identityProviders.corp.loggingKey")
+                .doesNotContain("ada");
     }
 
     @Test

@@ -1,5 +1,7 @@
 package dev.dialtap.settings;
 
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
@@ -127,6 +129,7 @@ class SettingsTest {
         deploymentStats.redisCluster=true               | deploymentStats.redisUri
         identityProviders.corp.loggingKey=email         | identityProviders.corp.loggingSalt
         identityProviders.corp.issuerPattern=(          | Unclosed group
+        identityProviders.corp.loggingKey=email.        | dot-separated
         identityProviders.corp.rolePath=a..b            | dot-separated
         identityProviders.corp.projectPath=["azp"]      | dot-separated
         pricing.echo.prompt=0,000002                    | decimal point
@@ -178,6 +181,15 @@ class SettingsTest {
     }
 
     @Test
+    void aValueThatWasSavedInAnotherEncodingIsRefused() {
+        String misread = new String("analytics.securedRoles=légal".getBytes(ISO_8859_1), UTF_8);
+
+        assertThatThrownBy(Given.properties(misread)::read)
+                .isInstanceOf(SettingsException.class)
+                .hasMessageContainingAll("analytics.securedRoles", "UTF-8");
+    }
+
+    @Test
     void oneStartupLineGivesTheValuesInForceWithoutSecrets() {
         Given given = Given.properties(
                 "analytics.collectClaims=true",
@@ -219,6 +231,9 @@ class SettingsTest {
         analytics.headersBlocklist=a                   | nearest known one is analytics.headersBlacklist.
         analytic.collectBodies=false                   | nearest known one is analytics.collectBodies.
         "analytics.collectBodies": false,              | nearest known one is analytics.collectBodies.
+        collectBodies=false                            | nearest known one is analytics.collectBodies.
+        "collectBodies": false,                        | nearest known one is analytics.collectBodies.
+        identityProviders.corp.loggingSalt=pepper      | until identityProviders.corp.loggingKey is set
         analytics.securedRoles[0]=legal                | nearest known one is analytics.securedRoles.
         pricing.gpt-4.1.promt=1                        | nearest known one is pricing.gpt-4.1.prompt.
         identityProviders.corp.rolesPath=roles         | nearest known one is identityProviders.corp.rolePath.
@@ -238,6 +253,8 @@ class SettingsTest {
     void keepsQuietAboutKeysThatOthersRead() {
         assertThat(Given.properties(
                                 "gateway.drainMs=1",
+                                "methods=a",
+                                "LOGFILE=b",
                                 "analyticsService.url=x",
                                 "%dev.analytics.collectClaims=true",
                                 "identityProviders.corp.userInfoEndpoint=https://idp/me",

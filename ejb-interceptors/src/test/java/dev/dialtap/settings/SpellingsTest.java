@@ -42,7 +42,8 @@ class SpellingsTest {
                 "\"email,upn\"",
                 "[\"email\", \"upn\"]",
                 "'[\" email \",\"upn\",\"email\",]'",
-                "['email', 'upn']"
+                "['email', 'upn']",
+                "[\"email\",\u00A0\"upn\"]"
             })
     void aList(String text) {
         assertThat(Given.properties("analytics.claimsAllowlist=" + text)

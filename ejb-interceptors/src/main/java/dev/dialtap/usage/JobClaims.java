@@ -1,0 +1,107 @@
+package dev.dialtap.usage;
+
+import dev.dialtap.call.Entry;
+import dev.dialtap.status.Faults;
+import dev.dialtap.status.Meter;
+import dev.dialtap.status.Meters;
+import dev.dialtap.status.Tally;
+import java.time.Duration;
+import java.time.Instant;
+import java.time.InstantSource;
+import java.util.List;
+import java.util.Optional;
+import java.util.concurrent.CompletableFuture;
+import java.util.function.BooleanSupplier;
+import java.util.function.Consumer;
+import java.util.function.Supplier;
+
+/** Takes ended jobs back from the store. The lease lets one server write the entry, and another if that one dies. */
+final class JobClaims {
+    private static final Duration LEASE_MARGIN = Duration.ofMinutes(2);
+
+    private final JobStore store;
+    private final Pricing pricing;
+    private final DeferredEntries deferred;
+    private final Settlements settlements;
+    private final Retries retries;
+    private final Duration lease;
+    private final InstantSource clock;
+    private final Tally claimed;
+    private final Faults faults;
+
+    JobClaims(
+            JobStore store,
+            Pricing pricing,
+            DeferredEntries deferred,
+            Settlements settlements,
+            Retries retries,
+            Duration childWait,
+            InstantSource clock,
+            Meters meters,
+            Faults faults) {
+        this.store = store;
+        this.pricing = pricing;
+        this.deferred = deferred;
+        this.settlements = settlements;
+        this.retries = retries;
+        this.clock = clock;
+        this.faults = faults;
+        lease = childWait.plus(LEASE_MARGIN);
+        claimed = meters.get(Meter.JOBS_CLAIMED);
+    }
+
+    /** A job that this release cannot read is left for one that can. */
+    CompletableFuture<List<JobHead>> pendingIn(String file) {
+        return store.find(file)
+                .thenApply(jobs -> jobs.stream()
+                        .filter(JobStore.Filed::pending)
+                        .flatMap(filed -> read(() -> JobRecords.readHead(filed.head())).stream())
+                        .toList());
+    }
+
+    /** Visits all pending jobs for as long as the condition holds, waiting for the store between them. */
+    void forEachPending(BooleanSupplier goOn, Consumer<JobHead> visit) {
+        List<String> files = Store.await(store.pending(""));
+        while (!files.isEmpty()) {
+            for (String file : files) {
+                if (!goOn.getAsBoolean()) {
+                    return;
+                }
+                Store.await(pendingIn(file)).forEach(visit);
+            }
+            files = Store.await(store.pending(files.get(files.size() - 1)));
+        }
+    }
+
+    /** Writes the job's entry unless another has claimed it. Safe to repeat with the same holder after a failure. */
+    CompletableFuture<Boolean> finish(JobHead head, JobEnding ending, String holder) {
+        JobStore.Address address = head.address();
+        Instant now = clock.instant();
+        return store.claim(address, new JobStore.Lease(holder, now, now.plus(lease)))
+                .thenApply(record -> {
+                    Optional<JobEntry> job = record.flatMap(bytes -> read(() -> JobRecords.readEntry(bytes)));
+                    job.ifPresent(found -> faults.guard("finishing a background job", () -> {
+                        Entry entry = pricing.priced(ending.applyTo(found.entry(), now));
+                        claimed.add(1);
+                        settlements.settle(
+                                deferred.hold(entry, () -> retries.start(() -> store.complete(address, holder))),
+                                found.standing());
+                    }));
+                    return job.isPresent();
+                });
+    }
+
+    /** After a failure the lease runs out, and a later scan tries again. */
+    void finishAndAwait(JobHead head, JobEnding ending) {
+        Store.await(retries.track(finish(head, ending, Tokens.random(8))));
+    }
+
+    private <T> Optional<T> read(Supplier<T> reader) {
+        try {
+            return Optional.of(reader.get());
+        } catch (UnreadableRecordException e) {
+            faults.warn("job record", () -> "DialTap leaves a background job in the store: " + e.getMessage());
+            return Optional.empty();
+        }
+    }
+}

@@ -1,0 +1,63 @@
+package dev.dialtap.usage;
+
+import dev.dialtap.api.Usage;
+import dev.dialtap.call.Bodies;
+import dev.dialtap.call.Charges;
+import dev.dialtap.call.Entry;
+import dev.dialtap.call.Outcome;
+import dev.dialtap.wire.ResponseSummary;
+import java.time.Duration;
+import java.time.Instant;
+import org.jspecify.annotations.Nullable;
+
+/** How a job ended, as the change that this makes to the creating call's entry. */
+interface JobEnding {
+    /** The job did not end in time. */
+    JobEnding EXPIRED = (created, now) -> ended(created, 500, Outcome.failed("job_expired"), now)
+            .withCharges(Charges.unpriced(null))
+            .withBodies(answeredWith(created.bodies(), Bodies.EMPTY));
+
+    /** The application stops, and the store with it, so what the job goes on to use is never known. */
+    JobEnding STOPPED = (created, now) -> Rollup.SHORT.addTo(ended(
+            created, created.response().status(), new Outcome(Outcome.Status.ABORTED, "application_stopped"), now));
+
+    Entry applyTo(Entry created, Instant now);
+
+    /** Whether a stored response says that its job is over. An error without a status is the fetch's own. */
+    static boolean isFinal(ResponseSummary response) {
+        String status = response.status();
+        return status != null
+                && !status.equals("queued")
+                && !status.equals("in_progress")
+                && switch (response.ending()) {
+                    case COMPLETED, INCOMPLETE, FAILED -> true;
+                    case PENDING, BROKEN_OFF, UNREAD -> false;
+                };
+    }
+
+    /** The job ended with this response, whose text is the response side of the given bodies. */
+    static JobEnding answered(Outcome outcome, @Nullable Usage usage, Bodies answer) {
+        return (created, now) -> ended(created, created.response().status(), outcome, now)
+                .withCharges(Charges.unpriced(usage))
+                .withBodies(answeredWith(created.bodies(), answer));
+    }
+
+    private static Entry ended(Entry created, int status, Outcome outcome, Instant now) {
+        Entry.Response first = created.response();
+        long duration = Math.max(
+                first.durationMs(),
+                Duration.between(created.request().time(), now).toMillis());
+        return created.withResponse(
+                new Entry.Response(status, first.upstreamUri(), outcome, duration, first.timeToFirstChunkMs()));
+    }
+
+    /** Whichever side must go without bodies decides. */
+    private static Bodies answeredWith(Bodies created, Bodies answer) {
+        if (!(created instanceof Bodies.Kept question)) {
+            return created;
+        }
+        return answer instanceof Bodies.Kept kept
+                ? new Bodies.Kept(question.request(), kept.response(), kept.assembled())
+                : answer;
+    }
+}

@@ -1,0 +1,88 @@
+package dev.dialtap.usage;
+
+import dev.dialtap.api.StoreUnavailableException;
+import dev.dialtap.status.Faults;
+import java.time.Duration;
+import java.time.InstantSource;
+import java.util.Optional;
+import java.util.concurrent.Executor;
+import java.util.concurrent.Future;
+import java.util.concurrent.atomic.AtomicBoolean;
+import org.jspecify.annotations.Nullable;
+
+/** Looks after the jobs that no client fetches: asks the application about each, and gives up on overdue ones. */
+final class JobScan {
+    // A server that restarts more often than it scans must still get to scan.
+    private static final Duration LATEST_FIRST_SCAN = Duration.ofSeconds(10);
+
+    private final JobClaims claims;
+    private final JobFetcher fetcher;
+    private final Ticker ticker;
+    private final Executor executor;
+    private final Duration interval;
+    private final InstantSource clock;
+    private final Faults faults;
+    private final AtomicBoolean running = new AtomicBoolean();
+    private volatile @Nullable Future<?> schedule;
+    private volatile boolean stopped;
+
+    JobScan(
+            JobClaims claims,
+            JobFetcher fetcher,
+            Ticker ticker,
+            Executor executor,
+            Duration interval,
+            InstantSource clock,
+            Faults faults) {
+        this.claims = claims;
+        this.fetcher = fetcher;
+        this.ticker = ticker;
+        this.executor = executor;
+        this.interval = interval;
+        this.clock = clock;
+        this.faults = faults;
+    }
+
+    void start() {
+        schedule = ticker.every(
+                interval.compareTo(LATEST_FIRST_SCAN) < 0 ? interval : LATEST_FIRST_SCAN, interval, this::submit);
+    }
+
+    void stop() {
+        stopped = true;
+        Future<?> started = schedule;
+        if (started != null) {
+            started.cancel(false);
+        }
+    }
+
+    private void submit() {
+        if (running.compareAndSet(false, true)) {
+            try {
+                executor.execute(() -> faults.guard("scanning background jobs", this::scan));
+            } catch (RuntimeException rejected) {
+                running.set(false);
+            }
+        }
+    }
+
+    private void scan() {
+        try {
+            claims.forEachPending(() -> !stopped, this::look);
+        } catch (StoreUnavailableException e) {
+            // The store has counted and reported it, and the next scan starts over.
+        } finally {
+            running.set(false);
+        }
+    }
+
+    /** Even an overdue job is asked about first, so that one which ended late is still billed. */
+    private void look(JobHead head) {
+        Optional<JobEnding> ending = fetcher.endingOf(head.job())
+                .or(() ->
+                        clock.instant().isBefore(head.deadline()) ? Optional.empty() : Optional.of(JobEnding.EXPIRED));
+        if (ending.isPresent() && !stopped) {
+            claims.finishAndAwait(head, ending.get());
+        }
+    }
+}

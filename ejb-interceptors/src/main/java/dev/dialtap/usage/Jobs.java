@@ -1,0 +1,186 @@
+package dev.dialtap.usage;
+
+import dev.dialtap.api.BackgroundJob;
+import dev.dialtap.api.LlmApi;
+import dev.dialtap.api.StoreUnavailableException;
+import dev.dialtap.api.Usage;
+import dev.dialtap.call.Bodies;
+import dev.dialtap.call.CallResult;
+import dev.dialtap.call.Charges;
+import dev.dialtap.call.Entry;
+import dev.dialtap.call.Outcome;
+import dev.dialtap.settings.UsageSettings;
+import dev.dialtap.status.Faults;
+import dev.dialtap.status.Meter;
+import dev.dialtap.status.Meters;
+import dev.dialtap.status.Tally;
+import dev.dialtap.wire.ResponseSummary;
+import java.time.Duration;
+import java.time.InstantSource;
+import java.util.List;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.atomic.AtomicReference;
+import org.jspecify.annotations.Nullable;
+
+/** What calls do to background jobs: one call creates a job, and others look it up and see it end. */
+final class Jobs {
+    private final String origin = Tokens.random(8);
+    private final Store store;
+    private final JobClaims claims;
+    private final Trees trees;
+    private final DeferredEntries deferred;
+    private final Settlements settlements;
+    private final Retries retries;
+    private final UsageSettings settings;
+    private final InstantSource clock;
+    private final Tally stored;
+    private final Faults faults;
+    private volatile boolean closed;
+
+    Jobs(
+            Store store,
+            JobClaims claims,
+            Trees trees,
+            DeferredEntries deferred,
+            Settlements settlements,
+            Retries retries,
+            UsageSettings settings,
+            InstantSource clock,
+            Meters meters,
+            Faults faults) {
+        this.store = store;
+        this.claims = claims;
+        this.trees = trees;
+        this.deferred = deferred;
+        this.settlements = settlements;
+        this.retries = retries;
+        this.settings = settings;
+        this.clock = clock;
+        this.faults = faults;
+        stored = meters.get(Meter.JOBS_STORED);
+    }
+
+    /** How long a job's records live: until the scan after its deadline, with a margin for servers that restart. */
+    static Duration lifetime(UsageSettings settings) {
+        return settings.jobTtl().plus(settings.scanInterval()).plus(settings.recordTtl());
+    }
+
+    /** The response id of the job that goes on after this call; null for any other call. */
+    static @Nullable String startedBy(CallResult call) {
+        if (call.api() != LlmApi.OPENAI_RESPONSES
+                || call.fetch()
+                || call.entry().response().status() >= 300) {
+            return null;
+        }
+        ResponseSummary.Ending ending = call.response().ending();
+        boolean cutOff = ending == ResponseSummary.Ending.BROKEN_OFF
+                && Objects.equals(call.request().background(), true);
+        return ending == ResponseSummary.Ending.PENDING || cutOff
+                ? call.response().id()
+                : null;
+    }
+
+    /** Hands a creating call's entry to the store, or else writes it now. */
+    void defer(String responseId, @Nullable String owner, JobEntry job) {
+        DeferredEntries.Held held = deferred.hold(job.entry(), () -> {});
+        Standing standing = job.standing();
+        if (closed && !store.isDurable()) {
+            writeUnfinished(held, standing, true);
+            return;
+        }
+        if (standing.collects()) {
+            trees.keep(standing.place(), lifetime(settings));
+        }
+        JobHead head = new JobHead(
+                new BackgroundJob(responseId, job.entry().deployment(), owner),
+                clock.instant().plus(settings.jobTtl()),
+                origin);
+        JobEntry kept = new JobEntry(held.entry(), standing);
+        CompletableFuture<JobStore.Put> answer = put(head, kept)
+                .thenCompose(first -> first == JobStore.Put.FULL
+                        ? put(head, kept.withoutBodies())
+                        : CompletableFuture.completedFuture(first));
+        Store.whenDone(
+                answer,
+                put -> {
+                    switch (put) {
+                        case STORED -> held.handOver(stored);
+                        case DUPLICATE -> writeUnfinished(held, standing, false);
+                        case FULL -> {
+                            faults.warn(
+                                    "jobs",
+                                    () ->
+                                            "DialTap has no room for a background job, and writes its entry without the job's usage");
+                            writeUnfinished(held, standing, true);
+                        }
+                    }
+                },
+                failure -> writeUnfinished(held, standing, !Store.mayHaveHappened(failure)));
+    }
+
+    /** Finishes the job that a fetch saw end, if there is one. */
+    void fetched(CallResult fetch) {
+        ResponseSummary response = fetch.response();
+        String id = response.id();
+        Entry entry = fetch.entry();
+        if (id == null || entry.response().status() >= 300 || !JobEnding.isFinal(response)) {
+            return;
+        }
+        Outcome outcome = Outcome.of(200, response);
+        AtomicReference<Bodies> bodies = new AtomicReference<>(entry.bodies());
+        Bodies afterFailure = entry.bodies() instanceof Bodies.Omitted reason ? reason : Bodies.Omitted.BUDGET;
+        // Only these small values wait out an outage, not the fetch and its bodies.
+        Usage usage = response.usage();
+        String owner = fetch.owner();
+        String deployment = entry.deployment();
+        String holder = Tokens.random(8);
+        retries.start(() -> {
+            JobEnding ending = JobEnding.answered(outcome, usage, bodies.getAndSet(afterFailure));
+            return claims.pendingIn(JobHead.fileOf(id)).thenCompose(heads -> {
+                List<JobHead> fetched = heads.stream()
+                        .filter(head -> head.isFetchedBy(owner, deployment))
+                        .toList();
+                // A fetch that could mean either of two jobs leaves both to the scan.
+                return fetched.size() == 1
+                        ? claims.finish(fetched.get(0), ending, holder)
+                        : CompletableFuture.completedFuture(false);
+            });
+        });
+    }
+
+    /** Waits for the store. Of several jobs with one id, the first keeps it. */
+    Optional<BackgroundJob> find(String responseId) {
+        try {
+            return Store.await(store.jobs().find(JobHead.fileOf(responseId))).stream()
+                    .findFirst()
+                    .map(filed -> JobRecords.readHead(filed.head()).job());
+        } catch (UnreadableRecordException e) {
+            throw new StoreUnavailableException("The job's record cannot be read", e);
+        }
+    }
+
+    /** Takes this module's jobs back from a store that ends with the application. */
+    void close() {
+        closed = true;
+        if (!store.isDurable()) {
+            claims.forEachPending(() -> true, head -> {
+                if (head.origin().equals(origin)) {
+                    claims.finishAndAwait(head, JobEnding.STOPPED);
+                }
+            });
+        }
+    }
+
+    private CompletableFuture<JobStore.Put> put(JobHead head, JobEntry job) {
+        return store.jobs().put(head.address(), JobRecords.write(head), JobRecords.write(job), lifetime(settings));
+    }
+
+    /** Usage so far is left out wherever a stored copy of the job may yet be billed for it. */
+    private void writeUnfinished(DeferredEntries.Held held, Standing standing, boolean isOnlyCopy) {
+        Entry entry = held.entry();
+        held.replace(Rollup.SHORT.addTo(isOnlyCopy ? entry : entry.withCharges(Charges.unpriced(null))));
+        settlements.settle(held, standing);
+    }
+}

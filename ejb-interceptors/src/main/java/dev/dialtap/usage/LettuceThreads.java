@@ -1,0 +1,49 @@
+package dev.dialtap.usage;
+
+import io.lettuce.core.RedisClient;
+import io.lettuce.core.resource.ClientResources;
+import io.lettuce.core.resource.DefaultClientResources;
+import io.netty.resolver.DefaultAddressResolverGroup;
+import io.netty.util.concurrent.DefaultThreadFactory;
+import io.netty.util.internal.logging.InternalLoggerFactory;
+import io.netty.util.internal.logging.JdkLoggerFactory;
+import java.util.concurrent.TimeUnit;
+import java.util.logging.Level;
+import java.util.logging.Logger;
+import reactor.core.scheduler.Schedulers;
+
+/**
+ * The threads of Lettuce, Netty and Reactor. Their global state is ours to set and stop, because the module carries
+ * private copies of all three.
+ */
+final class LettuceThreads implements AutoCloseable {
+    private static final int LEAST_POOL = 2;
+    private static final long STOP_SECONDS = 2;
+
+    // Held here, since the JDK forgets the level of a logger that nobody holds.
+    private static final Logger LETTUCE_LOG = Logger.getLogger(RedisClient.class.getPackageName());
+
+    private final ClientResources resources;
+
+    LettuceThreads() {
+        InternalLoggerFactory.setDefaultFactory(JdkLoggerFactory.INSTANCE);
+        // Lettuce would warn of every attempt to reconnect; the module warns once a minute.
+        LETTUCE_LOG.setLevel(Level.SEVERE);
+        resources = DefaultClientResources.builder()
+                .ioThreadPoolSize(LEAST_POOL)
+                .computationThreadPoolSize(LEAST_POOL)
+                .threadFactoryProvider(pool -> new DefaultThreadFactory("dialtap-" + pool, true))
+                .addressResolverGroup(DefaultAddressResolverGroup.INSTANCE)
+                .build();
+    }
+
+    ClientResources resources() {
+        return resources;
+    }
+
+    @Override
+    public void close() {
+        resources.shutdown(0, STOP_SECONDS, TimeUnit.SECONDS).awaitUninterruptibly(STOP_SECONDS, TimeUnit.SECONDS);
+        Schedulers.shutdownNow();
+    }
+}

@@ -1,0 +1,141 @@
+package dev.dialtap.usage;
+
+import dev.dialtap.status.Faults;
+import java.time.Duration;
+import java.util.List;
+import java.util.concurrent.CancellationException;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.Future;
+import java.util.concurrent.Semaphore;
+import java.util.concurrent.TimeoutException;
+import java.util.concurrent.atomic.AtomicReference;
+
+/**
+ * Keeps a connection to Redis and gives each operation a time limit. After a failure, operations fail at once until
+ * Redis answers again, so an outage costs callers one wait at most.
+ *
+ * <p>Only the link's own thread calls Lettuce. That keeps operations in order, and Netty's thread locals, which would
+ * pin the application's class loader, off the server's threads.
+ */
+final class RedisLink implements AutoCloseable {
+    private static final int MOST_UNDERWAY = 20_000;
+    private static final Duration CHECK_PAUSE = Duration.ofMillis(100);
+    private static final Duration RECONNECT_PAUSE = Duration.ofMillis(500);
+
+    private enum State {
+        STARTING,
+        UP,
+        SLOW,
+        BROKEN
+    }
+
+    private final Duration timeout;
+    private final Ticker timer;
+    private final StoreFailures failures;
+    private final LettuceClient client;
+    private final Ticker thread;
+    private final Future<?> checks;
+    private final Semaphore room = new Semaphore(MOST_UNDERWAY);
+    private final AtomicReference<State> state = new AtomicReference<>(State.STARTING);
+    private volatile String trouble = "Redis is not connected";
+    private volatile boolean closed;
+    private long nextConnectNanos = System.nanoTime();
+
+    RedisLink(RedisAddress address, Ticker timer, StoreFailures failures, Faults faults) {
+        this.timer = timer;
+        this.failures = failures;
+        timeout = address.timeout();
+        client = new LettuceClient(address);
+        thread = new Ticker("dialtap-redis", faults);
+        checks = thread.every(Duration.ZERO, CHECK_PAUSE, this::check);
+    }
+
+    boolean isUp() {
+        return !closed && state.get() == State.UP;
+    }
+
+    CompletableFuture<List<Bytes>> run(ScriptCall call) {
+        State now = state.get();
+        if (closed || now == State.SLOW || now == State.BROKEN) {
+            return CompletableFuture.failedFuture(failures.count(trouble, null));
+        }
+        if (!room.tryAcquire()) {
+            return CompletableFuture.failedFuture(failures.count("too many operations are waiting for Redis", null));
+        }
+        CompletableFuture<List<Bytes>> reply = new CompletableFuture<>();
+        Future<?> alarm = timer.cancellable(timeout, () -> reply.completeExceptionally(new TimeoutException()));
+        thread.after(Duration.ZERO, () -> send(call, reply));
+        if (closed) {
+            reply.completeExceptionally(new CancellationException());
+        }
+        return reply.handle((answer, failure) -> {
+            alarm.cancel(false);
+            room.release();
+            if (failure != null) {
+                throw failures.count(noticed(failure), failure);
+            }
+            return answer;
+        });
+    }
+
+    @Override
+    public void close() {
+        closed = true;
+        checks.cancel(true);
+        thread.after(Duration.ZERO, client::close);
+        thread.close();
+    }
+
+    private void send(ScriptCall call, CompletableFuture<List<Bytes>> reply) {
+        try {
+            if (!reply.isDone()) {
+                Store.whenDone(client.run(call), reply::complete, reply::completeExceptionally);
+            }
+        } catch (RuntimeException e) {
+            reply.completeExceptionally(e);
+        }
+    }
+
+    /** Takes a failed operation as news of the connection, and says what went wrong. */
+    private String noticed(Throwable failure) {
+        if (failure instanceof TimeoutException) {
+            String reason = "Redis did not answer within " + timeout.toMillis() + " ms";
+            if (state.compareAndSet(State.UP, State.SLOW) || state.compareAndSet(State.STARTING, State.SLOW)) {
+                trouble = reason;
+            }
+            return reason;
+        }
+        String reason = RedisErrors.describe(failure);
+        if (RedisErrors.needsNewConnection(failure) && state.getAndSet(State.BROKEN) != State.BROKEN) {
+            trouble = reason;
+        }
+        return reason;
+    }
+
+    private void check() {
+        State now = state.get();
+        boolean fine = now == State.UP && client.isConnected();
+        if (now == State.SLOW && client.answersWithin(timeout)) {
+            state.compareAndSet(State.SLOW, State.UP);
+        } else if (!fine && !closed && System.nanoTime() - nextConnectNanos >= 0) {
+            connect();
+        }
+    }
+
+    /** A new connection asks Sentinel or the cluster afresh, which is how a failover is followed. */
+    private void connect() {
+        // If Redis merely closed an idle connection, operations wait for the new one rather than fail.
+        state.compareAndSet(State.UP, State.STARTING);
+        try {
+            client.connect();
+            state.set(State.UP);
+        } catch (RuntimeException e) {
+            trouble = RedisErrors.describe(e);
+            state.set(State.BROKEN);
+            nextConnectNanos = System.nanoTime() + RECONNECT_PAUSE.toNanos();
+            if (!closed) {
+                failures.count(trouble, null);
+            }
+        }
+    }
+}

@@ -1,0 +1,112 @@
+package dev.dialtap.usage;
+
+import dev.dialtap.call.Entry;
+import java.time.Duration;
+import java.time.Instant;
+import java.time.InstantSource;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** Ends a call's part in its tree: reports its share, waits for its descendants and lets its entry go. */
+final class Settlements {
+    private static final Duration FIRST_PAUSE = Duration.ofMillis(5);
+    private static final Duration LONGEST_PAUSE = Duration.ofMillis(200);
+
+    private final Trees trees;
+    private final DeferredEntries deferred;
+    private final Ticker ticker;
+    private final InstantSource clock;
+    private final Duration childWait;
+    private final int treeSize;
+
+    Settlements(
+            Trees trees,
+            DeferredEntries deferred,
+            Ticker ticker,
+            InstantSource clock,
+            Duration childWait,
+            int treeSize) {
+        this.trees = trees;
+        this.deferred = deferred;
+        this.ticker = ticker;
+        this.clock = clock;
+        this.childWait = childWait;
+        this.treeSize = treeSize;
+    }
+
+    /** Settles a call that has just ended. One that never had a child or a key has no subtotal. */
+    void settle(Entry entry, Place place, @Nullable Subtotal below, Rollup carried) {
+        // In this order: a descendant shares the subtotal before it ends.
+        boolean waits = below != null && (below.hasOpen() || below.isShared());
+        trees.end(place, carried.plus(Rollup.ownShareOf(entry)), below != null && below.isShared());
+        if (below != null && waits) {
+            new Wait(deferred.hold(entry, () -> {}), place, below).look();
+        } else {
+            deferred.skip(below == null ? entry : below.close().addTo(entry));
+        }
+    }
+
+    /** Settles a background job, whose entry is already held. */
+    void settle(DeferredEntries.Held held, Standing standing) {
+        Place place = standing.place();
+        Subtotal below = new Subtotal(place.call(), treeSize);
+        below.add(standing.below());
+        if (standing.collects()) {
+            below.share();
+            below.registered();
+        }
+        trees.end(place, standing.carried().plus(Rollup.ownShareOf(held.entry())), standing.collects());
+        new Wait(held, place, below).look();
+    }
+
+    /** One entry's wait for open descendants. It holds no thread. */
+    private final class Wait {
+        private final DeferredEntries.Held held;
+        private final Place place;
+        private final Subtotal below;
+        private final Instant deadline = clock.instant().plus(childWait);
+        private Duration pause = FIRST_PAUSE;
+
+        Wait(DeferredEntries.Held held, Place place, Subtotal below) {
+            this.held = held;
+            this.place = place;
+            this.below = below;
+        }
+
+        void look() {
+            boolean over = !held.mayWait() || !clock.instant().isBefore(deadline);
+            if (below.hasOpen() && !over) {
+                lookLater();
+            } else if (!below.isShared()) {
+                finish(List.of());
+            } else {
+                Store.whenDone(
+                        trees.collect(place, over),
+                        reports -> reports.ifPresentOrElse(this::finish, this::lookLater),
+                        failure -> {
+                            // The store may be back in time, but has nothing for a call that it never heard of.
+                            if (over || !below.isRegistered()) {
+                                finish(List.of(Rollup.SHORT));
+                            } else {
+                                lookLater();
+                            }
+                        });
+            }
+        }
+
+        private void lookLater() {
+            Duration now = pause;
+            pause = now.compareTo(LONGEST_PAUSE.dividedBy(2)) < 0 ? now.multipliedBy(2) : LONGEST_PAUSE;
+            ticker.after(now, this::look);
+        }
+
+        private void finish(List<Rollup> fromStore) {
+            fromStore.forEach(below::add);
+            Rollup total = below.close();
+            if (below.isShared()) {
+                trees.leave(place);
+            }
+            held.write(total.addTo(held.entry()));
+        }
+    }
+}

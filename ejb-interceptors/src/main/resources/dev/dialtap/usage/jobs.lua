@@ -1,0 +1,70 @@
+-- The jobs with one response id, and the index of their shard. JobStore states the operations, and
+-- docs/cost-and-nesting.md the fields.
+local index, jobs, operation, file = KEYS[1], KEYS[2], ARGV[1], ARGV[2]
+
+local function get(field) return redis.call('HGET', jobs, field) end
+local function is_pending(slot) return redis.call('HEXISTS', jobs, 'entry:' .. slot) == 1 end
+
+local function slots()
+  local all = {}
+  for slot in string.gmatch(get('slots') or '', '%x+') do all[#all + 1] = slot end
+  return all
+end
+
+local function keep(key, ttl)
+  if redis.call('PTTL', key) < tonumber(ttl) then redis.call('PEXPIRE', key, ttl) end
+end
+
+local function unlist_if_done()
+  for _, slot in ipairs(slots()) do
+    if is_pending(slot) then return end
+  end
+  redis.call('ZREM', index, file)
+end
+
+local run = {}
+
+function run.put(slot, head, entry, ttl, most_slots)
+  if is_pending(slot) then return {'DUPLICATE'} end
+  local all = slots()
+  if not get('head:' .. slot) then
+    if #all >= tonumber(most_slots) then return {'FULL'} end
+    all[#all + 1] = slot
+  end
+  redis.call('HSET', jobs, 'slots', table.concat(all, ' '), 'head:' .. slot, head, 'entry:' .. slot, entry)
+  redis.call('ZADD', index, 0, file)
+  keep(jobs, ttl)
+  keep(index, ttl)
+  return {'STORED'}
+end
+
+function run.find()
+  local answer = {}
+  for _, slot in ipairs(slots()) do
+    table.insert(answer, slot)
+    table.insert(answer, get('head:' .. slot))
+    table.insert(answer, is_pending(slot) and 'pending' or 'written')
+  end
+  if #answer == 0 then unlist_if_done() end
+  return answer
+end
+
+function run.claim(slot, holder, now, lease_end)
+  if not is_pending(slot) then return end
+  local held_by = get('holder:' .. slot)
+  if held_by and held_by ~= holder and tonumber(now) < tonumber(get('lease:' .. slot)) then return end
+  redis.call('HSET', jobs, 'holder:' .. slot, holder, 'lease:' .. slot, lease_end)
+  return {get('entry:' .. slot)}
+end
+
+function run.complete(slot, holder)
+  if get('holder:' .. slot) ~= holder then return end
+  redis.call('HDEL', jobs, 'entry:' .. slot, 'holder:' .. slot, 'lease:' .. slot)
+  unlist_if_done()
+end
+
+function run.pending(page)
+  return redis.call('ZRANGEBYLEX', index, '(' .. file, '+', 'LIMIT', 0, page)
+end
+
+return run[operation](unpack(ARGV, 3)) or {}

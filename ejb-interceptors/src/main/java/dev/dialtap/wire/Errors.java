@@ -6,9 +6,9 @@ import org.jspecify.annotations.Nullable;
 /** The forms in which the providers of any of the APIs report an error. */
 final class Errors {
     /** An {@code error} member: an object, or only a message. */
-    static final Shape ERROR = Shape.FACT.with(Shape.FACT, "type", "code");
+    static final Shape ERROR = Shape.FACT.with(Shape.FACT, "type", "code", "message");
 
-    static final Shape ERROR_WITH_CONTENT = ERROR.withOthers(Shape.CONTENT);
+    static final Shape ERROR_WITH_CONTENT = ERROR.with(Shape.CONTENT, "message").withOthers(Shape.CONTENT);
 
     /** What every body's shape starts from. Gemini wraps an error in an array. */
     static final Shape BODY =

@@ -12,6 +12,8 @@ import org.jspecify.annotations.Nullable;
 
 /** What a response has said so far, apart from its content. Saying the same twice changes nothing. */
 final class Facts {
+    private static final int MAX_CHOICES = 256;
+
     private @Nullable String id;
     private @Nullable String model;
     private @Nullable Usage usage;
@@ -35,7 +37,7 @@ final class Facts {
     }
 
     void choice(int index, @Nullable String finishReason) {
-        if (finishReasons.size() < Selection.MAX_ELEMENTS_WITH_FACTS || finishReasons.containsKey(index)) {
+        if (finishReasons.size() < MAX_CHOICES || finishReasons.containsKey(index)) {
             finishReasons.merge(index, requireNonNullElse(finishReason, ""), (old, now) -> now.isEmpty() ? old : now);
         }
     }

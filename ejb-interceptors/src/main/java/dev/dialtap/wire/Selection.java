@@ -8,8 +8,10 @@ import org.jspecify.annotations.Nullable;
 
 /** Builds the tree of what a {@link Shape} wants from a document, within bounds. Content never crowds out a fact. */
 final class Selection {
-    static final int MAX_FACT_BYTES = 2048;
-    static final int MAX_ELEMENTS_WITH_FACTS = 1024;
+    private static final int MAX_FACT_BYTES = 2048;
+    /** Past this weight of facts, an array's further elements are passed over. */
+    private static final int FACT_ROOM = 512 * 1024;
+
     private static final int MAX_NAME_BYTES = 256;
     /** Enough of a value to tell whether it is blank. */
     private static final int GLIMPSE_BYTES = 8;
@@ -94,9 +96,9 @@ final class Selection {
 
     /** Returns whether the value is an object or array that was entered. */
     boolean beginValue(byte first) {
-        if (level != null && level.container instanceof JsonArray array) {
+        if (level != null && level.container instanceof JsonArray) {
             shape = level.shape.elements();
-            skipIf(shape.hasFacts() && array.size() >= MAX_ELEMENTS_WITH_FACTS);
+            skipIf(shape.hasFacts() && factWeight >= FACT_ROOM);
         }
         skipIf(contentWeight >= room && !shape.hasFacts() && shape.isWanted());
         if ((first == '{' && shape.entersObjects()) || (first == '[' && shape.entersArrays())) {

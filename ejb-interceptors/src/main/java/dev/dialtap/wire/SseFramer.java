@@ -106,7 +106,9 @@ final class SseFramer implements ByteSink {
     }
 
     private void beginValue() {
-        field = isWord(DATA) ? Field.DATA : isWord(EVENT) ? Field.EVENT : Field.OTHER;
+        // llama.cpp has put an error's JSON in a field of that name.
+        namedError |= isWord(ERROR);
+        field = isWord(DATA) || isWord(ERROR) ? Field.DATA : isWord(EVENT) ? Field.EVENT : Field.OTHER;
         atValueStart = true;
         word = 0;
         wordLength = 0;

@@ -24,9 +24,21 @@
       <artifactId>lettuce-core</artifactId>
       <version>7.9.0.RELEASE</version>
     </dependency>
+    <!-- Lettuce brings SLF4J, which complains on the console unless it has somewhere to log. -->
+    <dependency>
+      <groupId>org.slf4j</groupId>
+      <artifactId>slf4j-jdk14</artifactId>
+      <version>1.7.36</version>
+      <scope>runtime</scope>
+    </dependency>
     <dependency>
       <groupId>io.opentelemetry</groupId>
       <artifactId>opentelemetry-api</artifactId>
+      <scope>provided</scope>
+    </dependency>
+    <dependency>
+      <groupId>io.opentelemetry</groupId>
+      <artifactId>opentelemetry-sdk-extension-autoconfigure-spi</artifactId>
       <scope>provided</scope>
     </dependency>
     <dependency>
@@ -99,6 +111,34 @@
           <ejbVersion>4.0</ejbVersion>
         </configuration>
       </plugin>
+      <plugin>
+        <artifactId>maven-source-plugin</artifactId>
+        <executions>
+          <execution>
+            <phase>verify</phase>
+            <goals>
+              <goal>jar-no-fork</goal>
+            </goals>
+          </execution>
+        </executions>
+      </plugin>
+      <plugin>
+        <artifactId>maven-javadoc-plugin</artifactId>
+        <configuration>
+          <sourceFileIncludes>dev/dialtap/api/*.java</sourceFileIncludes>
+          <doclint>all,-missing</doclint>
+          <detectOfflineLinks>false</detectOfflineLinks>
+          <quiet>true</quiet>
+        </configuration>
+        <executions>
+          <execution>
+            <phase>verify</phase>
+            <goals>
+              <goal>jar</goal>
+            </goals>
+          </execution>
+        </executions>
+      </plugin>
       <!-- The module is a guest: its libraries move to a private package, so the host may bring any version of them. -->
       <plugin>
         <artifactId>maven-shade-plugin</artifactId>
@@ -149,6 +189,10 @@
                     <exclude>META-INF/INDEX.LIST</exclude>
                     <exclude>META-INF/MANIFEST.MF</exclude>
                     <exclude>META-INF/io.netty.versions.properties</exclude>
+                    <exclude>META-INF/*.kotlin_module</exclude>
+                    <!-- These would plug the private copies into the host's Micrometer and BlockHound. -->
+                    <exclude>META-INF/services/io.micrometer.*</exclude>
+                    <exclude>META-INF/services/reactor.blockhound.*</exclude>
                   </excludes>
                 </filter>
                 <filter>
@@ -162,6 +206,9 @@
               </filters>
               <transformers>
                 <transformer implementation="org.apache.maven.plugins.shade.resource.ServicesResourceTransformer"/>
+                <transformer implementation="org.apache.maven.plugins.shade.resource.AppendingTransformer">
+                  <resource>META-INF/LICENSE</resource>
+                </transformer>
               </transformers>
             </configuration>
           </execution>

@@ -10,10 +10,10 @@ public interface AnalyticsStatus {
     /** The body bytes that waiting entries may hold; 0 where there is no limit. */
     long bodyBudgetBytes();
 
-    /** {@code ok}, {@code stalled} or {@code failing}. */
+    /** {@code ok}, {@code stalled} or {@code failing}; {@code off} while no web module has DialTap on. */
     String writerState();
 
-    /** {@code memory}, or for Redis {@code up} or {@code down}. */
+    /** {@code memory}, or for Redis {@code up} or {@code down}; {@code off} likewise. */
     String storeState();
 
     /** The effective settings of the calling web module by key, secrets masked. */

@@ -27,6 +27,15 @@ public record CallResult(
         Timing timing,
         Upstream upstream) {
 
+    /** Whether a model did its work and yet the call cannot be billed. */
+    boolean lacksUsage() {
+        boolean worked = api != null
+                && !fetch
+                && entry.response().outcome().errorType() == null
+                && response.ending() != ResponseSummary.Ending.PENDING;
+        return worked && entry.charges().usage() == null;
+    }
+
     /** Times since arrival. Only a stream has a first chunk (its first event) and a first token (its first output). */
     public record Timing(
             Duration total,

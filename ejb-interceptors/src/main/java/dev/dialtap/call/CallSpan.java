@@ -29,6 +29,9 @@ public interface CallSpan {
         return () -> {};
     }
 
+    /** Tells what is known of the call while it is still open. */
+    default void describe(Question question) {}
+
     /** Publishes the result as attributes, a log record and metrics, while the span still records. */
     default void publish(CallResult result) {}
 

@@ -15,15 +15,18 @@ public final class AnalyticsLog {
     private static final long HURRY_BYTES = 512 * 1024;
 
     private final LogSettings settings;
-    private final List<Lane> lanes;
+    private final Lane file;
+    private final List<Lane> sinks;
     private final ByteSemaphore budget;
     private final long hurryBytes;
     private final Tally skipped;
     private final Faults faults;
 
-    AnalyticsLog(LogSettings settings, List<Lane> lanes, ByteSemaphore budget, Meters meters, Faults faults) {
+    AnalyticsLog(
+            LogSettings settings, Lane file, List<Lane> sinks, ByteSemaphore budget, Meters meters, Faults faults) {
         this.settings = settings;
-        this.lanes = List.copyOf(lanes);
+        this.file = file;
+        this.sinks = List.copyOf(sinks);
         this.budget = budget;
         this.faults = faults;
         skipped = meters.get(Meter.BODIES_SKIPPED);
@@ -38,18 +41,19 @@ public final class AnalyticsLog {
         Entry admitted = bytes == 0 || budget.tryAcquire(bytes, settings.bodyBudgetBytes())
                 ? entry
                 : entry.withBodies(Bodies.Omitted.BUDGET);
-        if (admitted.bodies() == Bodies.Omitted.BUDGET) {
-            skipped.add(1);
-            faults.warn(
-                    "budget",
-                    () ->
-                            "DialTap is writing entries without bodies: the bodies that it holds have reached analytics.maxPendingBodyHeapPercent, "
-                                    + settings.bodyBudgetBytes() + " bytes");
-        }
-        WaitingEntry waiting = new WaitingEntry(admitted, settings.omittedBodiesEmpty(), budget, lanes.size());
+        WaitingEntry waiting = new WaitingEntry(admitted, settings.omittedBodiesEmpty(), budget, 1 + sinks.size());
         boolean urgent = budget.held() > hurryBytes;
-        for (Lane lane : lanes) {
-            lane.offer(waiting, settings.maxPendingEntries(), urgent);
+        if (file.offer(waiting, settings.maxPendingEntries(), urgent) && admitted.bodies() == Bodies.Omitted.BUDGET) {
+            skipped.add(1);
+            faults.warn("budget", this::budgetWarning);
         }
+        for (Lane sink : sinks) {
+            sink.offer(waiting, settings.maxPendingEntries(), urgent);
+        }
+    }
+
+    private String budgetWarning() {
+        return "DialTap is writing entries without bodies: the bodies that it holds have reached "
+                + settings.bodyBudgetBytes() + " bytes, the limit of analytics.maxPendingBodyHeapPercent";
     }
 }

@@ -78,7 +78,9 @@ public final class EntryJson {
         if (headers != null) {
             line.open("headers");
             for (Header header : headers) {
-                line.string(header.name(), header.value());
+                // Through UTF-8 and back, a lone surrogate is replaced; Jackson would escape it, which strict readers
+                // refuse.
+                line.string(Text.of(header.name()).toString(), header.value());
             }
             line.close();
         }

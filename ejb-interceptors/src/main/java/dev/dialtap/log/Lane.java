@@ -68,8 +68,8 @@ final class Lane {
         backlog = new Backlog(counts);
     }
 
-    /** Queues the entry, or drops it if {@code limit} entries wait. An urgent one ends the task's nap. */
-    void offer(WaitingEntry entry, int limit, boolean urgent) {
+    /** Queues the entry, or drops it and says false if {@code limit} entries wait. An urgent one ends the task's nap. */
+    boolean offer(WaitingEntry entry, int limit, boolean urgent) {
         boolean full;
         boolean submit = false;
         lock.lock();
@@ -98,6 +98,7 @@ final class Lane {
         } else if (submit) {
             submit();
         }
+        return !full;
     }
 
     Health health() {

@@ -44,16 +44,16 @@ public final class Lanes {
      * @throws IllegalStateException if the log file cannot be written
      */
     public synchronized AnalyticsLog open(LogSettings settings, Map<String, AnalyticsSink> sinks) {
-        List<Lane> lanes = new ArrayList<>();
-        Path file = settings.file();
-        lanes.add(byName.computeIfAbsent(
-                file == null
+        Path path = settings.file();
+        Lane file = byName.computeIfAbsent(
+                path == null
                         ? "standard output"
-                        : file.toAbsolutePath().normalize().toString(),
-                name -> lane(name, new LineWriter(target(file)), LaneCounts.ofLogFile(meters))));
-        sinks.forEach((name, sink) -> lanes.add(byName.computeIfAbsent(
+                        : path.toAbsolutePath().normalize().toString(),
+                name -> lane(name, new LineWriter(target(path)), LaneCounts.ofLogFile(meters)));
+        List<Lane> beside = new ArrayList<>();
+        sinks.forEach((name, sink) -> beside.add(byName.computeIfAbsent(
                 "the sink " + name, label -> lane(label, destination(sink), LaneCounts.ofSink(meters, name)))));
-        return new AnalyticsLog(settings, lanes, budget, meters, faults);
+        return new AnalyticsLog(settings, file, beside, budget, meters, faults);
     }
 
     /** The worst state of any destination: {@code ok}, {@code stalled} or {@code failing}. */

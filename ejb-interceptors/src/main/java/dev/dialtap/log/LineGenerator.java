@@ -5,6 +5,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import com.fasterxml.jackson.core.JsonFactory;
 import com.fasterxml.jackson.core.JsonGenerator;
 import com.fasterxml.jackson.core.StreamWriteFeature;
+import com.fasterxml.jackson.core.util.JsonRecyclerPools;
 import dev.dialtap.wire.Text;
 import java.io.IOException;
 import java.math.BigDecimal;
@@ -13,6 +14,8 @@ import org.jspecify.annotations.Nullable;
 /** A JSON generator whose strings, whatever they hold, come out as strict UTF-8 on one line. */
 final class LineGenerator {
     private static final JsonFactory JSON = JsonFactory.builder()
+            // The default pool is a thread local, which would keep a stopped application's classes loaded.
+            .recyclerPool(JsonRecyclerPools.newBoundedPool(8))
             .disable(StreamWriteFeature.FLUSH_PASSED_TO_STREAM)
             .disable(StreamWriteFeature.AUTO_CLOSE_TARGET)
             .build();

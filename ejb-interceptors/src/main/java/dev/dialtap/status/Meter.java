@@ -3,6 +3,7 @@ package dev.dialtap.status;
 /** The module's own metrics. The names are promised to dashboards and alert rules. */
 public enum Meter {
     CALLS("dial_analytics_calls_total", "Calls opened that get an entry"),
+    WITHOUT_USAGE("dial_analytics_calls_without_usage_total", "Successful LLM calls that reported no usage"),
     OPEN("dial_analytics_log_entries_open", "Calls in flight"),
     DEFERRED("dial_analytics_log_entries_deferred", "Entries that this server holds back for children or a store"),
     JOBS_STORED("dial_analytics_jobs_stored_total", "Entries handed to the store as background jobs"),

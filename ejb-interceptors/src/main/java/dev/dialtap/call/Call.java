@@ -1,0 +1,237 @@
+package dev.dialtap.call;
+
+import dev.dialtap.api.LlmApi;
+import dev.dialtap.api.TappedCall;
+import dev.dialtap.status.Faults;
+import dev.dialtap.status.Meter;
+import java.util.Map;
+import java.util.function.BooleanSupplier;
+import java.util.function.Consumer;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One call from its arrival to its result, as the container's adapters see it. Any thread may use it, and it is
+ * finished exactly once. A failure while it observes is reported, never thrown.
+ */
+public final class Call {
+    private static final Outcome STOPPED = new Outcome(Outcome.Status.ABORTED, "application_stopped");
+
+    private final Calls calls;
+    private final CallSpan span;
+    private final Entry.Trace ids;
+    private final Ledger.Account account;
+    private final Faults faults;
+    private volatile @Nullable Call enclosing;
+    private volatile BooleanSupplier answered = () -> false;
+
+    // All guarded by this.
+    private final CallState state;
+    private @Nullable String responseEncoding;
+    private int statusSoFar = 503;
+    private boolean finished;
+
+    Call(
+            Calls calls,
+            Arrival arrival,
+            CallSpan span,
+            Entry.Trace ids,
+            Ledger.Account account,
+            Attribution attribution) {
+        this.calls = calls;
+        this.span = span;
+        this.ids = ids;
+        this.account = account;
+        faults = calls.context().faults();
+        state = new CallState(calls.context(), arrival, ids, attribution);
+        span.describe(state.question());
+    }
+
+    /** This call as the application sees it. */
+    public TappedCall handle() {
+        return new CallHandle(this, account, calls.context());
+    }
+
+    public CallSpan span() {
+        return span;
+    }
+
+    /** The calls of the web module that this one belongs to. */
+    public Calls siblings() {
+        return calls;
+    }
+
+    /** Says how to tell that the call's result is there, which its other listeners may learn before {@link #finish}. */
+    public void answeredWhen(BooleanSupplier answered) {
+        this.answered = answered;
+    }
+
+    /** Takes what a binding says. An empty deployment says nothing. */
+    public void bind(@Nullable LlmApi api, String deployment) {
+        update(open -> {
+            if (api != null) {
+                open.api(api);
+                span.describe(open.question());
+            }
+            if (open.statements.deployment == null && !deployment.isBlank()) {
+                open.statements.deployment = deployment;
+            }
+        });
+    }
+
+    /** Takes the caller that the container authenticated. */
+    public void authenticated(Map<String, ?> claims, boolean hasSecuredRole) {
+        attribute(attribution -> {
+            if (hasSecuredRole) {
+                attribution.secure();
+            }
+            attribution.token(claims);
+        });
+    }
+
+    /** Keeps the bodies out, for a caller who could not be told apart from a secured one. */
+    public void secure() {
+        attribute(Attribution::secure);
+    }
+
+    public synchronized void requestBytes(byte[] bytes, int offset, int length, @Nullable String encoding) {
+        try {
+            Exchange exchange = state.exchange();
+            if (exchange != null && length > 0) {
+                exchange.requestBytes(bytes, offset, length, encoding);
+            }
+        } catch (RuntimeException | VirtualMachineError e) {
+            stopReading(e);
+        }
+    }
+
+    public void requestEnded() {
+        update(open -> {
+            open.endRequest();
+            span.describe(open.question());
+        });
+    }
+
+    /** Takes the response's side before its first byte. The status counts only if the call is cut off by a stop. */
+    public synchronized void responseStarted(int status, @Nullable String contentEncoding) {
+        statusSoFar = status;
+        responseEncoding = contentEncoding;
+    }
+
+    public synchronized void responseBytes(byte[] bytes, int offset, int length) {
+        try {
+            Exchange exchange = state.exchange();
+            if (exchange != null && length > 0) {
+                exchange.responseBytes(bytes, offset, length, responseEncoding);
+            }
+        } catch (RuntimeException | VirtualMachineError e) {
+            stopReading(e);
+        }
+    }
+
+    public void responseDiscarded() {
+        update(CallState::restartResponse);
+    }
+
+    public void clientLeft() {
+        update(open -> open.mishaps.add(Outcome.ABORTED));
+    }
+
+    /** The call failed, whatever status it goes on to have. */
+    public void failed(Throwable cause) {
+        update(open -> open.mishaps.add(Outcome.failed(Mishaps.typeOf(cause))));
+    }
+
+    /** The resource method threw; an exception mapper may still make that a good answer. */
+    public void resourceThrew(Throwable cause) {
+        update(open -> open.mishaps.resourceThrew(cause));
+    }
+
+    /** Publishes the call on its span and hands its entry on. Only the first time counts. */
+    public void finish(int status) {
+        synchronized (this) {
+            if (finished) {
+                return;
+            }
+            finished = true;
+        }
+        try {
+            CallResult result = read(open -> open.finish(status));
+            faults.guard("enriching a span", () -> span.publish(result));
+            if (result.lacksUsage()) {
+                calls.context().meters().get(Meter.WITHOUT_USAGE).add(1);
+            }
+            account.settle(result);
+        } catch (RuntimeException | VirtualMachineError e) {
+            calls.context().meters().get(Meter.DROPPED).add(1);
+            faults.report("finishing a call", e);
+        } finally {
+            calls.ended(this);
+        }
+    }
+
+    void abandon() {
+        int status = read(open -> {
+            open.mishaps.add(STOPPED);
+            return statusSoFar;
+        });
+        finish(status);
+    }
+
+    Entry.Trace ids() {
+        return ids;
+    }
+
+    Call nestedIn(Call parent) {
+        enclosing = parent;
+        return this;
+    }
+
+    /** What runs after a nested call has its result, such as a dependent stage, belongs to the call around it. */
+    Call innermostOpen() {
+        Call call = this;
+        for (Call outer = enclosing;
+                outer != null && (call.answered.getAsBoolean() || call.isFinished());
+                outer = call.enclosing) {
+            call = outer;
+        }
+        return call;
+    }
+
+    /** Makes a call nested in this one its child. */
+    Ledger.Account adopt(Attribution child) {
+        synchronized (this) {
+            child.inherit(state.handDown(), state.attribution.isKnown());
+        }
+        return account.openChild();
+    }
+
+    void attribute(Consumer<Attribution> change) {
+        update(open -> {
+            try {
+                change.accept(open.attribution);
+            } finally {
+                open.enforcePrivacy();
+            }
+        });
+    }
+
+    synchronized void update(Consumer<CallState> change) {
+        if (!finished) {
+            faults.guard("observing a call", () -> change.accept(state));
+        }
+    }
+
+    synchronized <T> T read(Function<CallState, T> reading) {
+        return reading.apply(state);
+    }
+
+    synchronized boolean isFinished() {
+        return finished;
+    }
+
+    private void stopReading(Throwable cause) {
+        state.dropExchange();
+        faults.report("reading a body", cause);
+    }
+}

@@ -1,0 +1,83 @@
+package dev.dialtap.call;
+
+import dev.dialtap.capture.Identity;
+import dev.dialtap.status.Meter;
+import java.time.Duration;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.CountDownLatch;
+import java.util.concurrent.TimeUnit;
+import org.jspecify.annotations.Nullable;
+
+/** Opens the calls of one web module, and sees to it that each is finished before the module stops. */
+public final class Calls {
+    private final CallContext context;
+    private final Identity anonymous;
+    private final Set<Call> open = ConcurrentHashMap.newKeySet();
+    private final CountDownLatch allEnded = new CountDownLatch(1);
+    private volatile boolean closing;
+
+    public Calls(CallContext context) {
+        this.context = context;
+        anonymous = context.capture().identify(null, null);
+    }
+
+    public CallContext context() {
+        return context;
+    }
+
+    /** Opens a call for a request. */
+    public Call open(Arrival arrival, CallSpan span) {
+        return register(new Call(
+                this,
+                arrival,
+                span,
+                Lineage.ownIds(span, null),
+                context.ledger().open(),
+                attribution(arrival)));
+    }
+
+    /** Opens a call, and a span, for the invocation of a bean. */
+    public Call openNested(Arrival arrival, String spanName, @Nullable Call parent) {
+        CallSpan span = context.tracer().startSpan(spanName, parent == null ? CallSpan.NONE : parent.span());
+        if (parent == null) {
+            return open(arrival, span);
+        }
+        Attribution attribution = attribution(arrival);
+        Ledger.Account account = parent.adopt(attribution);
+        return register(new Call(this, arrival, span, Lineage.ownIds(span, parent.ids()), account, attribution)
+                .nestedIn(parent));
+    }
+
+    /** Gives open calls that long to end, then finishes the rest as aborted. */
+    public void close(Duration grace) {
+        closing = true;
+        try {
+            if (!open.isEmpty() && !allEnded.await(grace.toNanos(), TimeUnit.NANOSECONDS)) {
+                open.forEach(Call::abandon);
+            }
+        } catch (InterruptedException e) {
+            open.forEach(Call::abandon);
+            Thread.currentThread().interrupt();
+        }
+    }
+
+    void ended(Call call) {
+        open.remove(call);
+        context.meters().get(Meter.OPEN).add(-1);
+        if (closing && open.isEmpty()) {
+            allEnded.countDown();
+        }
+    }
+
+    private Attribution attribution(Arrival arrival) {
+        return new Attribution(context.capture(), anonymous, arrival.headers());
+    }
+
+    private Call register(Call call) {
+        open.add(call);
+        context.meters().get(Meter.CALLS).add(1);
+        context.meters().get(Meter.OPEN).add(1);
+        return call;
+    }
+}

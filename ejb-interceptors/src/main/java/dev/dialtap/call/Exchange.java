@@ -1,0 +1,172 @@
+package dev.dialtap.call;
+
+import dev.dialtap.api.LlmApi;
+import dev.dialtap.wire.RequestReader;
+import dev.dialtap.wire.RequestSummary;
+import dev.dialtap.wire.ResponseReader;
+import dev.dialtap.wire.ResponseSummary;
+import dev.dialtap.wire.Text;
+import java.time.Duration;
+import java.util.function.LongSupplier;
+import org.jspecify.annotations.Nullable;
+
+/** The two bodies of an LLM call as they pass: read for their facts, and kept while that is allowed. Not thread-safe. */
+final class Exchange {
+    private final LlmApi api;
+    private final int cap;
+    private final Allowance allowance;
+    private final LongSupplier elapsedNanos;
+
+    private final RequestReader requestReader;
+    private ResponseReader responseReader;
+    private @Nullable RequestSummary request;
+    private @Nullable Decoding requestDecoding;
+    private @Nullable Decoding responseDecoding;
+    private @Nullable Duration firstChunk;
+    private @Nullable Duration firstToken;
+
+    // Both null once the bodies are let go.
+    private @Nullable BodyBuffer requestBody;
+    private @Nullable BodyBuffer responseBody;
+
+    /** What the bodies said. Where they were let go, for whatever reason, {@code bodies} is the budget's omission. */
+    record Reading(
+            RequestSummary request,
+            ResponseSummary response,
+            Bodies bodies,
+            @Nullable Duration firstChunk,
+            @Nullable Duration firstToken) {
+        static final Reading NONE = new Reading(RequestSummary.NONE, ResponseSummary.NONE, Bodies.EMPTY, null, null);
+    }
+
+    Exchange(LlmApi api, int cap, long declaredRequestLength, Allowance allowance, LongSupplier elapsedNanos) {
+        this.api = api;
+        this.cap = cap;
+        this.allowance = allowance;
+        this.elapsedNanos = elapsedNanos;
+        requestReader = new RequestReader(api);
+        responseReader = new ResponseReader(api, cap);
+        requestBody = new BodyBuffer(cap, declaredRequestLength);
+        responseBody = new BodyBuffer(cap, -1);
+    }
+
+    void requestBytes(byte[] bytes, int offset, int length, @Nullable String encoding) {
+        if (request != null) {
+            return;
+        }
+        if (requestDecoding == null) {
+            requestDecoding = new Decoding(encoding, bytes[offset], this::readRequest);
+        }
+        requestDecoding.write(bytes, offset, length);
+    }
+
+    void responseBytes(byte[] bytes, int offset, int length, @Nullable String encoding) {
+        if (responseDecoding == null) {
+            responseDecoding = new Decoding(encoding, bytes[offset], this::readResponse);
+        }
+        responseDecoding.write(bytes, offset, length);
+    }
+
+    /** Ends the request body. */
+    RequestSummary request() {
+        if (request == null) {
+            request = requestReader.finish();
+        }
+        return request;
+    }
+
+    @Nullable
+    String responseId() {
+        return responseReader.id();
+    }
+
+    /** Forgets response bytes that the container discarded before they were sent. */
+    void restartResponse() {
+        if (responseDecoding == null) {
+            return;
+        }
+        responseDecoding.close();
+        responseDecoding = null;
+        responseReader = new ResponseReader(api, cap);
+        firstChunk = null;
+        firstToken = null;
+        if (responseBody == null) {
+            responseReader.stopAssembling();
+        } else {
+            responseBody = new BodyBuffer(cap, -1);
+        }
+    }
+
+    void letBodiesGo() {
+        requestBody = null;
+        responseBody = null;
+        responseReader.stopAssembling();
+        allowance.releaseAll();
+    }
+
+    Reading finish() {
+        ResponseSummary response = responseReader.finish();
+        boolean responseLost = responseDecoding != null && responseDecoding.lostBytes();
+        Bodies bodies = Bodies.Omitted.BUDGET;
+        if (requestBody != null && responseBody != null) {
+            Text requestText = requestBody.toText(requestDecoding != null && requestDecoding.lostBytes());
+            bodies = new Bodies.Kept(requestText, responseBody.toText(responseLost), response.assembled());
+        }
+        return new Reading(
+                request(), responseLost ? withUnreadEnding(response) : response, bodies, firstChunk, firstToken);
+    }
+
+    /** Gives back the permits and the inflaters' native memory. */
+    void close() {
+        allowance.releaseAll();
+        if (requestDecoding != null) {
+            requestDecoding.close();
+        }
+        if (responseDecoding != null) {
+            responseDecoding.close();
+        }
+    }
+
+    private void readRequest(byte[] bytes, int offset, int length) {
+        requestReader.write(bytes, offset, length);
+        keep(requestBody, responseBody, bytes, offset, length);
+    }
+
+    private void readResponse(byte[] bytes, int offset, int length) {
+        responseReader.write(bytes, offset, length);
+        if (firstChunk == null && responseReader.hasEvent()) {
+            firstChunk = Duration.ofNanos(elapsedNanos.getAsLong());
+        }
+        if (firstChunk != null && firstToken == null && responseReader.hasOutput()) {
+            firstToken = Duration.ofNanos(elapsedNanos.getAsLong());
+        }
+        keep(responseBody, requestBody, bytes, offset, length);
+    }
+
+    private void keep(@Nullable BodyBuffer body, @Nullable BodyBuffer other, byte[] bytes, int offset, int length) {
+        if (body == null || other == null) {
+            return;
+        }
+        if (allowance.covers(responseReader.heldBytes() + body.capacityFor(length) + other.capacity())) {
+            body.append(bytes, offset, length);
+        } else {
+            letBodiesGo();
+        }
+    }
+
+    /** A body that could not be inflated to its end says nothing about how it ended. */
+    private static ResponseSummary withUnreadEnding(ResponseSummary read) {
+        return read.ending() != ResponseSummary.Ending.BROKEN_OFF
+                ? read
+                : new ResponseSummary(
+                        read.stream(),
+                        read.id(),
+                        read.model(),
+                        read.usage(),
+                        read.finishReasons(),
+                        read.status(),
+                        ResponseSummary.Ending.UNREAD,
+                        null,
+                        read.assembled());
+    }
+}

@@ -1,0 +1,35 @@
+package dev.dialtap.call;
+
+import dev.dialtap.api.Phase;
+import dev.dialtap.api.Usage;
+import java.time.Duration;
+import java.util.EnumMap;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/** What the application has stated about its call. Not thread-safe. */
+final class Statements {
+    @Nullable
+    String deployment;
+
+    @Nullable
+    String upstreamUri;
+
+    @Nullable
+    Usage usage;
+
+    @Nullable
+    Integer attempts;
+
+    @Nullable
+    String cacheBreakpointPath;
+
+    @Nullable
+    Boolean cacheStored;
+
+    final Map<Phase, Duration> phases = new EnumMap<>(Phase.class);
+
+    CallResult.Upstream upstream() {
+        return new CallResult.Upstream(attempts, cacheBreakpointPath, cacheStored, Map.copyOf(phases));
+    }
+}

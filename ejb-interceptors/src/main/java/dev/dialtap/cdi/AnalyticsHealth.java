@@ -1,0 +1,30 @@
+package dev.dialtap.cdi;
+
+import dev.dialtap.api.AnalyticsStatus;
+import dev.dialtap.status.Meter;
+import jakarta.enterprise.context.ApplicationScoped;
+import jakarta.inject.Inject;
+import java.util.Map;
+import org.eclipse.microprofile.health.HealthCheck;
+import org.eclipse.microprofile.health.HealthCheckResponse;
+import org.eclipse.microprofile.health.Readiness;
+
+/** Reports the writer's and the store's state as data. It is always up: a sick log is no reason to refuse calls. */
+@Readiness
+@ApplicationScoped
+class AnalyticsHealth implements HealthCheck {
+    @Inject
+    private AnalyticsStatus status;
+
+    @Override
+    public HealthCheckResponse call() {
+        Map<String, Long> metrics = status.metrics();
+        return HealthCheckResponse.named("dialtap")
+                .withData("writer", status.writerState())
+                .withData("store", status.storeState())
+                .withData("entriesWaiting", metrics.getOrDefault(Meter.WAITING.metricName(), 0L))
+                .withData("entriesDropped", metrics.getOrDefault(Meter.DROPPED.metricName(), 0L))
+                .up()
+                .build();
+    }
+}

@@ -1,0 +1,46 @@
+package dev.dialtap.cdi;
+
+import dev.dialtap.call.Tracer;
+import dev.dialtap.settings.TracingSettings;
+import dev.dialtap.status.Meters;
+import dev.dialtap.status.Tally;
+import jakarta.enterprise.context.ApplicationScoped;
+import jakarta.inject.Inject;
+import java.util.Optional;
+import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.stream.Stream;
+import org.eclipse.microprofile.metrics.Metadata;
+import org.eclipse.microprofile.metrics.MetricRegistry;
+import org.eclipse.microprofile.metrics.Tag;
+
+/** Shows the module's numbers on {@code /metrics}. */
+@ApplicationScoped
+class MetricsExporter implements Exporter {
+    private final AtomicBoolean registered = new AtomicBoolean();
+
+    @Inject
+    private MetricRegistry registry;
+
+    @Override
+    public Optional<Tracer> start(Meters meters, TracingSettings settings) {
+        if (!registered.getAndSet(true)) {
+            meters.exportTo(this::register);
+        }
+        return Optional.empty();
+    }
+
+    private void register(Tally tally) {
+        Metadata metadata = Metadata.builder()
+                .withName(tally.name())
+                .withDescription(tally.description())
+                .build();
+        Tag[] tags = Stream.ofNullable(tally.sink())
+                .map(sink -> new Tag("sink", sink))
+                .toArray(Tag[]::new);
+        if (tally.isCounter()) {
+            tally.mirrorTo(registry.counter(metadata, tags)::inc);
+        } else {
+            registry.gauge(metadata, tally::value, tags);
+        }
+    }
+}

@@ -1,0 +1,50 @@
+package dev.dialtap.cdi;
+
+import dev.dialtap.api.AnalyticsStatus;
+import dev.dialtap.status.Tally;
+import jakarta.enterprise.context.ApplicationScoped;
+import jakarta.inject.Inject;
+import java.util.LinkedHashMap;
+import java.util.Map;
+
+/** The injectable {@link AnalyticsStatus}. */
+@ApplicationScoped
+class StatusBean implements AnalyticsStatus {
+    private static final String OFF = "off";
+
+    @Inject
+    private Taps taps;
+
+    @Override
+    public Map<String, Long> metrics() {
+        Map<String, Long> values = new LinkedHashMap<>();
+        for (Tally tally : taps.meters().all()) {
+            values.put(
+                    tally.sink() == null ? tally.name() : tally.name() + "{sink=\"" + tally.sink() + "\"}",
+                    tally.value());
+        }
+        return values;
+    }
+
+    @Override
+    public long bodyBudgetBytes() {
+        return taps.ofThisModule()
+                .map(tap -> tap.settings().log().bodyBudgetBytes())
+                .orElse(0L);
+    }
+
+    @Override
+    public String writerState() {
+        return taps.workshopIfStarted().map(Workshop::writerState).orElse(OFF);
+    }
+
+    @Override
+    public String storeState() {
+        return taps.workshopIfStarted().map(Workshop::storeState).orElse(OFF);
+    }
+
+    @Override
+    public Map<String, String> settings() {
+        return taps.ofThisModule().map(tap -> tap.settings().effective()).orElse(Map.of());
+    }
+}

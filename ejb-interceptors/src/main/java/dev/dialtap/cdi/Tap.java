@@ -1,0 +1,33 @@
+package dev.dialtap.cdi;
+
+import dev.dialtap.call.Calls;
+import dev.dialtap.settings.Settings;
+import dev.dialtap.usage.Accounting;
+
+/** DialTap as one web module runs it, with that module's settings. */
+public final class Tap {
+    private final Settings settings;
+    private final Calls calls;
+    private final Accounting accounting;
+
+    Tap(Settings settings, Calls calls, Accounting accounting) {
+        this.settings = settings;
+        this.calls = calls;
+        this.accounting = accounting;
+    }
+
+    public Settings settings() {
+        return settings;
+    }
+
+    public Calls calls() {
+        return calls;
+    }
+
+    /** Hands every entry that is still open or deferred to the log. */
+    void close() {
+        // Most of the time allowed is kept for writing.
+        calls.close(settings.log().shutdownTimeout().dividedBy(4));
+        accounting.close();
+    }
+}

@@ -1,0 +1,66 @@
+package dev.dialtap.tracing;
+
+import dev.dialtap.call.CallResult;
+import dev.dialtap.call.Entry;
+import dev.dialtap.call.Outcome;
+import dev.dialtap.call.Question;
+import io.opentelemetry.api.common.Attributes;
+import io.opentelemetry.api.logs.Logger;
+import io.opentelemetry.api.logs.Severity;
+import io.opentelemetry.api.trace.StatusCode;
+import io.opentelemetry.context.Context;
+import java.util.Locale;
+
+/** Puts a finished call on its span, in one log record and in the histograms. */
+final class Publisher {
+    private final boolean attributesOn;
+    private final Logger records;
+    private final GenAiMetrics metrics;
+
+    Publisher(boolean attributesOn, Logger records, GenAiMetrics metrics) {
+        this.attributesOn = attributesOn;
+        this.records = records;
+        this.metrics = metrics;
+    }
+
+    void describe(TelemetrySpan span, Question question) {
+        if (attributesOn && RecentAttributes.isWanted()) {
+            RecentAttributes.put(
+                    span.span().getSpanContext().getSpanId(),
+                    CallAttributes.soFar(question, span.incomingTraceparent()));
+        }
+    }
+
+    void publish(TelemetrySpan span, CallResult result) {
+        boolean modelCall = CallAttributes.isModelCall(result);
+        if (modelCall) {
+            metrics.record(result);
+        }
+        if (!attributesOn) {
+            return;
+        }
+        Entry.Response response = result.entry().response();
+        boolean failed = response.outcome().status() == Outcome.Status.FAILED;
+        // On a REST endpoint that is no LLM API, the outcome is left to the container.
+        boolean withOutcome = modelCall || span.own();
+        Attributes attributes = CallAttributes.of(result, span.incomingTraceparent(), withOutcome);
+        span.span().setAllAttributes(attributes);
+        // A 4xx is the client's error, which leaves a server span's status unset.
+        if (withOutcome && failed && response.status() / 100 != 4) {
+            span.span().setStatus(StatusCode.ERROR);
+        }
+        if (RecentAttributes.isWanted()) {
+            RecentAttributes.put(span.span().getSpanContext().getSpanId(), attributes);
+        }
+        if (modelCall) {
+            records.logRecordBuilder()
+                    .setContext(Context.root().with(span.span()))
+                    .setTimestamp(
+                            result.entry().request().time().plus(result.timing().total()))
+                    .setSeverity(failed ? Severity.WARN : Severity.INFO)
+                    .setBody("LLM call " + response.outcome().status().name().toLowerCase(Locale.ROOT))
+                    .setAllAttributes(attributes)
+                    .emit();
+        }
+    }
+}

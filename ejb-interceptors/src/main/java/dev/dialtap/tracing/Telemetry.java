@@ -1,0 +1,66 @@
+package dev.dialtap.tracing;
+
+import dev.dialtap.call.Tracer;
+import dev.dialtap.settings.TracingSettings;
+import dev.dialtap.status.Meters;
+import dev.dialtap.status.Tally;
+import io.opentelemetry.api.OpenTelemetry;
+import io.opentelemetry.api.common.Attributes;
+import io.opentelemetry.api.metrics.Meter;
+import io.opentelemetry.api.metrics.ObservableLongMeasurement;
+import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.Consumer;
+
+/** One application's use of OpenTelemetry: a tracer for each web module, and the module's own numbers. */
+public final class Telemetry implements AutoCloseable {
+    private final OpenTelemetry openTelemetry;
+    private final Meter meter;
+    private final GenAiMetrics metrics;
+    private final Attributes labels;
+    private final Map<String, Runnable> closersByName = new ConcurrentHashMap<>();
+
+    /** The application's name tells its numbers from those of others that share the runtime's SDK. */
+    public Telemetry(OpenTelemetry openTelemetry, Meters meters, String application) {
+        this.openTelemetry = openTelemetry;
+        labels = Attributes.of(Names.APPLICATION, application);
+        meter = openTelemetry.getMeter(Names.SCOPE);
+        metrics = new GenAiMetrics(meter);
+        meters.exportTo(tally -> closersByName.computeIfAbsent(tally.name(), name -> observe(tally, meters)));
+    }
+
+    public Tracer tracer(TracingSettings settings) {
+        Publisher publisher = new Publisher(
+                settings.genAiSpanAttributes(), openTelemetry.getLogsBridge().get(Names.SCOPE), metrics);
+        return new TelemetryTracer(openTelemetry.getTracer(Names.SCOPE), publisher);
+    }
+
+    /** A runtime's SDK outlives the application, and its callbacks would keep the class loader alive. */
+    @Override
+    public void close() {
+        closersByName.values().forEach(Runnable::run);
+    }
+
+    private Runnable observe(Tally first, Meters meters) {
+        Consumer<ObservableLongMeasurement> callback = measurement -> {
+            for (Tally tally : meters.all()) {
+                String sink = tally.sink();
+                if (tally.name().equals(first.name())) {
+                    measurement.record(
+                            tally.value(),
+                            sink == null
+                                    ? labels
+                                    : labels.toBuilder().put(Names.SINK, sink).build());
+                }
+            }
+        };
+        return first.isCounter()
+                ? meter.counterBuilder(first.name())
+                        .setDescription(first.description())
+                        .buildWithCallback(callback)::close
+                : meter.gaugeBuilder(first.name())
+                        .setDescription(first.description())
+                        .ofLongs()
+                        .buildWithCallback(callback)::close;
+    }
+}

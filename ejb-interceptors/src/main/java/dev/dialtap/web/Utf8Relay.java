@@ -1,0 +1,27 @@
+package dev.dialtap.web;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.dialtap.wire.ByteSink;
+import java.io.ByteArrayOutputStream;
+import java.io.IOException;
+import java.io.OutputStreamWriter;
+import java.io.Writer;
+
+/** Turns the characters of a servlet reader or writer back into UTF-8 for the call, whole even where a pair is split. */
+final class Utf8Relay {
+    private final ByteArrayOutputStream encoded = new ByteArrayOutputStream();
+    private final Writer encoder = new OutputStreamWriter(encoded, UTF_8);
+    private final ByteSink next;
+
+    Utf8Relay(ByteSink next) {
+        this.next = next;
+    }
+
+    void write(char[] characters, int offset, int length) throws IOException {
+        encoder.write(characters, offset, length);
+        encoder.flush();
+        next.write(encoded.toByteArray(), 0, encoded.size());
+        encoded.reset();
+    }
+}

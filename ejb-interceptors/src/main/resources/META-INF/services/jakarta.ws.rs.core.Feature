@@ -1,0 +1,1 @@
+dev.dialtap.web.AnalyticsFeature

@@ -1,0 +1,111 @@
+package dev.dialtap.log;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.dialtap.api.Usage;
+import dev.dialtap.call.Bodies;
+import dev.dialtap.call.Charges;
+import dev.dialtap.call.Entry;
+import dev.dialtap.call.Outcome;
+import dev.dialtap.capture.Header;
+import dev.dialtap.capture.HeaderFacts;
+import dev.dialtap.capture.Identity;
+import dev.dialtap.wire.Text;
+import java.math.BigDecimal;
+import java.time.Instant;
+import java.util.List;
+import org.junit.jupiter.api.Test;
+
+class EntryJsonTest {
+    private final Entry plain = SampleEntries.of("c", "ask");
+
+    @Test
+    void writesEveryMemberInDialsOrder() {
+        Usage usage = Usage.of(90, 10).withCache(50, 0).withReasoning(4);
+        Entry entry = new Entry(
+                new Identity("at\u0001las", "5e", "{\"roles\":[]}", false),
+                new HeaderFacts("c1", "Pilot", "s1", List.of(new Header("Accept", "*/*"))),
+                "wren",
+                List.of("agent", "wren"),
+                "agent",
+                new Entry.Trace("t2", "s2", "s1", "t1"),
+                new Entry.Request(
+                        "HTTP/2.0", "POST", "/v1/responses?a=1", Instant.parse("2026-05-06T07:08:09.250999Z")),
+                new Entry.Response(200, "https://up.example/v1", Outcome.failed("overloaded"), 40, 7L),
+                new Charges(
+                        usage,
+                        new BigDecimal("1.40E-7"),
+                        new BigDecimal("1E+1"),
+                        List.of(new Charges.ModelUsage("owl", Usage.of(1, 2))),
+                        true),
+                new Bodies.Kept(Text.of("q"), Text.of("data: a\n\n"), Text.of("{}")));
+
+        assertThat(EntryJson.of(entry)).isEqualTo("""
+                {"apiType":"DialOpenAI","chat":{"id":"c1"},"session":{"id":"s1"},"project":{"id":"at\\u0001las"},\
+                "user":{"id":"5e","title":"Pilot"},"claims":{"roles":[]},"headers":{"Accept":"*/*"},\
+                "token_usage":{"completion_tokens":10,"prompt_tokens":90,"total_tokens":100,\
+                "prompt_tokens_details":{"cached_tokens":50,"cache_write_tokens":0},\
+                "completion_tokens_details":{"reasoning_tokens":4},"deployment_price":0.00000014,"price":10},\
+                "usage_per_model":[{"index":0,"model":"owl","completion_tokens":2,"prompt_tokens":1,"total_tokens":3}],\
+                "usage_partial":true,"deployment":"wren","parent_deployment":"agent","execution_path":["agent","wren"],\
+                "operation_duration_ms":40,"time_to_first_chunk_ms":7,\
+                "outcome":{"status":"failed","error_type":"overloaded"},"assembled_response":"{}",\
+                "trace":{"trace_id":"t2","core_span_id":"s2","core_parent_span_id":"s1","root_trace_id":"t1"},\
+                "request":{"protocol":"HTTP/2.0","method":"POST","uri":"/v1/responses?a=1",\
+                "time":"2026-05-06T07:08:09.25","body":"q"},\
+                "response":{"status":"200","upstream_uri":"https://up.example/v1","body":"data: a\\n\\n"}}""");
+    }
+
+    @Test
+    void leavesOutWhatIsUnknown() {
+        assertThat(EntryJson.of(plain))
+                .contains("\"time\":\"2026-05-06T07:08:09\"")
+                .doesNotContain("null", "token_usage", "session", "claims", "headers", "deployment", "execution_path");
+    }
+
+    @Test
+    void theResponseStandsInWhereNothingWasAssembled() {
+        assertThat(EntryJson.of(plain.withBodies(new Bodies.Kept(Text.EMPTY, Text.of("whole"), null))))
+                .contains("\"assembled_response\":\"whole\"");
+    }
+
+    @Test
+    void aParentWithNoTokensOfItsOwnCarriesThePriceOnZeros() {
+        Entry parent = plain.withCharges(new Charges(null, null, BigDecimal.ONE, List.of(), false));
+
+        assertThat(EntryJson.of(parent))
+                .contains(
+                        "\"token_usage\":{\"completion_tokens\":0,\"prompt_tokens\":0,\"total_tokens\":0,\"price\":1}");
+    }
+
+    @Test
+    void omittedBodiesAreAbsentOrEmptyAndSayWhy() {
+        Entry secured = plain.withBodies(Bodies.Omitted.SECURED);
+
+        assertThat(EntryJson.of(secured, false))
+                .contains("\"bodies_omitted\":\"secured\"")
+                .doesNotContain("\"body\"", "assembled_response");
+        assertThat(EntryJson.of(secured, true))
+                .contains(
+                        "\"bodies_omitted\":\"secured\",\"assembled_response\":\"\"",
+                        "09\",\"body\":\"\"",
+                        "\"200\",\"body\":\"\"");
+    }
+
+    @Test
+    void aLoneSurrogateInANameOrValueNeverReachesTheLine() {
+        Entry entry = new Entry(
+                plain.identity(),
+                new HeaderFacts("a\uD83D", "", null, List.of(new Header("x\n\uDE00", "\uDE00"))),
+                null,
+                List.of(),
+                null,
+                plain.trace(),
+                plain.request(),
+                plain.response(),
+                plain.charges(),
+                plain.bodies());
+
+        assertThat(EntryJson.of(entry)).contains("\"a?\"", "\"x\\n?\":\"?\"");
+    }
+}

@@ -1,0 +1,193 @@
+package dev.dialtap.tracing;
+
+import static dev.dialtap.call.Rig.answer;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.dialtap.call.Call;
+import dev.dialtap.call.CallSpan;
+import dev.dialtap.call.Rig;
+import dev.dialtap.call.Tracer;
+import dev.dialtap.settings.TracingSettings;
+import dev.dialtap.status.Meters;
+import io.opentelemetry.api.OpenTelemetry;
+import io.opentelemetry.api.common.Attributes;
+import io.opentelemetry.api.trace.Span;
+import io.opentelemetry.api.trace.SpanContext;
+import io.opentelemetry.api.trace.TraceFlags;
+import io.opentelemetry.api.trace.TraceState;
+import io.opentelemetry.context.Scope;
+import io.opentelemetry.sdk.metrics.data.HistogramPointData;
+import io.opentelemetry.sdk.testing.junit5.OpenTelemetryExtension;
+import java.time.Duration;
+import java.util.List;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.extension.RegisterExtension;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+
+class TelemetryTest {
+    private static final TracingSettings ON = new TracingSettings(true, true);
+
+    @RegisterExtension
+    static final OpenTelemetryExtension SDK = OpenTelemetryExtension.create();
+
+    private Telemetry telemetry;
+    private Tracer tracer;
+    private Rig rig;
+
+    /** After the extension, which forgets every instrument before each test. */
+    @BeforeEach
+    void start() {
+        telemetry = new Telemetry(SDK.getOpenTelemetry(), new Meters(), "app");
+        tracer = telemetry.tracer(ON);
+        rig = new Rig(tracer, 0);
+    }
+
+    @AfterEach
+    void close() {
+        telemetry.close();
+    }
+
+    @Test
+    void theTimePerTokenRunsFromTheFirstTokenAndNeedsTwoTokens() {
+        stream(21);
+        stream(1);
+
+        assertThat(points(Names.TIME_PER_OUTPUT_TOKEN)).singleElement().satisfies(point -> {
+            assertThat(point.getCount()).isOne();
+            assertThat(point.getSum()).isEqualTo(0.1);
+        });
+        assertThat(points(Names.TIME_TO_FIRST_TOKEN))
+                .extracting(HistogramPointData::getSum)
+                .containsExactly(2.0);
+    }
+
+    @Test
+    void zeroTokensAreASampleAndUnknownOnesAreNone() {
+        published("{}", "{\"choices\":[]}");
+        assertThat(points(Names.TOKEN_USAGE)).isEmpty();
+
+        published("{}", "{\"usage\":{\"prompt_tokens\":0,\"completion_tokens\":0}}");
+        assertThat(points(Names.TOKEN_USAGE))
+                .extracting(HistogramPointData::getCount)
+                .containsExactly(1L, 1L);
+    }
+
+    @Test
+    void refusedModelsShareOneLabelWhileTheLogKeepsTheirNames() {
+        for (int index = 1; index <= 10_000; index++) {
+            assertThat(rig.finish(open("{\"model\":\"m" + index + "\"}"), 404).deployment())
+                    .isEqualTo("m" + index);
+        }
+        open("{\"model\":\"real\"}").finish(200);
+
+        assertThat(points(Names.REQUEST_DURATION))
+                .extracting(point -> point.getAttributes().get(Names.REQUEST_MODEL))
+                .containsExactlyInAnyOrder(Names.OTHER, "real");
+    }
+
+    @Test
+    void anUpstreamThatAcceptsAnyModelOrInventsErrorTypesCannotCreateSeriesWithoutEnd() {
+        for (int index = 0; index < 300; index++) {
+            published("{\"model\":\"m" + index + "\"}", "{}");
+            published("{}", "{\"error\":{\"type\":\"e" + index + "\"}}");
+        }
+
+        assertThat(points(Names.REQUEST_DURATION)).hasSize(200 + 1 + 50 + 1);
+    }
+
+    @Test
+    void textIsCutBetweenCharactersAndListsAtThirtyTwo() {
+        String choices = IntStream.range(0, 40)
+                .mapToObj(index -> "{\"index\":" + index + ",\"finish_reason\":\"stop\"}")
+                .collect(Collectors.joining(","));
+        Attributes attributes =
+                published("{\"model\":\"" + "m".repeat(255) + "😀\"}", "{\"choices\":[" + choices + "]}");
+
+        assertThat(attributes.get(Names.REQUEST_MODEL)).isEqualTo("m".repeat(255));
+        assertThat(attributes.get(Names.FINISH_REASONS)).hasSize(32);
+    }
+
+    @Test
+    void wronglyTypedAndBlankValuesAreLeftOut() {
+        Attributes attributes = published(
+                "{\"model\":\" \",\"temperature\":\"hot\",\"max_tokens\":[1],\"top_p\":0.5,\"seed\":7}", "{}");
+
+        assertThat(attributes.asMap())
+                .containsEntry(Names.TOP_P, 0.5)
+                .containsEntry(Names.SEED, 7L)
+                .doesNotContainKeys(Names.REQUEST_MODEL, Names.TEMPERATURE, Names.MAX_TOKENS, Names.INPUT_TOKENS);
+    }
+
+    @ParameterizedTest
+    @CsvSource({
+        "00-T-00f067aa0ba902b7-01,      00f067aa0ba902b7",
+        "' 00-T-00f067aa0ba902b7-01 ',  00f067aa0ba902b7",
+        "07-T-00f067aa0ba902b7-01-more, 00f067aa0ba902b7",
+        "00-T-00f067aa0ba902b7-01-more,",
+        "ff-T-00f067aa0ba902b7-01,",
+        "00-T-0000000000000000-01,",
+        "a secret,"
+    })
+    void onlyAValidTraceparentGivesAParentSpanId(String header, String parent) {
+        Span server = SDK.getOpenTelemetry()
+                .getTracer("container")
+                .spanBuilder("POST")
+                .startSpan();
+        try (Scope current = server.makeCurrent()) {
+            rig.post(Rig.CHAT, "{}", tracer.serverSpan(null, header.replace("T", "5".repeat(32))))
+                    .finish(200);
+        }
+        server.end();
+
+        assertThat(SDK.getSpans().get(0).getAttributes().get(Names.PARENT_SPAN_ID))
+                .isEqualTo(parent);
+    }
+
+    @Test
+    void withoutAnSdkABeanDoesNotTakeOverItsParentsIds() {
+        Tracer noop = new Telemetry(OpenTelemetry.noop(), new Meters(), "app").tracer(ON);
+        try (Scope current = Span.wrap(SpanContext.create(
+                        "5".repeat(32), "6".repeat(16), TraceFlags.getSampled(), TraceState.getDefault()))
+                .makeCurrent()) {
+            assertThat(noop.startSpan("step", CallSpan.NONE).ids()).isNull();
+        }
+    }
+
+    /** The role comes at once, the first token after 1 s and the end after 3 s. */
+    private void stream(int tokens) {
+        Call call = open("{\"model\":\"wren\"}");
+        answer(call, "data: {\"choices\":[{\"delta\":{\"role\":\"assistant\",\"content\":\"\"}}]}\n\n");
+        rig.pass(Duration.ofSeconds(1));
+        answer(call, "data: {\"choices\":[{\"delta\":{\"content\":\"Hi\"}}]}\n\n");
+        rig.pass(Duration.ofSeconds(2));
+        answer(
+                call,
+                "data: {\"choices\":[{\"finish_reason\":\"stop\"}],\"usage\":{\"completion_tokens\":" + tokens
+                        + "}}\n\n");
+        call.finish(200);
+    }
+
+    private Call open(String request) {
+        return rig.post(Rig.CHAT, request, tracer.startSpan("call", CallSpan.NONE));
+    }
+
+    private Attributes published(String request, String response) {
+        Call call = open(request);
+        answer(call, response);
+        call.finish(200);
+        call.span().end();
+        return SDK.getSpans().get(SDK.getSpans().size() - 1).getAttributes();
+    }
+
+    private static List<HistogramPointData> points(String name) {
+        return SDK.getMetrics().stream()
+                .filter(metric -> metric.getName().equals(name))
+                .flatMap(metric -> metric.getHistogramData().getPoints().stream())
+                .toList();
+    }
+}

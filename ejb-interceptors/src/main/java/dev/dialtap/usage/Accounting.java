@@ -54,6 +54,7 @@ public final class Accounting implements Ledger, AutoCloseable {
         Jobs jobs = new Jobs(store, claims, trees, deferred, settlements, retries, settings, clock, meters, faults);
         scan = new JobScan(
                 claims,
+                jobs::isOurs,
                 new JobFetcher(sources, maxBodyBytes, faults),
                 ticker,
                 executor,

@@ -8,6 +8,7 @@ import java.util.Optional;
 import java.util.concurrent.Executor;
 import java.util.concurrent.Future;
 import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /** Looks after the jobs that no client fetches: asks the application about each, and gives up on overdue ones. */
@@ -16,6 +17,7 @@ final class JobScan {
     private static final Duration LATEST_FIRST_SCAN = Duration.ofSeconds(10);
 
     private final JobClaims claims;
+    private final Predicate<JobHead> isOurs;
     private final JobFetcher fetcher;
     private final Ticker ticker;
     private final Executor executor;
@@ -28,6 +30,7 @@ final class JobScan {
 
     JobScan(
             JobClaims claims,
+            Predicate<JobHead> isOurs,
             JobFetcher fetcher,
             Ticker ticker,
             Executor executor,
@@ -35,6 +38,7 @@ final class JobScan {
             InstantSource clock,
             Faults faults) {
         this.claims = claims;
+        this.isOurs = isOurs;
         this.fetcher = fetcher;
         this.ticker = ticker;
         this.executor = executor;
@@ -78,6 +82,9 @@ final class JobScan {
 
     /** Even an overdue job is asked about first, so that one which ended late is still billed. */
     private void look(JobHead head) {
+        if (!isOurs.test(head)) {
+            return;
+        }
         Optional<JobEnding> ending = fetcher.endingOf(head.job())
                 .or(() ->
                         clock.instant().isBefore(head.deadline()) ? Optional.empty() : Optional.of(JobEnding.EXPIRED));

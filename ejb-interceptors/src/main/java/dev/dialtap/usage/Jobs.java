@@ -161,12 +161,17 @@ final class Jobs {
         }
     }
 
+    /** A job in memory stays with the module that has its prices and its log. One in Redis may outlive that module. */
+    boolean isOurs(JobHead head) {
+        return store.isDurable() || head.origin().equals(origin);
+    }
+
     /** Takes this module's jobs back from a store that ends with the application. */
     void close() {
         closed = true;
         if (!store.isDurable()) {
             claims.forEachPending(() -> true, head -> {
-                if (head.origin().equals(origin)) {
+                if (isOurs(head)) {
                     claims.finishAndAwait(head, JobEnding.STOPPED);
                 }
             });

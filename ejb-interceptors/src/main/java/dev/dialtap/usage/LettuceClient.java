@@ -12,11 +12,9 @@ import io.lettuce.core.api.StatefulRedisConnection;
 import io.lettuce.core.cluster.ClusterClientOptions;
 import io.lettuce.core.cluster.ClusterTopologyRefreshOptions;
 import io.lettuce.core.cluster.RedisClusterClient;
-import io.lettuce.core.cluster.RedisClusterURIUtil;
 import io.lettuce.core.cluster.api.StatefulRedisClusterConnection;
 import io.lettuce.core.cluster.api.async.RedisClusterAsyncCommands;
 import io.lettuce.core.codec.ByteArrayCodec;
-import java.net.URI;
 import java.time.Duration;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
@@ -44,7 +42,7 @@ final class LettuceClient implements AutoCloseable {
     LettuceClient(RedisAddress address) {
         cluster = address.cluster();
         connectTime = address.timeout().compareTo(LEAST_CONNECT_TIME) > 0 ? address.timeout() : LEAST_CONNECT_TIME;
-        uris = parse(address);
+        uris = address.nodes();
         uris.forEach(uri -> {
             uri.setTimeout(connectTime);
             uri.getSentinels().forEach(sentinel -> sentinel.setTimeout(connectTime));
@@ -132,15 +130,5 @@ final class LettuceClient implements AutoCloseable {
         RedisClient server = RedisClient.create(threads.resources(), uris.get(0));
         server.setOptions(options);
         return server;
-    }
-
-    private static List<RedisURI> parse(RedisAddress address) {
-        try {
-            URI uri = URI.create(address.uri());
-            return address.cluster() ? RedisClusterURIUtil.toRedisURIs(uri) : List.of(RedisURI.create(uri));
-        } catch (IllegalArgumentException | IllegalStateException quotesThePassword) {
-            throw new IllegalArgumentException(
-                    "deploymentStats.redisUri is not a Redis URI. Write redis://[[user]:password@]host[:port][/database], rediss://... for TLS, or redis-sentinel://[password@]host:port[,host:port]#master, and percent-encode the password");
-        }
     }
 }

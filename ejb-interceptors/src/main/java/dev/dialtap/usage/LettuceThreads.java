@@ -5,8 +5,6 @@ import io.lettuce.core.resource.ClientResources;
 import io.lettuce.core.resource.DefaultClientResources;
 import io.netty.resolver.DefaultAddressResolverGroup;
 import io.netty.util.concurrent.DefaultThreadFactory;
-import io.netty.util.internal.logging.InternalLoggerFactory;
-import io.netty.util.internal.logging.JdkLoggerFactory;
 import java.util.concurrent.TimeUnit;
 import java.util.logging.Level;
 import java.util.logging.Logger;
@@ -26,7 +24,6 @@ final class LettuceThreads implements AutoCloseable {
     private final ClientResources resources;
 
     LettuceThreads() {
-        InternalLoggerFactory.setDefaultFactory(JdkLoggerFactory.INSTANCE);
         // Lettuce would warn of every attempt to reconnect; the module warns once a minute.
         LETTUCE_LOG.setLevel(Level.SEVERE);
         resources = DefaultClientResources.builder()

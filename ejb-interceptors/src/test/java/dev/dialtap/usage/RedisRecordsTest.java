@@ -1,0 +1,104 @@
+package dev.dialtap.usage;
+
+import static dev.dialtap.usage.Results.ANCESTRY;
+import static dev.dialtap.usage.Results.application;
+import static dev.dialtap.usage.Results.fetch;
+import static dev.dialtap.usage.Results.finished;
+import static dev.dialtap.usage.Results.model;
+import static dev.dialtap.usage.Results.queued;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.dialtap.call.CallResult;
+import dev.dialtap.call.Ledger;
+import java.time.Duration;
+import java.util.List;
+import java.util.Set;
+import java.util.function.Supplier;
+import org.junit.jupiter.api.Test;
+
+/** What an operator sees in Redis. */
+class RedisRecordsTest extends OnRedis {
+    private static final String ID = "resp_{1} *\r\n";
+
+    @Test
+    void callsOutsideATreeOrNestedInTheProcessMakeNoRoundTrip() {
+        Site.Server server = site.server(redis.uri());
+        Ledger.Account parent = server.open();
+
+        server.call(model(1));
+        server.settle(parent.openChild(), model(2));
+        server.settle(parent, application("app"));
+        assertThat(server.open().join("an-api-key")).isEmpty();
+        site.stop();
+
+        assertThat(redis.scriptsRun()).isZero();
+    }
+
+    @Test
+    void aTreesRecordHoldsNoKeyExpiresAndGoesWithItsRoot() {
+        Site.Server server = site.server(redis.uri());
+        Ledger.Account root = server.open();
+        CallKey key = CallKey.parse(root.issueKey(ANCESTRY)).orElseThrow();
+
+        assertThat(redis.contents()).contains("format=1", key.hash()).doesNotContain(key.secret());
+        assertThat(ttls())
+                .singleElement()
+                .satisfies(ttl -> assertThat(ttl).isBetween(Site.RECORD_TTL.minusMinutes(1), Site.RECORD_TTL));
+
+        server.settle(root, application("app"));
+        Soon.until(() -> redis.commands().dbsize() == 0);
+    }
+
+    @Test
+    void aJobAndItsTreeOutliveTheScanAfterItsDeadline() {
+        Site.Server server = site.server(redis.uri());
+        Ledger.Account root = server.open();
+        root.issueKey(ANCESTRY);
+
+        server.settle(root, queued(ID.replace("\r\n", "\\r\\n")));
+
+        assertThat(server.accounting.job(ID)).isPresent();
+        assertThat(redis.commands().keys("*"))
+                .allMatch(key -> key.matches("dialtap:(tree:[0-9a-f]{32}|\\{jobs-[0-9a-f]}:(pending|[0-9a-f]{64}))"));
+        assertThat(ttls())
+                .hasSize(3)
+                .allSatisfy(ttl ->
+                        assertThat(ttl).isBetween(Site.JOB_TTL.plus(Site.SCAN_INTERVAL), Site.JOB_TTL.plusHours(2)));
+    }
+
+    @Test
+    void aJobSurvivesARestartAndItsBodiesLeaveRedisOnceWritten() {
+        Site.Server before = site.server(redis.uri());
+        CallResult created = before.call(queued("resp_1"));
+        before.stop();
+        assertThat(site.entries()).isEmpty();
+        assertThat(redis.contents()).contains("\"input\"");
+
+        site.server(redis.uri()).call(fetch(finished("resp_1")));
+
+        assertThat(site.entryOf(created).charges().price()).hasToString("5");
+        site.stop();
+        assertThat(redis.contents()).doesNotContain("\"input\"", "pending");
+    }
+
+    @Test
+    void stoppingEndsEveryThread() {
+        Set<Thread> before = Thread.getAllStackTraces().keySet();
+        Supplier<List<String>> started = () -> Thread.getAllStackTraces().keySet().stream()
+                .filter(thread -> !before.contains(thread))
+                .map(Thread::getName)
+                .toList();
+        site.server(redis.uri()).open().issueKey(ANCESTRY);
+        assertThat(started.get()).anyMatch(name -> name.startsWith("dialtap-lettuce"));
+
+        site.stop();
+
+        Soon.holds(() -> assertThat(started.get()).isEmpty());
+    }
+
+    private List<Duration> ttls() {
+        return redis.commands().keys("*").stream()
+                .map(key -> Duration.ofMillis(redis.commands().pttl(key)))
+                .toList();
+    }
+}

@@ -6,12 +6,14 @@ import dev.dialtap.sample.gateway.Deployments;
 import dev.dialtap.sample.gateway.Gateway;
 import dev.dialtap.sample.gateway.Workers;
 import dev.dialtap.sample.http.Connections;
+import dev.dialtap.sample.inspector.RecentEntries;
 import dev.dialtap.sample.settings.GatewaySettings;
 import jakarta.enterprise.context.ApplicationScoped;
 import jakarta.enterprise.context.Dependent;
 import jakarta.enterprise.inject.Produces;
 import jakarta.inject.Singleton;
 import java.time.InstantSource;
+import java.util.logging.Logger;
 import org.eclipse.microprofile.config.ConfigProvider;
 
 /** Makes the gateway's parts, which are plain classes so that they can be tested without a container. */
@@ -20,7 +22,7 @@ class Wiring {
     @Produces
     @Singleton
     GatewaySettings settings() {
-        return GatewaySettings.read(ConfigProvider.getConfig());
+        return GatewaySettings.read(ConfigProvider.getConfig(), Logger.getLogger("dev.dialtap.sample")::warning);
     }
 
     @Produces
@@ -51,6 +53,15 @@ class Wiring {
     @Singleton
     Gateway gateway(GatewaySettings settings, Doorkeeper doorkeeper, Deployments deployments) {
         return new Gateway(settings, doorkeeper, deployments);
+    }
+
+    @Produces
+    @Singleton
+    RecentEntries recentEntries(GatewaySettings settings) {
+        return new RecentEntries(
+                settings.inspectorEntries(),
+                Math.min(64 << 20, Runtime.getRuntime().maxMemory() / 16),
+                InstantSource.system());
     }
 
     @Produces

@@ -6,7 +6,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.logging.Logger;
+import java.util.function.Consumer;
 import org.eclipse.microprofile.config.Config;
 
 /** All that the gateway is configured with; docs/sample.md explains each setting. */
@@ -21,13 +21,12 @@ public record GatewaySettings(
         int maxOpenCalls,
         Duration userInfoTimeout,
         Duration userInfoCache,
-        Duration echoDelay) {
-
-    private static final Logger LOG = Logger.getLogger("dev.dialtap.sample");
+        Duration echoDelay,
+        int inspectorEntries) {
 
     /** Throws an {@link IllegalArgumentException} that names every bad setting and its mend. */
-    public static GatewaySettings read(Config config) {
-        Values values = new Values(config);
+    public static GatewaySettings read(Config config, Consumer<String> warnings) {
+        Values values = new Values(config, warnings);
         GatewaySettings settings = new GatewaySettings(
                 deployments(values),
                 keys(values),
@@ -39,7 +38,8 @@ public record GatewaySettings(
                 values.number("gateway.maxOpenCalls", 1, 1_000),
                 Duration.ofMillis(values.number("gateway.userInfoTimeoutMs", 1, 5_000)),
                 Duration.ofMillis(values.number("gateway.userInfoCacheMs", 0, 60_000)),
-                Duration.ofMillis(values.number("gateway.echoDelayMs", 0, 15)));
+                Duration.ofMillis(values.number("gateway.echoDelayMs", 0, 15)),
+                values.number("gateway.inspectorEntries", 0, 500));
         values.refuseMistakes();
         return settings;
     }
@@ -67,7 +67,7 @@ public record GatewaySettings(
             List<String> roles = values.list(prefix + ".roles");
             boolean secured = values.flag(prefix + ".secured", false);
             if (values.isEmptied(prefix + ".key")) {
-                LOG.warning(prefix + ".key is empty, so that key is switched off");
+                values.warning(prefix + ".key is empty, so that key is switched off");
                 continue;
             }
             values.require(prefix + ".key", "the secret that its holder presents");

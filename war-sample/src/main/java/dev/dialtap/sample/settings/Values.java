@@ -15,6 +15,7 @@ import java.util.NoSuchElementException;
 import java.util.Optional;
 import java.util.Set;
 import java.util.TreeSet;
+import java.util.function.Consumer;
 import java.util.function.Function;
 import java.util.function.Supplier;
 import org.eclipse.microprofile.config.Config;
@@ -22,11 +23,13 @@ import org.eclipse.microprofile.config.Config;
 /** Reads typed values, and gathers the mistakes so that one start shows them all. */
 final class Values {
     private final Config config;
+    private final Consumer<String> warnings;
     private final KeyNames names;
     private final Set<String> asked = new TreeSet<>();
     private final List<String> mistakes = new ArrayList<>();
 
-    Values(Config config) {
+    Values(Config config, Consumer<String> warnings) {
+        this.warnings = warnings;
         this.config = config;
         names = new KeyNames(config);
     }
@@ -105,14 +108,23 @@ final class Values {
                         .toList()));
     }
 
+    void warning(String message) {
+        warnings.accept(message);
+    }
+
     void mistake(String message) {
         mistakes.add(message);
     }
 
-    /** An unknown key is a mistake too: a mistyped {@code secured} would otherwise put bodies in the log. */
+    /** An unknown member of an API key is a mistake too: a mistyped {@code secured} would put bodies in the log. */
     void refuseMistakes() {
         for (String key : names.unknown(asked)) {
-            mistake(key + " is not a setting; did you mean " + nearest(key) + "?");
+            String message = key + " is not a setting; did you mean " + nearest(key) + "?";
+            if (key.startsWith("gateway.keys.")) {
+                mistake(message);
+            } else {
+                warning(message);
+            }
         }
         if (!mistakes.isEmpty()) {
             throw new IllegalArgumentException("The gateway cannot start: " + String.join(". ", mistakes));
@@ -139,7 +151,11 @@ final class Values {
 
     private static List<String> items(String text) {
         if (!text.startsWith("[")) {
-            return List.of(text.split(",", -1));
+            List<String> items = List.of(text.split("\\s*,\\s*", -1));
+            if (items.stream().anyMatch(item -> item.matches("(?s).*[\\s;\"'].*"))) {
+                throw new IllegalArgumentException("Another separator, or quotes");
+            }
+            return items;
         }
         return JsonText.parse(text).orElseThrow().asJsonArray().getValuesAs(JsonString::getString);
     }

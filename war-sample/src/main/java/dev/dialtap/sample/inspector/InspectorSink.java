@@ -1,0 +1,18 @@
+package dev.dialtap.sample.inspector;
+
+import dev.dialtap.api.AnalyticsEntry;
+import dev.dialtap.api.AnalyticsSink;
+import jakarta.enterprise.context.ApplicationScoped;
+import jakarta.inject.Inject;
+
+/** Feeds the inspector. Being a bean that implements the interface is all that it takes to get every entry. */
+@ApplicationScoped
+class InspectorSink implements AnalyticsSink {
+    @Inject
+    private RecentEntries recent;
+
+    @Override
+    public void write(AnalyticsEntry entry) {
+        recent.add(entry);
+    }
+}

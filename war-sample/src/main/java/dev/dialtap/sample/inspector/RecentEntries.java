@@ -1,0 +1,86 @@
+package dev.dialtap.sample.inspector;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.dialtap.api.AnalyticsEntry;
+import dev.dialtap.sample.http.JsonText;
+import jakarta.json.JsonObject;
+import jakarta.json.JsonObjectBuilder;
+import java.io.ByteArrayInputStream;
+import java.time.InstantSource;
+import java.util.ArrayDeque;
+import java.util.Deque;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+
+/** The latest entries, bounded in number and in bytes. */
+public final class RecentEntries {
+    private static final Set<String> BULKY = Set.of("body", "assembled_response", "claims", "headers");
+
+    private final int mostEntries;
+    private final long mostBytes;
+    private final Deque<Kept> entries = new ArrayDeque<>();
+    private long bytes;
+    private long nextNumber;
+
+    /** An entry's line or, if that alone would crowd out the others, only its outline. */
+    @SuppressWarnings("ArrayRecordComponent") // Never compared, and never changed.
+    record Kept(long number, byte[] json, boolean whole) {
+        JsonObject outline() {
+            return outlineOf(json);
+        }
+    }
+
+    /** The entries after some number, and the number of the oldest that is still kept. */
+    record Page(long oldest, List<Kept> entries) {}
+
+    public RecentEntries(int mostEntries, long mostBytes, InstantSource clock) {
+        this.mostEntries = mostEntries;
+        this.mostBytes = mostBytes;
+        // Numbers go on rising across a restart, so a page that stays open misses nothing.
+        nextNumber = clock.millis() * 1_000;
+    }
+
+    void add(AnalyticsEntry entry) {
+        if (mostEntries == 0) {
+            return;
+        }
+        byte[] line = entry.json().getBytes(UTF_8);
+        boolean whole = line.length <= mostBytes / 4;
+        keep(whole ? line : outlineOf(line).toString().getBytes(UTF_8), whole);
+    }
+
+    synchronized Page after(long number) {
+        return new Page(
+                entries.isEmpty() ? nextNumber : entries.getFirst().number(),
+                entries.stream().filter(kept -> kept.number() > number).toList());
+    }
+
+    synchronized Optional<Kept> get(long number) {
+        return entries.stream().filter(kept -> kept.number() == number).findFirst();
+    }
+
+    private synchronized void keep(byte[] json, boolean whole) {
+        entries.addLast(new Kept(nextNumber++, json, whole));
+        bytes += json.length;
+        while (entries.size() > mostEntries || bytes > mostBytes) {
+            bytes -= entries.removeFirst().json().length;
+        }
+    }
+
+    private static JsonObject outlineOf(byte[] line) {
+        return withoutBulk(
+                JsonText.parse(new ByteArrayInputStream(line)).orElseThrow().asJsonObject());
+    }
+
+    private static JsonObject withoutBulk(JsonObject entry) {
+        JsonObjectBuilder outline = JsonText.object();
+        entry.forEach((name, value) -> {
+            if (!BULKY.contains(name)) {
+                outline.add(name, value instanceof JsonObject part ? withoutBulk(part) : value);
+            }
+        });
+        return outline.build();
+    }
+}

@@ -1,0 +1,25 @@
+const numbers = new Intl.NumberFormat('en', {maximumSignificantDigits: 12});
+
+/** Unknown is not zero. */
+export const number = value => value === undefined ? '–' : numbers.format(value);
+
+export const millis = value => value === undefined ? undefined : `${number(value)} ms`;
+
+export const size = bytes => bytes < 2 ** 20 ? `${(bytes / 2 ** 10).toFixed(1)} KiB` : `${(bytes / 2 ** 20).toFixed(1)} MiB`;
+
+/** An entry's time is UTC, without a zone. */
+export const began = entry => new Date(`${entry.request.time}Z`);
+
+export const clock = entry => began(entry).toLocaleTimeString('en-GB');
+
+export const nameOf = entry => entry.deployment || entry.request.uri;
+
+/** Indents JSON and keeps each number's digits, since a price must not pass through a double. Other text stays as it is. */
+export function indented(text) {
+  try {
+    const exact = (name, value, context) => typeof value === 'number' ? JSON.rawJSON(context.source) : value;
+    return JSON.stringify(JSON.parse(text, exact), null, 2);
+  } catch {
+    return text;
+  }
+}

@@ -1,0 +1,34 @@
+import {html, svg} from './dom.js';
+import {began, nameOf, number} from './format.js';
+
+const traceOf = ({entry}) => entry.trace.root_trace_id ?? entry.trace.trace_id;
+const startOf = ({entry}) => began(entry).getTime();
+const endOf = row => startOf(row) + row.entry.operation_duration_ms;
+const isChildOf = (row, parent) => row !== parent && row.entry.trace.core_parent_span_id === parent.entry.trace.core_span_id;
+
+/** The list items of the calls in the chosen row's trace, each with its children, tokens, cost and place in time. */
+export function callTree(chosen, rows) {
+  const calls = [chosen, ...rows.filter(row => row.number !== chosen.number && traceOf(row) === traceOf(chosen))]
+    .sort((one, other) => startOf(one) - startOf(other) || one.number - other.number);
+  const start = startOf(calls[0]);
+  const length = Math.max(1, ...calls.map(call => endOf(call) - start));
+
+  const item = call => {
+    const {entry} = call;
+    const timeline = svg('svg', {viewBox: '0 0 100 8', preserveAspectRatio: 'none', 'aria-hidden': true},
+      svg('rect', {x: 99 * (startOf(call) - start) / length, width: 1 + 99 * entry.operation_duration_ms / length, height: 8, class: entry.outcome.status}));
+    const button = html('button', {type: 'button', class: 'plain', 'data-number': call.number, 'aria-current': call === chosen},
+      html('span', {class: 'text'}, nameOf(entry)),
+      html('span', {class: 'number'}, `${number(tokensOf(entry))} tokens`),
+      html('span', {class: 'number'}, `cost ${number(entry.token_usage?.price)}`),
+      timeline);
+    const children = calls.filter(other => isChildOf(other, call)).map(item);
+    return html('li', {}, button, ...children.length ? [html('ul', {}, ...children)] : []);
+  };
+  return calls.filter(call => !calls.some(other => isChildOf(call, other))).map(item);
+}
+
+/** A call's own tokens and its descendants', as its price is. */
+function tokensOf(entry) {
+  return entry.token_usage && (entry.usage_per_model ?? []).reduce((sum, usage) => sum + usage.total_tokens, entry.token_usage.total_tokens);
+}

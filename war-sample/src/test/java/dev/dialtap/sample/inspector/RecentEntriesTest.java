@@ -1,0 +1,64 @@
+package dev.dialtap.sample.inspector;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.dialtap.api.AnalyticsEntry;
+import java.time.Instant;
+import java.time.InstantSource;
+import java.util.stream.IntStream;
+import org.junit.jupiter.api.Test;
+
+class RecentEntriesTest {
+    private static final InstantSource CLOCK = InstantSource.fixed(Instant.ofEpochMilli(1));
+
+    @Test
+    void keepsTheLatestEntriesAndGivesThoseAfterANumber() {
+        RecentEntries recent = new RecentEntries(3, 10_000, CLOCK);
+        IntStream.range(0, 5).forEach(size -> recent.add(entry(size)));
+
+        assertThat(recent.after(0).oldest()).isEqualTo(1_002);
+        assertThat(recent.after(1_002).entries())
+                .extracting(RecentEntries.Kept::number)
+                .containsExactly(1_003L, 1_004L);
+        assertThat(recent.get(1_001)).isEmpty();
+        assertThat(recent.get(1_004).orElseThrow().json()).asString(UTF_8).isEqualTo(entry(4).json());
+    }
+
+    @Test
+    void staysWithinItsBytes() {
+        RecentEntries recent = new RecentEntries(100, 5L * entry(200).json().length(), CLOCK);
+        IntStream.range(0, 20).forEach(index -> recent.add(entry(200)));
+
+        assertThat(recent.after(0).entries()).hasSize(5).allMatch(RecentEntries.Kept::whole);
+    }
+
+    @Test
+    void keepsOnlyTheOutlineOfAHugeEntry() {
+        RecentEntries recent = new RecentEntries(100, 1_000, CLOCK);
+        recent.add(entry(1));
+        recent.add(entry(5_000));
+
+        assertThat(recent.after(0).entries())
+                .extracting(RecentEntries.Kept::whole)
+                .containsExactly(true, false);
+        assertThat(recent.after(0).entries())
+                .extracting(kept -> kept.outline().toString())
+                .containsOnly("{\"deployment\":\"m\",\"request\":{\"uri\":\"/\"}}");
+    }
+
+    @Test
+    void encodesNothingWhenSwitchedOff() {
+        RecentEntries recent = new RecentEntries(0, 1_000, CLOCK);
+        recent.add(() -> {
+            throw new AssertionError("encoded");
+        });
+
+        assertThat(recent.after(0).entries()).isEmpty();
+    }
+
+    private static AnalyticsEntry entry(int bodySize) {
+        return () -> "{\"deployment\":\"m\",\"claims\":{\"a\":1},\"request\":{\"uri\":\"/\",\"body\":\""
+                + "x".repeat(bodySize) + "\"}}";
+    }
+}

@@ -1,0 +1,122 @@
+package dev.dialtap.sample.settings;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import dev.dialtap.sample.Given;
+import io.smallrye.config.EnvConfigSource;
+import io.smallrye.config.SmallRyeConfigBuilder;
+import java.io.IOException;
+import java.net.URI;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
+
+class GatewaySettingsTest {
+    @Test
+    void theManualGivesEveryPlainSettingWithItsDefault() throws IOException {
+        String[] documented = Pattern.compile("(?m)^\\| `(gateway\\.\\w+)` \\| `(\\d+)` \\|")
+                .matcher(Files.readString(Path.of("../docs/sample.md")))
+                .results()
+                .map(row -> row.group(1) + "=" + row.group(2))
+                .toArray(String[]::new);
+        List<String> warnings = new ArrayList<>();
+
+        assertThat(GatewaySettings.read(Given.config(documented), warnings::add))
+                .isEqualTo(Given.settings());
+        assertThat(warnings).isEmpty();
+        assertThat(documented)
+                .hasSameSizeAs(Stream.of(GatewaySettings.class.getRecordComponents())
+                        .filter(part -> part.getType() != List.class)
+                        .toList());
+    }
+
+    @Test
+    void readsADeploymentWhoseNameHasDots() {
+        assertThat(Given.settings(
+                                "gateway.deployments.gpt-4.1.endpoint= https://host.example/v1 ",
+                                "gateway.deployments.gpt-4.1.type=Application",
+                                "gateway.deployments.gpt-4.1.includeUsage=FALSE")
+                        .deployments())
+                .containsExactly(new Deployment(
+                        "gpt-4.1", URI.create("https://host.example/v1"), null, Deployment.Type.APPLICATION, false));
+    }
+
+    @Test
+    void findsDeploymentsAndKeysThatOnlyTheEnvironmentHas() {
+        Map<String, String> environment = Map.of(
+                "GATEWAY_DEPLOYMENTS_GPT_4O_ENDPOINT", "https://host.example/v1",
+                "GATEWAY_DEPLOYMENTS_GPT_4O_APIKEY", "upstream",
+                "GATEWAY_KEYS_TEAM_KEY", "secret",
+                "GATEWAY_KEYS_TEAM_SECURED", "true",
+                "GATEWAY_DRAINMS", "7",
+                "GATEWAY_PORT", "tcp://gateway:80");
+        List<String> warnings = new ArrayList<>();
+
+        GatewaySettings settings = GatewaySettings.read(
+                new SmallRyeConfigBuilder()
+                        .withSources(new EnvConfigSource(environment, 300))
+                        .build(),
+                warnings::add);
+
+        assertThat(settings.deployments())
+                .containsExactly(new Deployment(
+                        "gpt-4o", URI.create("https://host.example/v1"), "upstream", Deployment.Type.MODEL, true));
+        assertThat(settings.keys()).containsExactly(new ApiKey("team", "secret", "", List.of(), true));
+        assertThat(settings.drain()).hasMillis(7);
+        assertThat(warnings).isEmpty();
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"admin,ops", " admin , ops,", "[\"admin\", \"ops\"]"})
+    void readsRolesHoweverTheyAreListed(String roles) {
+        assertThat(Given.settings("gateway.keys.a.key=k", "gateway.keys.a.roles=" + roles)
+                        .keys()
+                        .get(0)
+                        .roles())
+                .containsExactly("admin", "ops");
+    }
+
+    @ParameterizedTest
+    @CsvSource(delimiter = '|', textBlock = """
+            gateway.drainMs=2s | gateway.drainMs is "2s"; write a whole number from 0
+            gateway.maxRequestBytes=0 | write a whole number from 1
+            gateway.keys.a.secured=ture | write true or false
+            gateway.keys.a.secure=true | did you mean gateway.keys.a.secured?
+            gateway.keys.a.roles=[admin] | write a JSON array of strings
+            gateway.keys.a.roles=admin;ops | write a JSON array of strings
+            gateway.keys.b.key=canary | gateway.keys.b.key equals gateway.keys.a.key
+            gateway.keys.b.key=canaryé | use printable ASCII
+            gateway.keys.b.project=p | gateway.keys.b.key is missing
+            gateway.deployments.m.apiKey=canary | gateway.deployments.m.endpoint is missing
+            gateway.deployments.m.endpoint=host/v1?key=canary | is not an http or https URL
+            """)
+    void namesAMistakeAndNoSecret(String line, String message) {
+        assertThatThrownBy(() -> Given.settings("gateway.keys.a.key=canary", line))
+                .hasMessageContaining(message)
+                .hasMessageNotContaining("canary");
+    }
+
+    @Test
+    void warnsOfAnUnknownSettingAndOfAKeyThatIsSwitchedOff() {
+        List<String> warnings = new ArrayList<>();
+
+        GatewaySettings settings = GatewaySettings.read(
+                Given.config("gateway.drainMillis=5", "gateway.keys.demo.key=", "gateway.keys.demo.roles=admin"),
+                warnings::add);
+
+        assertThat(settings.keys()).isEmpty();
+        assertThat(warnings)
+                .containsExactly(
+                        "gateway.keys.demo.key is empty, so that key is switched off",
+                        "gateway.drainMillis is not a setting; did you mean gateway.drainMs?");
+    }
+}

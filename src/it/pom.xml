@@ -98,6 +98,12 @@
       <scope>test</scope>
     </dependency>
     <dependency>
+      <groupId>com.networknt</groupId>
+      <artifactId>json-schema-validator</artifactId>
+      <version>2.0.8</version>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
       <groupId>com.openai</groupId>
       <artifactId>openai-java</artifactId>
       <version>4.109.0</version>
@@ -156,6 +162,7 @@
           <systemPropertyVariables>
             <root.dir>${root.dir}</root.dir>
             <liberty.home>${liberty.install}/wlp</liberty.home>
+            <local.repository>${settings.localRepository}</local.repository>
             <dialtap.version>${project.version}</dialtap.version>
           </systemPropertyVariables>
         </configuration>

@@ -1,0 +1,52 @@
+# Prometheus alert rules for DialTap. docs/operations.md says what to do about each.
+groups:
+  - name: dialtap
+    rules:
+      - alert: DialTapEntriesDropped
+        expr: increase(dial_analytics_log_entries_dropped_total[10m]) > 0
+        labels: {severity: critical}
+        annotations: {summary: Calls are missing from the analytics log}
+      - alert: DialTapWriterStalled
+        expr: >-
+          min_over_time(dial_analytics_log_entries_waiting[2m]) > 0
+          and increase(dial_analytics_log_entries_written_total[2m]) == 0
+        for: 1m
+        labels: {severity: critical}
+        annotations: {summary: Entries wait and none are written}
+      - alert: DialTapEntriesUnaccounted
+        expr: >-
+          min_over_time((
+            dial_analytics_calls_total + dial_analytics_jobs_claimed_total - dial_analytics_jobs_stored_total
+            - dial_analytics_log_entries_open - dial_analytics_log_entries_deferred
+            - dial_analytics_log_entries_waiting - dial_analytics_log_entries_written_total
+            - dial_analytics_log_entries_dropped_total
+          )[10m:1m]) > 0
+        for: 10m
+        labels: {severity: critical}
+        annotations: {summary: The entries do not add up to the calls made}
+      - alert: DialTapBacklog
+        expr: dial_analytics_log_entries_waiting + dial_analytics_log_entries_deferred > 10000
+        for: 5m
+        labels: {severity: warning}
+        annotations: {summary: Entries are piling up}
+      - alert: DialTapBodiesSkipped
+        expr: increase(dial_analytics_log_bodies_skipped_total[10m]) > 0
+        labels: {severity: warning}
+        annotations: {summary: Entries are written without bodies because of the budget}
+      - alert: DialTapSinkDropping
+        expr: increase(dial_analytics_sink_entries_dropped_total[10m]) > 0
+        labels: {severity: warning}
+        annotations: {summary: A sink is missing entries}
+      - alert: DialTapStoreFailing
+        expr: increase(dial_analytics_store_failures_total[5m]) > 0
+        for: 5m
+        labels: {severity: warning}
+        annotations: {summary: Roll-ups may be short because Redis is down or slow}
+      - alert: DialTapCallsWithoutUsage
+        expr: increase(dial_analytics_calls_without_usage_total[30m]) > 0
+        labels: {severity: warning}
+        annotations: {summary: Successful calls reported no usage and cannot be billed}
+      - alert: DialTapFaults
+        expr: increase(dial_analytics_faults_total[10m]) > 0
+        labels: {severity: warning}
+        annotations: {summary: The module or a sink threw an exception}

@@ -1,0 +1,41 @@
+package dev.dialtap.it.adoption;
+
+import dev.dialtap.it.support.Checkout;
+import java.util.List;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
+
+/** The README's steps, as a newcomer would copy them. */
+final class Readme {
+    private static final String TEXT = Checkout.read("README.md");
+
+    private Readme() {}
+
+    /** The first XML block that holds the text. */
+    static String xml(String holding) {
+        return find("(?s)```xml\n(.*?)```")
+                .filter(block -> block.contains(holding))
+                .findFirst()
+                .orElseThrow();
+    }
+
+    static List<String> features() {
+        return Pattern.compile("<feature>(.*?)</feature>")
+                .matcher(xml("<feature>"))
+                .results()
+                .map(match -> match.group(1))
+                .toList();
+    }
+
+    /** What follows {@code ./mvnw} in the command that installs the module. */
+    static List<String> installArguments() {
+        return List.of(find("\\./mvnw ([^`\n]*install[^`\n]*)")
+                .findFirst()
+                .orElseThrow()
+                .split(" "));
+    }
+
+    private static Stream<String> find(String regex) {
+        return Pattern.compile(regex).matcher(TEXT).results().map(match -> match.group(1));
+    }
+}

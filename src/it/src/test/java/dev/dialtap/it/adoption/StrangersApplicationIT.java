@@ -1,0 +1,147 @@
+package dev.dialtap.it.adoption;
+
+import static dev.dialtap.it.support.EntryLog.CHAT;
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import dev.dialtap.it.probe.Canned;
+import dev.dialtap.it.support.Checkout;
+import dev.dialtap.it.support.Client;
+import dev.dialtap.it.support.Liberty;
+import dev.dialtap.it.support.OtlpReceiver;
+import dev.dialtap.it.support.ServerPlan;
+import java.io.IOException;
+import java.net.http.HttpClient;
+import java.net.http.HttpResponse;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.UUID;
+import org.junit.jupiter.api.AfterAll;
+import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.extension.RegisterExtension;
+
+/** Follows the README with an application outside the reactor, on a server without JWT, Metrics, Health or EJB. */
+class StrangersApplicationIT {
+    private static final OtlpReceiver OTLP = new OtlpReceiver();
+
+    @RegisterExtension
+    static final Liberty SERVER = ServerPlan.empty("stranger", Readme.features().toArray(String[]::new))
+            .exportingTo(OTLP)
+            .server();
+
+    private static Path work;
+
+    private final Client client = SERVER.client().under("/chat/v1");
+    private final String chat = UUID.randomUUID().toString();
+
+    @BeforeAll
+    static void followTheReadme() throws IOException {
+        work = Checkout.freshFolder("stranger-build");
+        Path clone = work.resolve("dialtap");
+        Checkout.copyFolder(Checkout.ROOT.resolve(".mvn"), clone.resolve(".mvn"));
+        Checkout.copyFolder(Checkout.ROOT.resolve("ejb-interceptors/src"), clone.resolve("ejb-interceptors/src"));
+        for (String module : List.of(".", "ejb-interceptors", "war-sample", "ear", "src/it")) {
+            write(clone.resolve(module + "/pom.xml"), Checkout.read(module + "/pom.xml"));
+        }
+        maven(clone, Readme.installArguments());
+
+        Path project = work.resolve("chat");
+        Checkout.copyFolder(
+                Checkout.ROOT.resolve("src/it/src/test/java/dev/dialtap/it/stranger"),
+                project.resolve("src/main/java"));
+        paste(project, "pom.xml", "pom.xml", Readme.xml("<dependency>"));
+        paste(project, "beans.xml", "src/main/webapp/WEB-INF/beans.xml", Readme.xml("<interceptors>"));
+        paste(project, "web.xml", "src/main/webapp/WEB-INF/web.xml", Readme.xml("<listener>"));
+        maven(project, List.of("package"));
+        assertThat(SERVER.deploy(project.resolve("target/chat.war"))).contains("CWWKZ0001I");
+    }
+
+    @AfterAll
+    static void nothingAlarmedTheOperator() {
+        OTLP.close();
+        assertThat(SERVER.console()).doesNotContain("[ERROR", "[WARNING");
+    }
+
+    @Test
+    void aCallGetsItsEntryAndSpanWhileTheApplicationKeepsItsJacksonAndCors() {
+        HttpResponse<String> response = client.post("/chat/completions", Canned.QUESTION, CHAT, chat);
+
+        JsonNode entry = SERVER.log().await(chat);
+        assertThat(response.body())
+                .contains("Jackson 2.15.4")
+                .isEqualTo(entry.at("/response/body").asText());
+        assertThat(response.headers().firstValue("Access-Control-Expose-Headers"))
+                .contains("X-Request-Id, traceparent, X-DIAL-TRACE-ID, X-DIAL-SPAN-ID");
+        assertThat(entry.at("/token_usage/total_tokens").asInt()).isEqualTo(5);
+        assertThat(OtlpReceiver.values(OTLP.awaitSpan(entry).getAttributesList()))
+                .containsEntry("gen_ai.request.model", "wren")
+                .containsEntry("gen_ai.usage.input_tokens", 3L);
+    }
+
+    @Test
+    void itsExceptionMapperStillAnswers() {
+        assertThat(client.post("/chat/completions", "{oops", CHAT, chat).statusCode())
+                .isEqualTo(400);
+
+        assertThat(SERVER.log().await(chat).at("/outcome/error_type").asText()).isEqualTo("invalid_request_error");
+    }
+
+    @Test
+    void overHttp2Too() {
+        HttpClient http2 =
+                HttpClient.newBuilder().version(HttpClient.Version.HTTP_2).build();
+        // Without TLS, the first request upgrades the connection.
+        http2.sendAsync(client.request("/upgrade").build(), HttpResponse.BodyHandlers.discarding())
+                .join();
+        HttpResponse<String> response = http2.sendAsync(
+                        client.postRequest("/chat/completions", Canned.QUESTION, CHAT, chat),
+                        HttpResponse.BodyHandlers.ofString())
+                .join();
+
+        JsonNode entry = SERVER.log().await(chat);
+        assertThat(entry.at("/request/protocol").asText()).isEqualTo("HTTP/2.0");
+        assertThat(entry.at("/request/body").asText()).isEqualTo(Canned.QUESTION);
+        assertThat(entry.at("/response/body").asText()).isEqualTo(response.body());
+        assertThat(response.headers().firstValue("X-DIAL-SPAN-ID"))
+                .contains(entry.at("/trace/core_span_id").asText());
+    }
+
+    @Test
+    void sourcesAndJavadocAreInstalledBesideTheModule() {
+        String installed = "repository/dev/dialtap/dialtap-interceptors/%s/dialtap-interceptors-%s"
+                .formatted(Checkout.VERSION, Checkout.VERSION);
+
+        assertThat(work.resolve(installed + "-sources.jar")).isNotEmptyFile();
+        assertThat(work.resolve(installed + "-javadoc.jar")).isNotEmptyFile();
+    }
+
+    private static void paste(Path project, String template, String target, String snippet) throws IOException {
+        write(
+                project.resolve(target),
+                Checkout.read("src/it/src/test/resources/stranger/" + template).replace("<!-- README -->", snippet));
+    }
+
+    private static void write(Path file, String content) throws IOException {
+        Files.createDirectories(file.getParent());
+        Files.writeString(file, content);
+    }
+
+    /** Installs into a repository of the test's own, and only reads the user's. */
+    private static void maven(Path project, List<String> arguments) throws IOException {
+        List<String> command =
+                new ArrayList<>(List.of(Checkout.ROOT.resolve("mvnw").toString(), "-B", "-q"));
+        command.add("-Dmaven.repo.local=" + work.resolve("repository"));
+        command.add("-Dmaven.repo.local.tail=" + System.getProperty("local.repository"));
+        command.addAll(arguments);
+        Process maven = new ProcessBuilder(command)
+                .directory(project.toFile())
+                .redirectErrorStream(true)
+                .start();
+        String output = new String(maven.getInputStream().readAllBytes(), UTF_8);
+        assertThat(maven.onExit().join().exitValue()).as(output).isZero();
+    }
+}

@@ -1,0 +1,131 @@
+package dev.dialtap.it.baddays;
+
+import static dev.dialtap.it.support.EntryLog.CHAT;
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.dialtap.it.calls.Probes;
+import dev.dialtap.it.probe.Canned;
+import dev.dialtap.it.support.Apps;
+import dev.dialtap.it.support.Client;
+import dev.dialtap.it.support.EntryLog;
+import dev.dialtap.it.support.Liberty;
+import dev.dialtap.it.support.Patience;
+import dev.dialtap.it.support.ServerPlan;
+import java.io.IOException;
+import java.io.InputStream;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.StandardOpenOption;
+import java.time.Duration;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Set;
+import org.junit.jupiter.api.MethodOrderer;
+import org.junit.jupiter.api.Order;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.TestMethodOrder;
+import org.junit.jupiter.api.extension.RegisterExtension;
+
+/** Redeploying, stopping and killing a server under load. */
+@TestMethodOrder(MethodOrderer.OrderAnnotation.class)
+class StopsIT {
+    // With soft references cleared at once, a heap census shows only what is really held.
+    @RegisterExtension
+    static final Liberty SERVER = ServerPlan.full("stops")
+            .env("OTEL_SDK_DISABLED", "false")
+            .env("OTEL_TRACES_EXPORTER", "none")
+            .env("OTEL_METRICS_EXPORTER", "none")
+            .env("OTEL_LOGS_EXPORTER", "none")
+            .jvm("-XX:SoftRefLRUPolicyMSPerMB=0")
+            .server();
+
+    private final Client client = SERVER.client().under("/stops/api");
+    private final EntryLog log = SERVER.log("log/stops.log");
+
+    @Test
+    @Order(1)
+    void redeployingUnderLoadLosesNoEntryAndLeaksNothing() throws IOException {
+        for (int round = 0; round < 3; round++) {
+            deploy();
+            String open = "open-" + round;
+            InputStream stream = openStream(open);
+            Load load = new Load(client);
+            try (stream;
+                    load) {
+                load.awaitAnswers(200);
+                SERVER.undeploy("stops.ear");
+            }
+
+            assertOneEntryEach(load.answered());
+            assertThat(log.await(open).get("outcome").get("status").asText()).isEqualTo("aborted");
+        }
+
+        assertThat(SERVER.jcmd("Thread.print")).doesNotContain("dev.dialtap", "dialtap-");
+        assertThat(SERVER.console()).doesNotContain("DialTap lost", "DialTap failed");
+        Patience.until("the stopped applications are collected")
+                .pollInterval(Duration.ofSeconds(2))
+                .untilAsserted(() -> assertThat(SERVER.jcmd("GC.class_histogram")
+                                .lines()
+                                .filter(line -> line.endsWith(" dev.dialtap.status.Meter")))
+                        .hasSizeLessThanOrEqualTo(1));
+    }
+
+    @Test
+    @Order(2)
+    void aStopUnderLoadGivesEveryAnsweredCallItsEntry() throws IOException {
+        deploy();
+        InputStream stream = openStream("open-at-stop");
+        Load load = new Load(client);
+        try (stream;
+                load) {
+            load.awaitAnswers(200);
+            SERVER.stop();
+        }
+
+        assertOneEntryEach(load.answered());
+        assertThat(log.await("open-at-stop").at("/response/body").asText()).contains("Süd-");
+        assertThat(SERVER.console()).doesNotContain("DialTap lost", "DialTap failed");
+    }
+
+    @Test
+    @Order(3)
+    void afterAKillTheNextLineIsWhole() throws IOException {
+        SERVER.start();
+        try (Load load = new Load(client)) {
+            load.awaitAnswers(50);
+            SERVER.close();
+        }
+        // A kill seldom falls inside a write, so this stands for one that did.
+        Files.writeString(log.file(), "{\"apiType\":\"DialOp", StandardOpenOption.APPEND);
+        SERVER.start();
+        client.post("/answers/plain/chat/completions", Canned.QUESTION, CHAT, "after-kill");
+
+        assertThat(log.await("after-kill").at("/token_usage/total_tokens").asInt())
+                .isEqualTo(9);
+        assertThat(Path.of(log.file() + ".torn")).content().endsWith("{\"apiType\":\"DialOp\n");
+    }
+
+    private static void deploy() throws IOException {
+        assertThat(SERVER.deploy(Apps.ear("stops", Probes.war("stops", "analytics.shutdownTimeoutMs=8000"))))
+                .contains("CWWKZ0001I");
+    }
+
+    private InputStream openStream(String chat) throws IOException {
+        InputStream stream = client.open("/answers/sink/chat/completions?gate=never", Canned.QUESTION, CHAT, chat)
+                .body();
+        assertThat(new String(stream.readNBytes(Canned.FIRST.length()), UTF_8)).contains("data");
+        return stream;
+    }
+
+    private void assertOneEntryEach(Set<String> answered) {
+        List<String> logged = log.entries().stream()
+                .map(entry -> entry.at("/chat/id").asText())
+                .toList();
+        Set<String> missing = new HashSet<>(answered);
+        logged.forEach(missing::remove);
+
+        assertThat(missing).isEmpty();
+        assertThat(logged).doesNotHaveDuplicates();
+    }
+}

@@ -1,0 +1,198 @@
+package dev.dialtap.it.support;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.net.InetAddress;
+import java.net.ServerSocket;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.StandardCopyOption;
+import java.time.Duration;
+import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import org.jboss.shrinkwrap.api.Archive;
+import org.jboss.shrinkwrap.api.exporter.ZipExporter;
+import org.junit.jupiter.api.extension.AfterAllCallback;
+import org.junit.jupiter.api.extension.BeforeAllCallback;
+import org.junit.jupiter.api.extension.ExtensionContext;
+
+/** A real Liberty server in a process of its own, on a free loopback port. */
+public final class Liberty implements BeforeAllCallback, AfterAllCallback, AutoCloseable {
+    private static final String SERVER = "test";
+
+    private final ServerPlan plan;
+    private final int port = freePort();
+    private final Map<String, EntryLog> logs = new ConcurrentHashMap<>();
+    private Path userFolder;
+    private Process process;
+
+    Liberty(ServerPlan plan) {
+        this.plan = plan;
+    }
+
+    @Override
+    public void beforeAll(ExtensionContext context) throws IOException {
+        start();
+    }
+
+    @Override
+    public void afterAll(ExtensionContext context) {
+        close();
+    }
+
+    /** Returns once the server is ready, whether or not its applications started. After a stop it starts it again. */
+    public Liberty start() throws IOException {
+        if (userFolder == null) {
+            userFolder = Checkout.freshFolder(plan.name());
+            plan.writeTo(folder(), port);
+        }
+        process = command("run").redirectOutput(consoleFile().toFile()).start();
+        Runtime.getRuntime().addShutdownHook(new Thread(process::destroyForcibly));
+        Patience.until(plan.name() + " is ready")
+                .atMost(Duration.ofMinutes(6))
+                .until(() -> console().contains("CWWKF0011I") || !process.isAlive());
+        assertThat(process.isAlive()).as(this::console).isTrue();
+        return this;
+    }
+
+    /** Runs {@code server stop}, and waits for the process to end. */
+    public void stop() throws IOException {
+        command("stop").redirectOutput(ProcessBuilder.Redirect.DISCARD).start();
+        Patience.until(plan.name() + " has stopped").until(() -> !process.isAlive());
+    }
+
+    /** Ends the process at once, as {@code kill -9} does. */
+    @Override
+    public void close() {
+        if (process != null) {
+            process.descendants().forEach(ProcessHandle::destroyForcibly);
+            process.destroyForcibly().onExit().join();
+        }
+    }
+
+    /** Deploys or replaces an application, and gives what the console said until it started or failed to. */
+    public String deploy(Archive<?> application) throws IOException {
+        Path staged = userFolder.resolve(application.getName());
+        application.as(ZipExporter.class).exportTo(staged.toFile(), true);
+        return deploy(staged);
+    }
+
+    /** Moves the file into the server. */
+    public String deploy(Path application) throws IOException {
+        int before = console().length();
+        Files.move(
+                application,
+                folder().resolve("dropins").resolve(application.getFileName()),
+                StandardCopyOption.ATOMIC_MOVE);
+        return awaitConsole(before, "CWWKZ000[13]I|CWWKZ00(02|04)E|CWWKZ00(12I|20I)");
+    }
+
+    /** Removes an application by its file name, and gives what the console said until it stopped. */
+    public String undeploy(String fileName) throws IOException {
+        int before = console().length();
+        Files.delete(folder().resolve("dropins").resolve(fileName));
+        return awaitConsole(before, "CWWKZ0009I");
+    }
+
+    /** The console's text from that offset on, once it holds the pattern. */
+    public String awaitConsole(int from, String regex) {
+        Pattern pattern = Pattern.compile(regex);
+        return Patience.until("the console says " + regex)
+                .atMost(Duration.ofMinutes(3))
+                .until(
+                        () -> console().substring(from),
+                        text -> pattern.matcher(text).find());
+    }
+
+    /** Standard output and error since the last start. */
+    public String console() {
+        return read(consoleFile());
+    }
+
+    /** messages.log, which has information lines too. */
+    public String messages() {
+        return read(folder().resolve("logs/messages.log"));
+    }
+
+    /** The analytics log at its default place. */
+    public EntryLog log() {
+        return log("log/aidial.log");
+    }
+
+    public EntryLog log(String path) {
+        return logs.computeIfAbsent(path, file -> new EntryLog(folder().resolve(file)));
+    }
+
+    public Client client() {
+        return new Client(port, "");
+    }
+
+    /** The value of an unlabelled or one-series metric on {@code /metrics}. */
+    public long metric(String name) {
+        Matcher series = Pattern.compile("(?m)^" + Pattern.quote(name) + "(?:\\{.*})? (\\S+)$")
+                .matcher(client().get("/metrics?scope=application").body());
+        assertThat(series.find()).as("/metrics has " + name).isTrue();
+        return (long) Double.parseDouble(series.group(1));
+    }
+
+    /** What the JDK's {@code jcmd} says of the server, such as for {@code Thread.print}. */
+    public String jcmd(String command) throws IOException {
+        Path jcmd = Path.of(System.getProperty("java.home"), "bin", "jcmd");
+        return new String(
+                new ProcessBuilder(jcmd.toString(), Long.toString(pid()), command)
+                        .redirectErrorStream(true)
+                        .start()
+                        .getInputStream()
+                        .readAllBytes(),
+                UTF_8);
+    }
+
+    public long pid() {
+        return process.pid();
+    }
+
+    public int port() {
+        return port;
+    }
+
+    /** The server's configuration and output folder. */
+    public Path folder() {
+        return userFolder.resolve("servers").resolve(SERVER);
+    }
+
+    public static int freePort() {
+        try (ServerSocket socket = new ServerSocket(0, 1, InetAddress.getLoopbackAddress())) {
+            return socket.getLocalPort();
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
+    }
+
+    private ProcessBuilder command(String action) {
+        ProcessBuilder builder = new ProcessBuilder(
+                        Checkout.LIBERTY_HOME.resolve("bin/server").toString(), action, SERVER)
+                .redirectErrorStream(true);
+        builder.environment().keySet().removeIf(name -> name.startsWith("OTEL_") || name.startsWith("AIDIAL_"));
+        builder.environment().putAll(plan.environment);
+        builder.environment().put("WLP_USER_DIR", userFolder.toString());
+        builder.environment().put("JAVA_HOME", System.getProperty("java.home"));
+        return builder;
+    }
+
+    private Path consoleFile() {
+        return userFolder.resolve("console.log");
+    }
+
+    private static String read(Path file) {
+        try {
+            return new String(Files.readAllBytes(file), UTF_8);
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
+    }
+}

@@ -14,6 +14,7 @@ import io.lettuce.core.cluster.ClusterTopologyRefreshOptions;
 import io.lettuce.core.cluster.RedisClusterClient;
 import io.lettuce.core.cluster.api.StatefulRedisClusterConnection;
 import io.lettuce.core.cluster.api.async.RedisClusterAsyncCommands;
+import io.lettuce.core.cluster.models.partitions.RedisClusterNode;
 import io.lettuce.core.codec.ByteArrayCodec;
 import java.time.Duration;
 import java.util.List;
@@ -62,6 +63,11 @@ final class LettuceClient implements AutoCloseable {
             nodes.refreshPartitions();
             StatefulRedisClusterConnection<byte[], byte[]> connection = nodes.connect(ByteArrayCodec.INSTANCE);
             session = new Session(connection, connection.async());
+            // Lettuce would connect to each primary on first use, and reject the command that made it do so.
+            nodes.getPartitions().stream()
+                    .filter(node -> !node.hasNoSlots())
+                    .map(RedisClusterNode::getUri)
+                    .forEach(uri -> connection.getConnection(uri.getHost(), uri.getPort()));
         } else if (client instanceof RedisClient server) {
             StatefulRedisConnection<byte[], byte[]> connection = server.connect(ByteArrayCodec.INSTANCE);
             session = new Session(connection, connection.async());

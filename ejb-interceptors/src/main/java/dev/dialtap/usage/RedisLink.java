@@ -1,5 +1,6 @@
 package dev.dialtap.usage;
 
+import dev.dialtap.api.StoreUnavailableException;
 import dev.dialtap.status.Faults;
 import java.time.Duration;
 import java.util.List;
@@ -9,6 +10,7 @@ import java.util.concurrent.Future;
 import java.util.concurrent.Semaphore;
 import java.util.concurrent.TimeoutException;
 import java.util.concurrent.atomic.AtomicReference;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Keeps a connection to Redis and gives each operation a time limit. After a failure, operations fail at once until
@@ -57,7 +59,7 @@ final class RedisLink implements AutoCloseable {
     CompletableFuture<List<Bytes>> run(ScriptCall call) {
         State now = state.get();
         if (closed || now == State.SLOW || now == State.BROKEN) {
-            return CompletableFuture.failedFuture(failures.count(trouble, null));
+            return CompletableFuture.failedFuture(failed(trouble, null));
         }
         if (!room.tryAcquire()) {
             return CompletableFuture.failedFuture(failures.count("too many operations are waiting for Redis", null));
@@ -72,7 +74,7 @@ final class RedisLink implements AutoCloseable {
             alarm.cancel(false);
             room.release();
             if (failure != null) {
-                throw failures.count(noticed(failure), failure);
+                throw failed(noticed(failure), failure);
             }
             return answer;
         });
@@ -94,6 +96,13 @@ final class RedisLink implements AutoCloseable {
         } catch (RuntimeException e) {
             reply.completeExceptionally(e);
         }
+    }
+
+    /** A scan that the application's stop cuts short is no failure of Redis. */
+    private StoreUnavailableException failed(String reason, @Nullable Throwable cause) {
+        return closed
+                ? new StoreUnavailableException("The usage store is closed", cause)
+                : failures.count(reason, cause);
     }
 
     /** Takes a failed operation as news of the connection, and says what went wrong. */

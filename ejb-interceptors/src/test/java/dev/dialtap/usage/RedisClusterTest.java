@@ -2,6 +2,7 @@ package dev.dialtap.usage;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.lettuce.core.KillArgs;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.time.InstantSource;
@@ -45,6 +46,17 @@ class RedisClusterTest extends StoreContract {
     @AfterAll
     void stopRedis() {
         nodes.forEach(Redis::close);
+    }
+
+    @Test
+    void healsAfterOneNodeDroppedItsConnections() {
+        nodes.get(2).commands().clientKill(KillArgs.Builder.user("tap"));
+
+        Soon.until(() -> IntStream.range(0, 50)
+                .allMatch(attempt -> jobs.find(Tokens.random(32))
+                        .handle((found, failure) -> failure == null)
+                        .join()));
+        assertThat(store.isUp()).isTrue();
     }
 
     @Test

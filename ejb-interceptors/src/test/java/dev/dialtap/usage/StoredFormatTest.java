@@ -32,7 +32,8 @@ import org.junit.jupiter.api.Test;
  * children. Every later release must read it, so the file never changes; a new format gets a file of its own.
  */
 class StoredFormatTest extends OnRedis {
-    private static final String ROOT_KEY = "@KEY@";
+    private static final String ROOT_KEY =
+            "dtk_81d0733052a642c9df37f622da2d43715465730f80d228714c8ae7ef0a3b29368d264d49d7ed4bac";
     private static final Entry CREATED = new Entry(
             Results.CALLER,
             new HeaderFacts("chat-1", "analyst", "session-1", List.of(new Header("x-team", "blå"))),

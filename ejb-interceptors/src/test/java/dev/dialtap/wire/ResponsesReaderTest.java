@@ -40,7 +40,7 @@ class ResponsesReaderTest {
         assertThat(assembled(summary))
                 .isEqualTo(
                         tree(
-                                "{'id':'r1','object':'response','model':'lark','status':'completed','output':[{'id':'final'}],'usage':null}"));
+                                "{'id':'r1','object':'response','model':'lark','status':'completed','output':[{'id':'final'}]}"));
     }
 
     @Test

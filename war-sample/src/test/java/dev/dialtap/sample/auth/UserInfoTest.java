@@ -30,7 +30,7 @@ class UserInfoTest {
 
     @BeforeEach
     void startProvider() throws IOException {
-        provider = HttpServer.create(new InetSocketAddress(InetAddress.getByName("127.0.0.1"), 0), 0);
+        provider = HttpServer.create(new InetSocketAddress(InetAddress.getLoopbackAddress(), 0), 0);
         provider.createContext("/", this::answer);
         provider.start();
     }

@@ -1,5 +1,9 @@
 package dev.dialtap.it.settings;
 
+import static dev.dialtap.it.support.EntryLog.json;
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.dialtap.it.support.Liberty;
@@ -20,9 +24,6 @@ import org.microshed.testing.ManuallyStartedConfiguration;
 import org.microshed.testing.jaxrs.RESTClient;
 import org.microshed.testing.jupiter.MicroShedTest;
 import org.microshed.testing.jwt.JwtConfig;
-import static dev.dialtap.it.support.EntryLog.json;
-import static java.nio.charset.StandardCharsets.UTF_8;
-import static org.assertj.core.api.Assertions.assertThat;
 
 /** Signed tokens, opaque tokens and keys, as the entry shows their holders. */
 @MicroShedTest
@@ -31,7 +32,8 @@ public class CallersIT {
     private static final String ADA_HASHED = "63be4e38c785f0f31f134e9c4de4a943dbb87a1bfb5f6f3ff60e8bc185813134";
     private static final Issuer ISSUER = new Issuer();
     private static final Remote REMOTE = new Remote(Map.of(
-            "opaque-bo", "{\"sub\": \"u-2\", \"mail\": \"bo@example.org\", \"scope\": \"read write\", \"org\": {\"floor\": 3}}",
+            "opaque-bo",
+                    "{\"sub\": \"u-2\", \"mail\": \"bo@example.org\", \"scope\": \"read write\", \"org\": {\"floor\": 3}}",
             "opaque-cy", "{\"sub\": \"u-3\", \"mail\": \"cy@example.org\", \"scope\": \"read legal\"}"));
 
     @RegisterExtension
@@ -62,7 +64,9 @@ public class CallersIT {
     }
 
     @RESTClient
-    @JwtConfig(subject = "u-1", claims = {"email=ada@example.org", "name=Ada", "groups=staff,maps"})
+    @JwtConfig(
+            subject = "u-1",
+            claims = {"email=ada@example.org", "name=Ada", "groups=staff,maps"})
     public static Echo ada;
 
     @RESTClient
@@ -121,7 +125,8 @@ public class CallersIT {
         Chat chat = bearing(ISSUER.token(members + ", \"gone\": null, \"essay\": \"" + "e".repeat(4097) + "\""));
 
         ObjectNode claims = chat.entry().get("claims").deepCopy();
-        assertThat(claims.remove("exp").asLong() - claims.remove("iat").asLong()).isEqualTo(3600);
+        assertThat(claims.remove("exp").asLong() - claims.remove("iat").asLong())
+                .isEqualTo(3600);
         assertThat(claims.remove("essay").asText()).isEqualTo("e".repeat(4096) + ">>");
         assertThat(claims).isEqualTo(json("""
             {"user_id": "u-1", "roles": ["staff", "pilot"], "user_display_name": "Åda 😀", "iss": "http://testissuer.com", %s,
@@ -150,14 +155,18 @@ public class CallersIT {
         assertThat(chat.text("/user/id")).isEqualTo("bo@example.org");
         assertThat(chat.entry().get("claims")).isEqualTo(json("""
             {"user_id": "u-2", "roles": ["read", "write"], "sub": "u-2", "mail": "bo@example.org", "scope": "read write", "org": {"floor": 3}, "org.floor": 3}"""));
-        assertThat(bearing("opaque-bo").entry().get("claims")).isEqualTo(chat.entry().get("claims"));
-        assertThat(REMOTE.requests()).filteredOn(request -> request.contains("opaque-bo")).hasSize(1);
+        assertThat(bearing("opaque-bo").entry().get("claims"))
+                .isEqualTo(chat.entry().get("claims"));
+        assertThat(REMOTE.requests())
+                .filteredOn(request -> request.contains("opaque-bo"))
+                .hasSize(1);
         assertThat(bearing("opaque-nobody").text("/response/status")).isEqualTo("401");
     }
 
     @Test
     void aSecuredRoleCountsWhereverTheProviderKeepsIt() {
-        bearing(ISSUER.token("\"sub\": \"u-5\", \"realm\": {\"roles\": [\"legal\"]}")).assertBilledWithoutBodies("secured");
+        bearing(ISSUER.token("\"sub\": \"u-5\", \"realm\": {\"roles\": [\"legal\"]}"))
+                .assertBilledWithoutBodies("secured");
         bearing("opaque-cy").assertBilledWithoutBodies("secured");
     }
 

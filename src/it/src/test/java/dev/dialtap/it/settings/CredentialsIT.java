@@ -1,5 +1,8 @@
 package dev.dialtap.it.settings;
 
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
+import static org.assertj.core.api.Assertions.assertThat;
+
 import dev.dialtap.it.support.Liberty;
 import dev.dialtap.it.support.OtlpReceiver;
 import dev.dialtap.it.support.ServerPlan;
@@ -17,15 +20,15 @@ import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.RegisterExtension;
-import static java.nio.charset.StandardCharsets.ISO_8859_1;
-import static org.assertj.core.api.Assertions.assertThat;
 
 /** Plants a canary wherever a credential can be, collects all that can be collected, and searches every output. */
 class CredentialsIT {
     private static final String KEY = "canary-key";
     private static final Issuer ISSUER = new Issuer();
     private static final OtlpReceiver OTLP = new OtlpReceiver();
-    private static final Remote REMOTE = new Remote(Map.of("canary-opaque", "{\"sub\": \"u-2\", \"access_token\": \"canary-info\", \"link\": {\"refresh_token\": \"canary-nested\"}}"));
+    private static final Remote REMOTE = new Remote(Map.of(
+            "canary-opaque",
+            "{\"sub\": \"u-2\", \"access_token\": \"canary-info\", \"link\": {\"refresh_token\": \"canary-nested\"}}"));
 
     @RegisterExtension
     static final Liberty SERVER = ISSUER.trustedBy(ServerPlan.sample("credentials"))
@@ -69,13 +72,32 @@ class CredentialsIT {
 
         assertThat(outputs()).allSatisfy((name, text) -> {
             assertThat(text).as(name).isNotEmpty();
-            assertThat(secrets.stream().flatMap(secret -> excerpt(text, secret).stream())).as(name).isEmpty();
+            assertThat(secrets.stream().flatMap(secret -> excerpt(text, secret).stream()))
+                    .as(name)
+                    .isEmpty();
         });
     }
 
     private void plantInHeaders() {
-        Chat chat = call(200, Chat.ECHO, "Api-Key", KEY, "X-Api-Key", "canary1", "X-Goog-Api-Key", "canary2", "Cookie", "id=canary3", "X-Amz-Security-Token", "canary4",
-                "X-Forwarded-Access-Token", "canary5", "X-Copy", "Bearer canary6", "Referer", "https://app.example/?q=1&api-key=canary7");
+        Chat chat = call(
+                200,
+                Chat.ECHO,
+                "Api-Key",
+                KEY,
+                "X-Api-Key",
+                "canary1",
+                "X-Goog-Api-Key",
+                "canary2",
+                "Cookie",
+                "id=canary3",
+                "X-Amz-Security-Token",
+                "canary4",
+                "X-Forwarded-Access-Token",
+                "canary5",
+                "X-Copy",
+                "Bearer canary6",
+                "Referer",
+                "https://app.example/?q=1&api-key=canary7");
         assertThat(chat.text("/headers/X-Goog-Api-Key")).isEqualTo("***");
         assertThat(chat.text("/headers/Referer")).isEqualTo("https://app.example/?q=1&api-key=***");
         call(200, Chat.ECHO, "x-api-key", KEY);
@@ -84,32 +106,47 @@ class CredentialsIT {
     }
 
     private void plantInUris() {
-        Chat chat = call(200, Chat.ECHO + "?api-version=1&key=canary1&Access_Token=canary2&next=%2Fa%3Fapi_key%3Dcanary3", "Api-Key", KEY);
+        Chat chat = call(
+                200,
+                Chat.ECHO + "?api-version=1&key=canary1&Access_Token=canary2&next=%2Fa%3Fapi_key%3Dcanary3",
+                "Api-Key",
+                KEY);
         assertThat(chat.text("/request/uri")).endsWith("?api-version=1&key=***&Access_Token=***&next=***");
         call(404, "/nowhere?key=canary4", "Api-Key", KEY);
         Chat withPathParameters = call(200, Chat.ECHO + ";key=canary5;jsessionid=canary6", "Api-Key", KEY);
-        assertThat(withPathParameters.entry().at("/token_usage/total_tokens").asInt()).isPositive();
+        assertThat(withPathParameters.entry().at("/token_usage/total_tokens").asInt())
+                .isPositive();
     }
 
     private void plantInTokens() {
         String valid = ISSUER.token("\"sub\": \"u-1\"");
         String expired = ISSUER.token("\"sub\": \"u-1\"", Duration.ofHours(-1));
-        Stream.of(valid, expired).map(token -> token.substring(token.lastIndexOf('.') + 1)).forEach(secrets::add);
-        assertThat(call(200, Chat.ECHO, "Authorization", "Bearer " + valid).text("/claims/sub")).isEqualTo("u-1");
+        Stream.of(valid, expired)
+                .map(token -> token.substring(token.lastIndexOf('.') + 1))
+                .forEach(secrets::add);
+        assertThat(call(200, Chat.ECHO, "Authorization", "Bearer " + valid).text("/claims/sub"))
+                .isEqualTo("u-1");
         call(401, Chat.ECHO, "Authorization", "Bearer " + expired);
-        assertThat(call(200, Chat.ECHO, "Authorization", "Bearer canary-opaque").text("/claims/access_token")).isEqualTo("***");
+        assertThat(call(200, Chat.ECHO, "Authorization", "Bearer canary-opaque").text("/claims/access_token"))
+                .isEqualTo("***");
         call(401, Chat.ECHO, "Authorization", "Bearer canary-unknown");
     }
 
     private void plantInUpstreamCalls() {
         Chat chat = call(200, Chat.ECHO.replace("echo", "model"), "Api-Key", KEY);
-        assertThat(chat.text("/response/upstream_uri")).isEqualTo("http://***@" + REMOTE.address() + "/model/chat/completions?key=***");
+        assertThat(chat.text("/response/upstream_uri"))
+                .isEqualTo("http://***@" + REMOTE.address() + "/model/chat/completions?key=***");
         assertThat(REMOTE.requests()).last().asString().contains("canary-url", "canary-upstream");
         call(502, Chat.ECHO.replace("echo", "broken"), "Api-Key", KEY);
 
         call(200, Chat.ECHO.replace("echo", "agent"), "Api-Key", KEY);
         List<String> requests = REMOTE.requests();
-        String perCallKey = Pattern.compile("Api-key=\\[(.+?)]").matcher(requests.get(requests.size() - 1)).results().findFirst().orElseThrow().group(1);
+        String perCallKey = Pattern.compile("Api-key=\\[(.+?)]")
+                .matcher(requests.get(requests.size() - 1))
+                .results()
+                .findFirst()
+                .orElseThrow()
+                .group(1);
         secrets.add(perCallKey);
         call(401, Chat.ECHO, "Api-Key", perCallKey);
     }
@@ -131,16 +168,23 @@ class CredentialsIT {
 
     private Map<String, String> outputs() throws IOException {
         chats.forEach(chat -> OTLP.awaitSpan(chat.entry()));
-        OTLP.awaitMetric("dial_analytics_log_entries_written_total", metric -> metric.getSum().getDataPoints(0).getAsInt() > chats.size());
+        OTLP.awaitMetric(
+                "dial_analytics_log_entries_written_total",
+                metric -> metric.getSum().getDataPoints(0).getAsInt() > chats.size());
         Map<String, String> outputs = new TreeMap<>();
         outputs.put("the analytics log", Files.readString(SERVER.log().file()));
         outputs.put("the console", SERVER.console());
         outputs.put("OTLP", OTLP.exportedBytes());
         outputs.put("metrics", SERVER.client().get("/metrics").body());
         outputs.put("health", SERVER.client().get("/health").body());
-        outputs.put("the answers", chats.stream().map(chat -> chat.response().headers() + chat.response().body()).collect(Collectors.joining()));
+        outputs.put(
+                "the answers",
+                chats.stream()
+                        .map(chat -> chat.response().headers() + chat.response().body())
+                        .collect(Collectors.joining()));
         try (Stream<Path> logs = Files.walk(SERVER.folder().resolve("logs"))) {
-            for (Path log : logs.filter(file -> file.toString().endsWith(".log")).toList()) {
+            for (Path log :
+                    logs.filter(file -> file.toString().endsWith(".log")).toList()) {
                 outputs.put(log.toString(), Files.readString(log, ISO_8859_1));
             }
         }
@@ -148,6 +192,10 @@ class CredentialsIT {
     }
 
     private static List<String> excerpt(String text, String secret) {
-        return Pattern.compile(".{0,80}" + Pattern.quote(secret) + ".{0,20}").matcher(text).results().map(hit -> hit.group()).toList();
+        return Pattern.compile(".{0,80}" + Pattern.quote(secret) + ".{0,20}")
+                .matcher(text)
+                .results()
+                .map(hit -> hit.group())
+                .toList();
     }
 }

@@ -23,7 +23,8 @@ final class Issuer {
     Issuer() {
         try {
             key = RsaJwkGenerator.generateJwk(2048);
-            microShedKey = PublicJsonWebKey.Factory.newPublicJwk(new RsaKeyUtil().fromPemEncoded(JwtBuilder.getPublicKey()));
+            microShedKey =
+                    PublicJsonWebKey.Factory.newPublicJwk(new RsaKeyUtil().fromPemEncoded(JwtBuilder.getPublicKey()));
         } catch (JoseException | InvalidKeySpecException e) {
             throw new IllegalStateException(e);
         }
@@ -33,7 +34,8 @@ final class Issuer {
 
     /** Makes the server accept this issuer's tokens and MicroShed's. */
     ServerPlan trustedBy(ServerPlan plan) {
-        return plan.env("MP_JWT_VERIFY_ISSUER", JwtConfig.DEFAULT_ISSUER).env("MP_JWT_VERIFY_PUBLICKEY", new JsonWebKeySet(key, microShedKey).toJson());
+        return plan.env("MP_JWT_VERIFY_ISSUER", JwtConfig.DEFAULT_ISSUER)
+                .env("MP_JWT_VERIFY_PUBLICKEY", new JsonWebKeySet(key, microShedKey).toJson());
     }
 
     /** A token with these JSON members, valid for an hour. */
@@ -44,7 +46,8 @@ final class Issuer {
     String token(String members, Duration validity) {
         Instant expiry = Instant.now().plus(validity);
         JsonWebSignature token = new JsonWebSignature();
-        token.setPayload("{\"iss\": \"%s\", \"iat\": %d, \"exp\": %d, %s}".formatted(JwtConfig.DEFAULT_ISSUER, expiry.getEpochSecond() - 3600, expiry.getEpochSecond(), members));
+        token.setPayload("{\"iss\": \"%s\", \"iat\": %d, \"exp\": %d, %s}"
+                .formatted(JwtConfig.DEFAULT_ISSUER, expiry.getEpochSecond() - 3600, expiry.getEpochSecond(), members));
         token.setAlgorithmHeaderValue(AlgorithmIdentifiers.RSA_USING_SHA256);
         token.setKeyIdHeaderValue(key.getKeyId());
         token.setKey(key.getPrivateKey());

@@ -1,17 +1,17 @@
 package dev.dialtap.it.settings;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import com.sun.net.httpserver.HttpExchange;
 import com.sun.net.httpserver.HttpServer;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;
-import java.net.URI;
 import java.util.List;
 import java.util.Map;
 import java.util.Queue;
 import java.util.concurrent.ConcurrentLinkedQueue;
-import static java.nio.charset.StandardCharsets.UTF_8;
 
 /** A loopback server that stands in for a provider's user info endpoint and for two models. */
 final class Remote implements AutoCloseable {
@@ -29,7 +29,8 @@ final class Remote implements AutoCloseable {
             throw new UncheckedIOException(e);
         }
         server.createContext("/userinfo", exchange -> {
-            String info = userInfoByToken.get(exchange.getRequestHeaders().getFirst("Authorization").substring("Bearer ".length()));
+            String info = userInfoByToken.get(
+                    exchange.getRequestHeaders().getFirst("Authorization").substring("Bearer ".length()));
             answer(exchange, info == null ? 401 : 200, info == null ? "{}" : info);
         });
         server.createContext("/model", exchange -> answer(exchange, 200, COMPLETION));
@@ -54,7 +55,8 @@ final class Remote implements AutoCloseable {
     private void answer(HttpExchange exchange, int status, String json) throws IOException {
         try (exchange) {
             exchange.getRequestBody().readAllBytes();
-            requests.add(exchange.getRequestURI() + " " + exchange.getRequestHeaders().entrySet());
+            requests.add(exchange.getRequestURI() + " "
+                    + exchange.getRequestHeaders().entrySet());
             exchange.getResponseHeaders().set("Content-Type", "application/json");
             exchange.sendResponseHeaders(status, 0);
             exchange.getResponseBody().write(json.getBytes(UTF_8));

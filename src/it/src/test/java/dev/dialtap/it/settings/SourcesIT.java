@@ -1,5 +1,8 @@
 package dev.dialtap.it.settings;
 
+import static dev.dialtap.it.support.EntryLog.json;
+import static org.assertj.core.api.Assertions.assertThat;
+
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.dialtap.it.support.EntryLog;
 import dev.dialtap.it.support.Liberty;
@@ -8,8 +11,6 @@ import java.math.BigDecimal;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.RegisterExtension;
-import static dev.dialtap.it.support.EntryLog.json;
-import static org.assertj.core.api.Assertions.assertThat;
 
 /** One server with settings from every source at once, among them a DIAL operator's file. */
 class SourcesIT {
@@ -55,10 +56,24 @@ class SourcesIT {
     @Test
     void theDialFileChoosesClaimsAndHeaders() {
         String token = ISSUER.token("\"sub\": \"u-1\", \"email\": \"ada@example.org\", \"name\": \"Ada\"");
-        Chat chat = Chat.withEcho(SERVER, "Authorization", "Bearer " + token, "User-Agent", "planner/2.1", "X-Forwarded-For", "192.0.2.1", "X-Forwarded-For", "192.0.2.2", "X-Forwarded-User", "ada", "X-Other", "1");
+        Chat chat = Chat.withEcho(
+                SERVER,
+                "Authorization",
+                "Bearer " + token,
+                "User-Agent",
+                "planner/2.1",
+                "X-Forwarded-For",
+                "192.0.2.1",
+                "X-Forwarded-For",
+                "192.0.2.2",
+                "X-Forwarded-User",
+                "ada",
+                "X-Other",
+                "1");
 
         assertThat(chat.entry().get("claims")).isEqualTo(json("{\"email\": \"ada@example.org\"}"));
-        assertThat(chat.entry().get("headers")).isEqualTo(json("{\"User-Agent\": \"planner/2.1\", \"X-Forwarded-For\": \"192.0.2.1, 192.0.2.2\"}"));
+        assertThat(chat.entry().get("headers"))
+                .isEqualTo(json("{\"User-Agent\": \"planner/2.1\", \"X-Forwarded-For\": \"192.0.2.1, 192.0.2.2\"}"));
         assertThat(chat.text("/project/id")).isEqualTo("u-1");
     }
 
@@ -68,20 +83,41 @@ class SourcesIT {
         JsonNode usage = chat.entry().get("token_usage");
 
         chat.assertBilledWithoutBodies("disabled");
-        assertThat(usage.get("price").decimalValue()).isEqualByComparingTo(usage.get("prompt_tokens").decimalValue().movePointLeft(6).add(BigDecimal.valueOf(2 * usage.get("completion_tokens").asLong())));
+        assertThat(usage.get("price").decimalValue())
+                .isEqualByComparingTo(usage.get("prompt_tokens")
+                        .decimalValue()
+                        .movePointLeft(6)
+                        .add(BigDecimal.valueOf(
+                                2 * usage.get("completion_tokens").asLong())));
     }
 
     @Test
     void aSystemPropertyReplacesTheSessionHeaders() {
         assertThat(sessionOf("Thread-Id", "second", "X-RUN", "first").asText()).isEqualTo("first");
-        assertThat(sessionOf("Thread-Id", "second", "X-RUN", "r".repeat(257)).asText()).isEqualTo("second");
+        assertThat(sessionOf("Thread-Id", "second", "X-RUN", "r".repeat(257)).asText())
+                .isEqualTo("second");
         assertThat(sessionOf("x-session-id", "a default").isMissingNode()).isTrue();
     }
 
     @Test
     void aPatternInServerXmlExcludesAPath() {
-        int status = SERVER.client().post("/openai/v1/embeddings", "{\"model\": \"echo\", \"input\": \"a\"}", "Api-Key", "demo-key", EntryLog.CHAT, "excluded").statusCode();
-        Chat later = Chat.of(SERVER, "/openai/deployments/echo/embeddings", "{\"input\": \"a\"}", "Api-Key", "demo-key", EntryLog.CHAT, "excluded");
+        int status = SERVER.client()
+                .post(
+                        "/openai/v1/embeddings",
+                        "{\"model\": \"echo\", \"input\": \"a\"}",
+                        "Api-Key",
+                        "demo-key",
+                        EntryLog.CHAT,
+                        "excluded")
+                .statusCode();
+        Chat later = Chat.of(
+                SERVER,
+                "/openai/deployments/echo/embeddings",
+                "{\"input\": \"a\"}",
+                "Api-Key",
+                "demo-key",
+                EntryLog.CHAT,
+                "excluded");
 
         assertThat(status).isEqualTo(200);
         assertThat(SERVER.log().ofChat("excluded")).containsExactly(later.entry());
@@ -89,26 +125,36 @@ class SourcesIT {
 
     @Test
     void oneStartupLineGivesTheValueOfTheHighestSource() {
-        assertThat(SERVER.messages().lines().filter(line -> line.contains("DialTap settings:"))).singleElement().asString().contains(
-                "backgroundJob.jobTtlMs=500;",
-                "deploymentStats.ttlMs=450;",
-                "deploymentStats.timeoutMs=450;",
-                "deploymentStats.childWaitMs=400;",
-                "pricing.echo.completion=2;",
-                "pricing.echo.prompt=0.000001;",
-                "analytics.maxPendingBodyHeapPercent=10;",
-                "identityProviders.corp.issuerPattern=https?://testissuer\\.com;");
+        assertThat(SERVER.messages().lines().filter(line -> line.contains("DialTap settings:")))
+                .singleElement()
+                .asString()
+                .contains(
+                        "backgroundJob.jobTtlMs=500;",
+                        "deploymentStats.ttlMs=450;",
+                        "deploymentStats.timeoutMs=450;",
+                        "deploymentStats.childWaitMs=400;",
+                        "pricing.echo.completion=2;",
+                        "pricing.echo.prompt=0.000001;",
+                        "analytics.maxPendingBodyHeapPercent=10;",
+                        "identityProviders.corp.issuerPattern=https?://testissuer\\.com;");
     }
 
     @Test
     void onlyTheTwoSlipsDrawWarnings() {
-        assertThat(SERVER.console().lines().filter(line -> line.contains("DialTap") && line.contains("setting "))).satisfiesExactly(
-                line -> assertThat(line).contains("tracing.conversationIdHeaders", "Authorization, which is a credential header"),
-                line -> assertThat(line).contains("analytics.maxPendingEntry.", "nearest known one is analytics.maxPendingEntries"));
+        assertThat(SERVER.console().lines().filter(line -> line.contains("DialTap") && line.contains("setting ")))
+                .satisfiesExactly(
+                        line -> assertThat(line)
+                                .contains(
+                                        "tracing.conversationIdHeaders", "Authorization, which is a credential header"),
+                        line -> assertThat(line)
+                                .contains(
+                                        "analytics.maxPendingEntry.",
+                                        "nearest known one is analytics.maxPendingEntries"));
     }
 
     private static JsonNode sessionOf(String... headers) {
-        String[] all = Stream.concat(Stream.of("Authorization", "Bearer demo-key"), Stream.of(headers)).toArray(String[]::new);
+        String[] all = Stream.concat(Stream.of("Authorization", "Bearer demo-key"), Stream.of(headers))
+                .toArray(String[]::new);
         return Chat.withEcho(SERVER, all).entry().at("/session/id");
     }
 }

@@ -1,0 +1,102 @@
+package dev.dialtap.it.inspector;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.junit.jupiter.api.Assumptions.assumeTrue;
+
+import dev.dialtap.it.support.Checkout;
+import dev.dialtap.it.support.Patience;
+import java.net.URI;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Optional;
+import org.openqa.selenium.By;
+import org.openqa.selenium.OutputType;
+import org.openqa.selenium.WebElement;
+import org.openqa.selenium.chrome.ChromeDriver;
+import org.openqa.selenium.chrome.ChromeDriverService;
+import org.openqa.selenium.chrome.ChromeOptions;
+import org.openqa.selenium.interactions.Actions;
+import org.openqa.selenium.logging.LogEntry;
+import org.openqa.selenium.logging.LogType;
+
+/** Headless Chromium from the PATH, which can reach loopback only. */
+final class Browser implements AutoCloseable {
+    private final ChromeDriver driver;
+
+    /** Skips the calling test where there is no browser. */
+    Browser() {
+        Optional<Path> browser = Checkout.program("chromium").or(() -> Checkout.program("chromium-browser"));
+        Optional<Path> program = Checkout.program("chromedriver");
+        assumeTrue(browser.isPresent() && program.isPresent(), "needs chromium and chromedriver");
+        ChromeOptions options = new ChromeOptions()
+                .setBinary(browser.get().toFile())
+                .addArguments(
+                        "--headless",
+                        "--disable-gpu",
+                        "--disable-quic",
+                        "--disable-dev-shm-usage",
+                        "--disable-background-networking",
+                        "--disable-component-update",
+                        "--disable-sync",
+                        "--no-proxy-server",
+                        "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE localhost",
+                        "--window-size=1440,1240");
+        if (System.getProperty("user.name").equals("root")) {
+            options.addArguments("--no-sandbox");
+        }
+        driver = new ChromeDriver(
+                new ChromeDriverService.Builder()
+                        .usingDriverExecutable(program.get().toFile())
+                        .build(),
+                options);
+    }
+
+    void open(URI page) {
+        driver.get(page.toString());
+        Patience.until("the page has the focus")
+                .until(() -> "key".equals(focused().getDomAttribute("id")));
+    }
+
+    /** Presses keys, for whatever has the focus. */
+    void press(CharSequence... keys) {
+        new Actions(driver).sendKeys(keys).perform();
+    }
+
+    WebElement focused() {
+        return driver.switchTo().activeElement();
+    }
+
+    WebElement find(String selector) {
+        return driver.findElement(By.cssSelector(selector));
+    }
+
+    /** The visible text of each element that the selector finds. */
+    List<String> texts(String selector) {
+        List<?> texts = (List<?>) driver.executeScript(
+                "return [...document.querySelectorAll(arguments[0])].filter(e => e.checkVisibility()).map(e => e.innerText)",
+                selector);
+        return texts.stream().map(String::valueOf).toList();
+    }
+
+    void awaitText(String selector, String... parts) {
+        Patience.until(selector)
+                .untilAsserted(
+                        () -> assertThat(String.join("\n", texts(selector))).contains(parts));
+    }
+
+    /** Script errors, failed loads and policy violations since it was last asked. */
+    List<String> complaints() {
+        return driver.manage().logs().get(LogType.BROWSER).getAll().stream()
+                .map(LogEntry::getMessage)
+                .toList();
+    }
+
+    byte[] screenshot() {
+        return driver.getScreenshotAs(OutputType.BYTES);
+    }
+
+    @Override
+    public void close() {
+        driver.quit();
+    }
+}

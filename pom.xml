@@ -196,6 +196,12 @@
   </build>
 
   <profiles>
+    <profile>
+      <id>bench</id>
+      <modules>
+        <module>src/bench</module>
+      </modules>
+    </profile>
     <!-- Format, lint and null checks. -Dquick leaves them out. -->
     <profile>
       <id>checks</id>

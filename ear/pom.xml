@@ -37,6 +37,7 @@
           <defaultLibBundleDir>lib</defaultLibBundleDir>
           <!-- The packaged module holds its libraries; only liberty:run, which runs from classes, needs lib/. -->
           <packagingExcludes>lib/**</packagingExcludes>
+          <skipClassPathModification>true</skipClassPathModification>
           <modules>
             <ejbModule>
               <groupId>dev.dialtap</groupId>

@@ -18,6 +18,10 @@
   <variable name="keystore.password" defaultValue="no-port-uses-this"/>
   <keyStore id="defaultKeyStore" password="${keystore.password}"/>
 
+  <!-- Liberty refuses a token without this claim. Its own default is upn, which few identity providers send. -->
+  <variable name="jwt.userNameClaim" defaultValue="sub"/>
+  <mpJwt id="defaultMpJwt" userNameAttribute="${jwt.userNameClaim}"/>
+
   <!-- Spans and trace headers with nothing exported. To export, set OTEL_TRACES_EXPORTER=otlp and so on. -->
   <variable name="otel.sdk.disabled" defaultValue="false"/>
   <variable name="otel.traces.exporter" defaultValue="none"/>

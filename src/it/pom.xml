@@ -162,6 +162,24 @@
         </executions>
       </plugin>
       <plugin>
+        <groupId>org.codehaus.mojo</groupId>
+        <artifactId>build-helper-maven-plugin</artifactId>
+        <version>3.6.1</version>
+        <executions>
+          <execution>
+            <phase>pre-integration-test</phase>
+            <goals>
+              <goal>reserve-network-port</goal>
+            </goals>
+            <configuration>
+              <portNames>
+                <portName>arquillian.port</portName>
+              </portNames>
+            </configuration>
+          </execution>
+        </executions>
+      </plugin>
+      <plugin>
         <artifactId>maven-failsafe-plugin</artifactId>
         <configuration>
           <argLine>${test.jvm}</argLine>
@@ -169,6 +187,7 @@
             <root.dir>${root.dir}</root.dir>
             <liberty.home>${liberty.install}/wlp</liberty.home>
             <local.repository>${settings.localRepository}</local.repository>
+            <arquillian.port>${arquillian.port}</arquillian.port>
             <dialtap.version>${project.version}</dialtap.version>
           </systemPropertyVariables>
         </configuration>

@@ -2,12 +2,15 @@ package dev.dialtap.call;
 
 import dev.dialtap.api.LlmApi;
 import java.util.List;
+import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /** What a request's path says about the call. */
 public final class ApiPaths {
     private static final String DEPLOYMENTS = "/deployments/";
     private static final String RESPONSES = "/v1/responses";
+
+    private static final Pattern PARAMETERS = Pattern.compile(";[^/]*");
 
     private record Ending(String text, LlmApi api) {}
 
@@ -18,6 +21,11 @@ public final class ApiPaths {
             new Ending("/v1/messages", LlmApi.ANTHROPIC_MESSAGES));
 
     private ApiPaths() {}
+
+    /** Jakarta REST routes without a segment's parameters, which Liberty leaves in if one is a session id. */
+    public static String withoutParameters(String path) {
+        return path.indexOf(';') < 0 ? path : PARAMETERS.matcher(path).replaceAll("");
+    }
 
     /** The API that a decoded path ends with. Like Jakarta REST, it overlooks a last slash. */
     public static @Nullable LlmApi api(String path) {

@@ -5,6 +5,7 @@ import dev.dialtap.api.TappedCall;
 import dev.dialtap.status.Faults;
 import dev.dialtap.status.Meter;
 import java.util.Map;
+import java.util.concurrent.CompletionStage;
 import java.util.function.BooleanSupplier;
 import java.util.function.Consumer;
 import java.util.function.Function;
@@ -145,6 +146,11 @@ public final class Call {
     /** The resource method threw; an exception mapper may still make that a good answer. */
     public void resourceThrew(Throwable cause) {
         update(open -> open.mishaps.resourceThrew(cause));
+    }
+
+    /** The resource method answers through a stage, whose failure counts as an exception that it threw. */
+    public void resourceReturned(CompletionStage<?> stage) {
+        update(open -> open.mishaps.resourceReturned(stage));
     }
 
     /** Publishes the call on its span and hands its entry on. Only the first time counts. */

@@ -4,7 +4,9 @@ import static java.util.Objects.requireNonNullElse;
 
 import dev.dialtap.wire.ResponseSummary;
 import java.util.concurrent.CompletionException;
+import java.util.concurrent.CompletionStage;
 import java.util.concurrent.ExecutionException;
+import java.util.concurrent.atomic.AtomicReference;
 import org.jspecify.annotations.Nullable;
 
 /** What went wrong with a call outside its status and body. Not thread-safe. */
@@ -13,6 +15,7 @@ final class Mishaps {
 
     private @Nullable Outcome first;
     private @Nullable String thrownByResource;
+    private @Nullable CompletionStage<?> returnedByResource;
 
     /** The first mishap counts: what follows is usually its consequence. */
     void add(Outcome outcome) {
@@ -26,14 +29,32 @@ final class Mishaps {
         thrownByResource = typeOf(exception);
     }
 
+    void resourceReturned(CompletionStage<?> stage) {
+        returnedByResource = stage;
+    }
+
     Outcome outcome(int status, ResponseSummary body) {
         if (body.errorType() != null || body.ending() == ResponseSummary.Ending.FAILED) {
             return Outcome.of(status, body);
         }
-        if (status >= 500 && thrownByResource != null) {
-            return Outcome.failed(thrownByResource);
+        String thrown = status >= 500 ? resourceFailure() : null;
+        if (thrown != null) {
+            return Outcome.failed(thrown);
         }
         return first != null ? first : Outcome.of(status, body);
+    }
+
+    /** The stage is asked only now, since a listener added earlier may run after the container has answered. */
+    private @Nullable String resourceFailure() {
+        AtomicReference<@Nullable String> type = new AtomicReference<>(thrownByResource);
+        if (returnedByResource != null) {
+            CompletionStage<?> unused = returnedByResource.whenComplete((value, failure) -> {
+                if (failure != null) {
+                    type.set(typeOf(failure));
+                }
+            });
+        }
+        return type.get();
     }
 
     static String typeOf(Throwable exception) {

@@ -6,7 +6,8 @@ import org.jspecify.annotations.Nullable;
 public interface Tracer {
     Tracer NONE = new Tracer() {
         @Override
-        public CallSpan serverSpan(@Nullable String maskedQuery, @Nullable String incomingTraceparent) {
+        public CallSpan serverSpan(
+                String maskedPath, @Nullable String maskedQuery, @Nullable String incomingTraceparent) {
             return CallSpan.NONE;
         }
 
@@ -16,8 +17,8 @@ public interface Tracer {
         }
     };
 
-    /** The container's span for the request on this thread, with its query replaced by the masked one. */
-    CallSpan serverSpan(@Nullable String maskedQuery, @Nullable String incomingTraceparent);
+    /** The container's span for the request on this thread, with its path and query replaced by the masked ones. */
+    CallSpan serverSpan(String maskedPath, @Nullable String maskedQuery, @Nullable String incomingTraceparent);
 
     /** A new span under this thread's current span or, where there is none, under the enclosing call's. */
     CallSpan startSpan(String name, CallSpan enclosing);

@@ -42,16 +42,11 @@ public class AnalyticsInterceptor implements Serializable {
         return intercept(invocation);
     }
 
-    @SuppressWarnings("FutureReturnValueIgnored") // The application's own stage is returned, unchanged.
     private static Object proceedAsResource(InvocationContext invocation, Call call) throws Exception {
         try {
             Object result = invocation.proceed();
             if (result instanceof CompletionStage<?> stage) {
-                stage.whenComplete((value, failure) -> {
-                    if (failure != null) {
-                        call.resourceThrew(failure);
-                    }
-                });
+                call.resourceReturned(stage);
             }
             return result;
         } catch (Exception | Error e) {
@@ -60,7 +55,7 @@ public class AnalyticsInterceptor implements Serializable {
         }
     }
 
-    @SuppressWarnings("FutureReturnValueIgnored")
+    @SuppressWarnings("FutureReturnValueIgnored") // The application's own stage is returned, unchanged.
     private static Object proceedAsCall(InvocationContext invocation, Call call) throws Exception {
         Object result;
         Call outer = ThreadCall.swap(call);

@@ -8,7 +8,6 @@ import jakarta.enterprise.context.ApplicationScoped;
 import jakarta.inject.Inject;
 import java.util.Optional;
 import java.util.concurrent.atomic.AtomicBoolean;
-import java.util.stream.Stream;
 import org.eclipse.microprofile.metrics.Metadata;
 import org.eclipse.microprofile.metrics.MetricRegistry;
 import org.eclipse.microprofile.metrics.Tag;
@@ -24,19 +23,21 @@ class MetricsExporter implements Exporter {
     @Override
     public Optional<Tracer> start(Meters meters, TracingSettings settings) {
         if (!registered.getAndSet(true)) {
-            meters.exportTo(this::register);
+            // A server has one registry: unlabelled, two applications would share series, and a stop would remove
+            // both's.
+            Tag application = new Tag("application", ModuleBeans.applicationName());
+            meters.exportTo(tally -> register(tally, application));
         }
         return Optional.empty();
     }
 
-    private void register(Tally tally) {
+    private void register(Tally tally, Tag application) {
         Metadata metadata = Metadata.builder()
                 .withName(tally.name())
                 .withDescription(tally.description())
                 .build();
-        Tag[] tags = Stream.ofNullable(tally.sink())
-                .map(sink -> new Tag("sink", sink))
-                .toArray(Tag[]::new);
+        String sink = tally.sink();
+        Tag[] tags = sink == null ? new Tag[] {application} : new Tag[] {application, new Tag("sink", sink)};
         if (tally.isCounter()) {
             tally.mirrorTo(registry.counter(metadata, tags)::inc);
         } else {

@@ -29,6 +29,12 @@ final class Workshop {
     private final Meters meters;
     private final Faults faults;
     private final ManagedExecutor executor;
+    // Clearing the CDI context, as the executor itself would, leaves a thread local that outlives the application.
+    private final ThreadContext applicationOnly = ThreadContext.builder()
+            .propagated(ThreadContext.APPLICATION)
+            .cleared()
+            .unchanged(ThreadContext.ALL_REMAINING)
+            .build();
     private final Lanes lanes;
     private final Stores stores;
     private final ByteSemaphore inFlight;
@@ -36,11 +42,8 @@ final class Workshop {
     Workshop(Meters meters, Faults faults) {
         this.meters = meters;
         this.faults = faults;
-        executor = ManagedExecutor.builder()
-                .propagated(ThreadContext.APPLICATION)
-                .cleared(ThreadContext.ALL_REMAINING)
-                .build();
-        lanes = new Lanes(executor, meters, faults, clock.wall());
+        executor = ManagedExecutor.builder().build();
+        lanes = new Lanes(this::execute, meters, faults, clock.wall());
         stores = new Stores(meters, faults);
         inFlight = new ByteSemaphore(meters.get(Meter.IN_FLIGHT_BODY_BYTES));
     }
@@ -80,12 +83,12 @@ final class Workshop {
 
     /** Runs tasks as the calling web module, even those that a timer thread submits. */
     private Executor inThisModule() {
-        Executor context = ThreadContext.builder()
-                .propagated(ThreadContext.APPLICATION)
-                .cleared()
-                .unchanged(ThreadContext.ALL_REMAINING)
-                .build()
-                .currentContextExecutor();
-        return task -> executor.execute(() -> context.execute(task));
+        Executor context = applicationOnly.currentContextExecutor();
+        return task -> execute(() -> context.execute(task));
+    }
+
+    /** A task that brings its own context gets none from the executor. */
+    private void execute(Runnable task) {
+        executor.execute(applicationOnly.contextualRunnable(task));
     }
 }

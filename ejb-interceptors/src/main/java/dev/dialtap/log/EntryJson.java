@@ -10,6 +10,7 @@ import dev.dialtap.capture.Header;
 import dev.dialtap.wire.Text;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
+import java.io.OutputStream;
 import java.io.UncheckedIOException;
 import java.time.LocalDateTime;
 import java.time.ZoneOffset;
@@ -30,19 +31,23 @@ public final class EntryJson {
 
     static String of(Entry entry, boolean omittedBodiesEmpty) {
         ByteArrayOutputStream line = new ByteArrayOutputStream();
-        LineBuffer buffer = new LineBuffer(4096) {
-            @Override
-            void pass(byte[] piece, int length) {
-                line.write(piece, 0, length);
-            }
-        };
         try {
-            write(entry, omittedBodiesEmpty, buffer);
-            buffer.flush();
+            stream(entry, omittedBodiesEmpty, line);
         } catch (IOException e) {
             throw new UncheckedIOException(e);
         }
         return line.toString(UTF_8);
+    }
+
+    static void stream(Entry entry, boolean omittedBodiesEmpty, OutputStream out) throws IOException {
+        LineBuffer buffer = new LineBuffer(4096) {
+            @Override
+            void pass(byte[] piece, int length) throws IOException {
+                out.write(piece, 0, length);
+            }
+        };
+        write(entry, omittedBodiesEmpty, buffer);
+        buffer.flush();
     }
 
     static void write(Entry entry, boolean omittedBodiesEmpty, LineBuffer out) throws IOException {

@@ -33,7 +33,7 @@ final class LineWriter extends LineBuffer implements Destination {
         lineEnds.clear();
         try {
             for (WaitingEntry entry : entries) {
-                entry.writeTo(this);
+                entry.appendTo(this);
                 write('\n');
                 lineEnds.add(encoded + size);
             }

@@ -1,9 +1,11 @@
 package dev.dialtap.log;
 
 import dev.dialtap.api.AnalyticsEntry;
+import dev.dialtap.call.Bodies;
 import dev.dialtap.call.ByteSemaphore;
 import dev.dialtap.call.Entry;
 import java.io.IOException;
+import java.io.OutputStream;
 import java.util.concurrent.atomic.AtomicInteger;
 
 /** An entry on its way to several destinations. Its permits go back when the last of them is done with it. */
@@ -25,7 +27,18 @@ final class WaitingEntry implements AnalyticsEntry {
         return EntryJson.of(entry, omittedBodiesEmpty);
     }
 
-    void writeTo(LineBuffer out) throws IOException {
+    @Override
+    public String jsonWithoutBodies() {
+        return EntryJson.of(
+                entry.bodies() instanceof Bodies.Kept ? entry.withBodies(Bodies.EMPTY) : entry, omittedBodiesEmpty);
+    }
+
+    @Override
+    public void writeTo(OutputStream out) throws IOException {
+        EntryJson.stream(entry, omittedBodiesEmpty, out);
+    }
+
+    void appendTo(LineBuffer out) throws IOException {
         EntryJson.write(entry, omittedBodiesEmpty, out);
     }
 

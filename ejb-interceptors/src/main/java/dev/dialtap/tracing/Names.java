@@ -26,6 +26,7 @@ final class Names {
     static final AttributeKey<String> OUTPUT_TYPE = stringKey("gen_ai.output.type");
     static final AttributeKey<String> TOKEN_TYPE = stringKey("gen_ai.token.type");
     static final AttributeKey<String> ERROR_TYPE = stringKey("error.type");
+    static final AttributeKey<String> URL_PATH = stringKey("url.path");
     static final AttributeKey<String> URL_QUERY = stringKey("url.query");
 
     static final AttributeKey<String> REQUEST_MODEL = stringKey("gen_ai.request.model");

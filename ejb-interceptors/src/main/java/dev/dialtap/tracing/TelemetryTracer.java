@@ -17,10 +17,13 @@ final class TelemetryTracer implements Tracer {
     }
 
     @Override
-    public CallSpan serverSpan(@Nullable String maskedQuery, @Nullable String incomingTraceparent) {
+    public CallSpan serverSpan(String maskedPath, @Nullable String maskedQuery, @Nullable String incomingTraceparent) {
         Span span = Span.current();
         if (!span.getSpanContext().isValid()) {
             return CallSpan.NONE;
+        }
+        if (maskedPath.indexOf(';') >= 0) {
+            span.setAttribute(Names.URL_PATH, maskedPath);
         }
         if (maskedQuery != null) {
             span.setAttribute(Names.URL_QUERY, maskedQuery);

@@ -28,6 +28,7 @@ final class Visit implements AsyncListener {
     private final Tap tap;
     private final CallContext context;
     private final HttpServletRequest request;
+    private final String maskedPath;
     private final @Nullable String maskedQuery;
     private final CallSpan span;
     private final TeeRequest teeRequest;
@@ -42,11 +43,13 @@ final class Visit implements AsyncListener {
         this.tap = tap;
         this.request = request;
         context = tap.calls().context();
+        maskedPath = context.capture().maskUri(request.getRequestURI());
         String query = request.getQueryString();
         maskedQuery = query == null ? null : context.capture().maskQuery(query);
-        span = context.tracer().serverSpan(maskedQuery, request.getHeader("traceparent"));
-        // The container's own reading of the path, with dot segments and parameters resolved.
-        path = request.getContextPath() + request.getServletPath() + requireNonNullElse(request.getPathInfo(), "");
+        span = context.tracer().serverSpan(maskedPath, maskedQuery, request.getHeader("traceparent"));
+        // The container's own reading of the path, with dot segments resolved.
+        path = ApiPaths.withoutParameters(
+                request.getContextPath() + request.getServletPath() + requireNonNullElse(request.getPathInfo(), ""));
         CallSpan.Ids ids = tap.settings().tracing().responseTraceHeaders() ? span.ids() : null;
         teeRequest = new TeeRequest(request, () -> call);
         teeResponse = new TeeResponse(ids == null ? response : new TraceHeadersResponse(response, ids), () -> call);
@@ -173,8 +176,7 @@ final class Visit implements AsyncListener {
         if (preflight || !context.capture().covers(method, path)) {
             return;
         }
-        String uri =
-                context.capture().maskUri(request.getRequestURI()) + (maskedQuery == null ? "" : "?" + maskedQuery);
+        String uri = maskedQuery == null ? maskedPath : maskedPath + "?" + maskedQuery;
         Arrival arrival = new Arrival(
                 request.getProtocol(),
                 method,

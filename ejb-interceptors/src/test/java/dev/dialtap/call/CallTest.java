@@ -67,6 +67,8 @@ class CallTest {
     })
     void thePathsEndingNamesTheApi(String path, LlmApi api) {
         assertThat(ApiPaths.api(path)).isEqualTo(api);
+        assertThat(ApiPaths.withoutParameters(path.replace("/v1", "/v1;a=b") + ";jsessionid=1"))
+                .isEqualTo(path);
     }
 
     @Test

@@ -1,5 +1,6 @@
 package dev.dialtap.log;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.awaitility.Awaitility.await;
@@ -11,6 +12,7 @@ import dev.dialtap.status.Faults;
 import dev.dialtap.status.LoggedMessages;
 import dev.dialtap.status.Meter;
 import dev.dialtap.status.Meters;
+import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -115,6 +117,24 @@ class AnalyticsLogTest {
         assertThat(lanes.state()).isEqualTo("stalled");
         sinkReleased.countDown();
         awaitCount(Meter.PENDING_BODY_BYTES, 0);
+    }
+
+    @Test
+    void aSinkCanStreamTheLineOrLeaveItsBodiesOut() throws IOException {
+        ByteArrayOutputStream streamed = new ByteArrayOutputStream();
+        List<String> bare = new CopyOnWriteArrayList<>();
+        String body = "x".repeat(10_000);
+        append(
+                open(0, 10, Map.of("both", entry -> {
+                    entry.writeTo(streamed);
+                    bare.add(entry.jsonWithoutBodies());
+                })),
+                1,
+                body);
+        lanes.close(LONG);
+
+        assertThat(streamed.toString(UTF_8)).contains(body).isEqualTo(lines().get(0));
+        assertThat(bare).containsExactly(lines().get(0).replace(body, ""));
     }
 
     @Test

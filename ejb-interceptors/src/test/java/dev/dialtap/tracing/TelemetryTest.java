@@ -139,7 +139,7 @@ class TelemetryTest {
                 .spanBuilder("POST")
                 .startSpan();
         try (Scope current = server.makeCurrent()) {
-            rig.post(Rig.CHAT, "{}", tracer.serverSpan(null, header.replace("T", "5".repeat(32))))
+            rig.post(Rig.CHAT, "{}", tracer.serverSpan("/chat", null, header.replace("T", "5".repeat(32))))
                     .finish(200);
         }
         server.end();

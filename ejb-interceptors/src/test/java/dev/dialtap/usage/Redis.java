@@ -15,6 +15,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.TreeMap;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
@@ -104,9 +105,10 @@ final class Redis implements AutoCloseable {
     /** Every key, field and value. */
     String contents() {
         return commands().keys("*").stream()
+                .sorted()
                 .map(key -> key
                         + (commands().type(key).equals("hash")
-                                ? commands().hgetall(key)
+                                ? new TreeMap<>(commands().hgetall(key))
                                 : commands().zrange(key, 0, -1)))
                 .collect(Collectors.joining("\n"));
     }

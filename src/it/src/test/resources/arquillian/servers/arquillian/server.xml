@@ -7,5 +7,5 @@
     <feature>mpContextPropagation-1.3</feature>
     <feature>localConnector-1.0</feature>
   </featureManager>
-  <httpEndpoint id="defaultHttpEndpoint" host="localhost" httpPort="0" httpsPort="-1"/>
+  <httpEndpoint id="defaultHttpEndpoint" host="localhost" httpPort="${http.port}" httpsPort="-1"/>
 </server>

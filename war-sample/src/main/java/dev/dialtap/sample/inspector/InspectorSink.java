@@ -4,6 +4,7 @@ import dev.dialtap.api.AnalyticsEntry;
 import dev.dialtap.api.AnalyticsSink;
 import jakarta.enterprise.context.ApplicationScoped;
 import jakarta.inject.Inject;
+import java.io.IOException;
 
 /** Feeds the inspector. Being a bean that implements the interface is all that it takes to get every entry. */
 @ApplicationScoped
@@ -12,7 +13,7 @@ class InspectorSink implements AnalyticsSink {
     private RecentEntries recent;
 
     @Override
-    public void write(AnalyticsEntry entry) {
+    public void write(AnalyticsEntry entry) throws IOException {
         recent.add(entry);
     }
 }

@@ -7,6 +7,8 @@ import dev.dialtap.sample.http.JsonText;
 import jakarta.json.JsonObject;
 import jakarta.json.JsonObjectBuilder;
 import java.io.ByteArrayInputStream;
+import java.io.ByteArrayOutputStream;
+import java.io.IOException;
 import java.time.InstantSource;
 import java.util.ArrayDeque;
 import java.util.Deque;
@@ -42,13 +44,17 @@ public final class RecentEntries {
         nextNumber = clock.millis() * 1_000;
     }
 
-    void add(AnalyticsEntry entry) {
+    void add(AnalyticsEntry entry) throws IOException {
         if (mostEntries == 0) {
             return;
         }
-        byte[] line = entry.json().getBytes(UTF_8);
-        boolean whole = line.length <= mostBytes / 4;
-        keep(whole ? line : outlineOf(line).toString().getBytes(UTF_8), whole);
+        LimitedBytes line = new LimitedBytes(mostBytes / 4);
+        entry.writeTo(line);
+        if (line.overflowed) {
+            keep(outlineOf(entry.jsonWithoutBodies().getBytes(UTF_8)).toString().getBytes(UTF_8), false);
+        } else {
+            keep(line.toByteArray(), true);
+        }
     }
 
     synchronized Page after(long number) {
@@ -82,5 +88,23 @@ public final class RecentEntries {
             }
         });
         return outline.build();
+    }
+
+    /** Takes no more once it is full, so that a huge entry is never in memory whole. */
+    private static final class LimitedBytes extends ByteArrayOutputStream {
+        private final long limit;
+        private boolean overflowed;
+
+        LimitedBytes(long limit) {
+            this.limit = limit;
+        }
+
+        @Override
+        public synchronized void write(byte[] bytes, int offset, int length) {
+            overflowed |= (long) count + length > limit;
+            if (!overflowed) {
+                super.write(bytes, offset, length);
+            }
+        }
     }
 }

@@ -4,18 +4,21 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.dialtap.api.AnalyticsEntry;
+import java.io.IOException;
+import java.io.OutputStream;
 import java.time.Instant;
 import java.time.InstantSource;
-import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 
 class RecentEntriesTest {
     private static final InstantSource CLOCK = InstantSource.fixed(Instant.ofEpochMilli(1));
 
     @Test
-    void keepsTheLatestEntriesAndGivesThoseAfterANumber() {
+    void keepsTheLatestEntriesAndGivesThoseAfterANumber() throws IOException {
         RecentEntries recent = new RecentEntries(3, 10_000, CLOCK);
-        IntStream.range(0, 5).forEach(size -> recent.add(entry(size)));
+        for (int size = 0; size < 5; size++) {
+            recent.add(entry(size));
+        }
 
         assertThat(recent.after(0).oldest()).isEqualTo(1_002);
         assertThat(recent.after(1_002).entries())
@@ -26,15 +29,17 @@ class RecentEntriesTest {
     }
 
     @Test
-    void staysWithinItsBytes() {
+    void staysWithinItsBytes() throws IOException {
         RecentEntries recent = new RecentEntries(100, 5L * entry(200).json().length(), CLOCK);
-        IntStream.range(0, 20).forEach(index -> recent.add(entry(200)));
+        for (int index = 0; index < 20; index++) {
+            recent.add(entry(200));
+        }
 
         assertThat(recent.after(0).entries()).hasSize(5).allMatch(RecentEntries.Kept::whole);
     }
 
     @Test
-    void keepsOnlyTheOutlineOfAHugeEntry() {
+    void keepsOnlyTheOutlineOfAHugeEntry() throws IOException {
         RecentEntries recent = new RecentEntries(100, 1_000, CLOCK);
         recent.add(entry(1));
         recent.add(entry(5_000));
@@ -48,17 +53,33 @@ class RecentEntriesTest {
     }
 
     @Test
-    void encodesNothingWhenSwitchedOff() {
+    void encodesNothingWhenSwitchedOff() throws IOException {
         RecentEntries recent = new RecentEntries(0, 1_000, CLOCK);
-        recent.add(() -> {
-            throw new AssertionError("encoded");
-        });
+        // No body has this size, so encoding it would throw.
+        recent.add(entry(-1));
 
         assertThat(recent.after(0).entries()).isEmpty();
     }
 
     private static AnalyticsEntry entry(int bodySize) {
-        return () -> "{\"deployment\":\"m\",\"claims\":{\"a\":1},\"request\":{\"uri\":\"/\",\"body\":\""
-                + "x".repeat(bodySize) + "\"}}";
+        return new Line(bodySize);
+    }
+
+    private record Line(int bodySize) implements AnalyticsEntry {
+        @Override
+        public String json() {
+            return "{\"deployment\":\"m\",\"claims\":{\"a\":1},\"request\":{\"uri\":\"/\",\"body\":\""
+                    + "x".repeat(bodySize) + "\"}}";
+        }
+
+        @Override
+        public String jsonWithoutBodies() {
+            return new Line(0).json();
+        }
+
+        @Override
+        public void writeTo(OutputStream out) throws IOException {
+            out.write(json().getBytes(UTF_8));
+        }
     }
 }

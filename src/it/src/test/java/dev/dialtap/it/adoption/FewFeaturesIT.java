@@ -8,16 +8,16 @@ import dev.dialtap.it.probe.Gates;
 import dev.dialtap.it.probe.ProbeApplication;
 import dev.dialtap.it.probe.Workers;
 import dev.dialtap.it.support.Apps;
+import dev.dialtap.it.support.Checkout;
 import dev.dialtap.it.support.EntryLog;
 import dev.dialtap.it.support.Liberty;
 import dev.dialtap.it.support.ServerPlan;
 import java.io.IOException;
 import java.util.List;
-import org.jboss.shrinkwrap.api.Archive;
 import org.jboss.shrinkwrap.api.spec.WebArchive;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
-import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** Servers with just the features that the module needs, and with fewer. */
 class FewFeaturesIT {
@@ -40,14 +40,23 @@ class FewFeaturesIT {
     }
 
     @ParameterizedTest
-    @CsvSource({"servlet-6.0, war", "mpConfig-3.1, war", "mpContextPropagation-1.3, war", "enterpriseBeansLite-4.0, ear"
-    })
-    void aMissingFeatureIsNamed(String missing, String packaging) throws IOException {
+    @ValueSource(strings = {"servlet-6.0", "mpConfig-3.1", "mpContextPropagation-1.3"})
+    void aMissingFeatureIsNamed(String missing) throws IOException {
         try (Liberty server = serverWithout(missing).start()) {
-            Archive<?> application = packaging.equals("ear") ? Apps.ear("few", war()) : Apps.alone(war());
-            server.deploy(application);
+            server.deploy(Apps.alone(war()));
 
             assertThat(server.console()).contains("<feature>" + missing + "</feature>");
+        }
+    }
+
+    /** Liberty then ignores the whole EJB module, so no code of ours can speak, and the manual explains Liberty's words. */
+    @Test
+    void anEarWithoutTheEjbFeatureFailsAsTheManualSays() throws IOException {
+        try (Liberty server = serverWithout("enterpriseBeansLite-4.0").start()) {
+            String message = "WELD-000123: Error loading dev.dialtap.cdi.AnalyticsInterceptor";
+
+            assertThat(server.deploy(Apps.ear("few", war()))).contains(message);
+            assertThat(Checkout.read("docs/operations.md")).contains(message);
         }
     }
 

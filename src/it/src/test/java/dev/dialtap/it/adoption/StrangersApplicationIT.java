@@ -30,6 +30,7 @@ class StrangersApplicationIT {
 
     @RegisterExtension
     static final Liberty SERVER = ServerPlan.empty("stranger", Readme.features().toArray(String[]::new))
+            .file("dropins/upgrade.war/index.html", "")
             .exportingTo(OTLP)
             .server();
 
@@ -94,8 +95,8 @@ class StrangersApplicationIT {
     void overHttp2Too() {
         HttpClient http2 =
                 HttpClient.newBuilder().version(HttpClient.Version.HTTP_2).build();
-        // Without TLS, the first request upgrades the connection.
-        http2.sendAsync(client.request("/upgrade").build(), HttpResponse.BodyHandlers.discarding())
+        // Without TLS the first request upgrades the connection, which Liberty does only where no filter wraps it.
+        http2.sendAsync(SERVER.client().request("/upgrade/index.html").build(), HttpResponse.BodyHandlers.discarding())
                 .join();
         HttpResponse<String> response = http2.sendAsync(
                         client.postRequest("/chat/completions", Canned.QUESTION, CHAT, chat),
@@ -103,6 +104,7 @@ class StrangersApplicationIT {
                 .join();
 
         JsonNode entry = SERVER.log().await(chat);
+        assertThat(response.version()).isEqualTo(HttpClient.Version.HTTP_2);
         assertThat(entry.at("/request/protocol").asText()).isEqualTo("HTTP/2.0");
         assertThat(entry.at("/request/body").asText()).isEqualTo(Canned.QUESTION);
         assertThat(entry.at("/response/body").asText()).isEqualTo(response.body());

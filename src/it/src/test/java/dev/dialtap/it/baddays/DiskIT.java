@@ -52,8 +52,7 @@ class DiskIT {
         Patience.until("writes fail").until(() -> SERVER.metric(FAILURES) > failures + 1);
         assertThat(file).hasSize(limit);
         assertThat(SERVER.client().get("/health/ready").body())
-                .contains("\"writer\":\"failing\"")
-                .doesNotContain("DOWN");
+                .contains("{\"name\":\"dialtap\",\"status\":\"UP\"", "\"writer\":\"failing\"");
         limitFileSize("unlimited");
 
         assertThat(new EntryLog(file).await("full", 20)).doesNotHaveDuplicates();

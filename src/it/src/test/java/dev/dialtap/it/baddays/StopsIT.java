@@ -21,6 +21,8 @@ import java.time.Duration;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
+import java.util.concurrent.CompletableFuture;
+import java.util.stream.IntStream;
 import org.junit.jupiter.api.MethodOrderer;
 import org.junit.jupiter.api.Order;
 import org.junit.jupiter.api.Test;
@@ -30,7 +32,7 @@ import org.junit.jupiter.api.extension.RegisterExtension;
 /** Redeploying, stopping and killing a server under load. */
 @TestMethodOrder(MethodOrderer.OrderAnnotation.class)
 class StopsIT {
-    // With soft references cleared at once, a heap census shows only what is really held.
+    // With soft references cleared at once and no idle connections, a heap census shows only what is really held.
     @RegisterExtension
     static final Liberty SERVER = ServerPlan.full("stops")
             .env("OTEL_SDK_DISABLED", "false")
@@ -38,6 +40,7 @@ class StopsIT {
             .env("OTEL_METRICS_EXPORTER", "none")
             .env("OTEL_LOGS_EXPORTER", "none")
             .jvm("-XX:SoftRefLRUPolicyMSPerMB=0")
+            .xml("<httpEndpoint id='defaultHttpEndpoint'><httpOptions keepAliveEnabled='false'/></httpEndpoint>")
             .server();
 
     private final Client client = SERVER.client().under("/stops/api");
@@ -46,29 +49,33 @@ class StopsIT {
     @Test
     @Order(1)
     void redeployingUnderLoadLosesNoEntryAndLeaksNothing() throws IOException {
-        for (int round = 0; round < 3; round++) {
+        deploy();
+        try (InputStream stream = openStream("open")) {
+            undeployUnderLoad();
+        }
+        for (int round = 0; round < 2; round++) {
             deploy();
-            String open = "open-" + round;
-            InputStream stream = openStream(open);
-            Load load = new Load(client);
-            try (stream;
-                    load) {
-                load.awaitAnswers(200);
-                SERVER.undeploy("stops.ear");
-            }
-
-            assertOneEntryEach(load.answered());
-            assertThat(log.await(open).get("outcome").get("status").asText()).isEqualTo("aborted");
+            undeployUnderLoad();
         }
 
+        assertThat(log.await("open").at("/outcome/error_type").asText()).isEqualTo("application_stopped");
         assertThat(SERVER.jcmd("Thread.print")).doesNotContain("dev.dialtap", "dialtap-");
         assertThat(SERVER.console()).doesNotContain("DialTap lost", "DialTap failed");
         Patience.until("the stopped applications are collected")
                 .pollInterval(Duration.ofSeconds(2))
-                .untilAsserted(() -> assertThat(SERVER.jcmd("GC.class_histogram")
-                                .lines()
-                                .filter(line -> line.endsWith(" dev.dialtap.status.Meter")))
-                        .hasSizeLessThanOrEqualTo(1));
+                .untilAsserted(() -> {
+                    // Each of Liberty's threads remembers its last request, and with it that request's application.
+                    IntStream.range(0, 64)
+                            .mapToObj(call -> SERVER.client().postAsync("/health", ""))
+                            .toList()
+                            .forEach(CompletableFuture::join);
+                    // Liberty also keeps the connection of the stream that was never closed, and so the first
+                    // application.
+                    assertThat(SERVER.jcmd("GC.class_histogram")
+                                    .lines()
+                                    .filter(line -> line.endsWith(" dev.dialtap.status.Meter")))
+                            .hasSizeLessThanOrEqualTo(1);
+                });
     }
 
     @Test
@@ -109,6 +116,15 @@ class StopsIT {
     private static void deploy() throws IOException {
         assertThat(SERVER.deploy(Apps.ear("stops", Probes.war("stops", "analytics.shutdownTimeoutMs=8000"))))
                 .contains("CWWKZ0001I");
+    }
+
+    private void undeployUnderLoad() throws IOException {
+        Load load = new Load(client);
+        try (load) {
+            load.awaitAnswers(200);
+            SERVER.undeploy("stops.ear");
+        }
+        assertOneEntryEach(load.answered());
     }
 
     private InputStream openStream(String chat) throws IOException {

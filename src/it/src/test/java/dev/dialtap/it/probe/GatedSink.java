@@ -12,8 +12,11 @@ public class GatedSink implements AnalyticsSink {
 
     @Override
     public void write(AnalyticsEntry entry) {
-        String chat =
-                CHAT.matcher(entry.json()).results().findFirst().orElseThrow().group(1);
+        String chat = CHAT.matcher(entry.jsonWithoutBodies())
+                .results()
+                .findFirst()
+                .orElseThrow()
+                .group(1);
         if (chat.startsWith("stall-")) {
             Gates.named(chat.substring("stall-".length())).join();
         } else if (chat.equals("poison")) {

@@ -1,19 +1,21 @@
 package dev.dialtap.it.settings;
 
 import static dev.dialtap.it.support.EntryLog.json;
-import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.dialtap.it.support.Liberty;
 import dev.dialtap.it.support.ServerPlan;
+import jakarta.json.Json;
+import jakarta.json.JsonValue;
 import jakarta.ws.rs.ApplicationPath;
 import jakarta.ws.rs.Consumes;
 import jakarta.ws.rs.POST;
 import jakarta.ws.rs.Path;
 import jakarta.ws.rs.core.MediaType;
 import jakarta.ws.rs.core.Response;
+import java.io.StringReader;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
@@ -81,7 +83,7 @@ public class CallersIT {
     public interface Echo {
         @POST
         @Consumes(MediaType.APPLICATION_JSON)
-        Response chat(byte[] question);
+        Response chat(JsonValue question);
     }
 
     @AfterAll
@@ -97,7 +99,7 @@ public class CallersIT {
         assertThat(entry.at("/claims/user_id").asText()).isEqualTo("u-1");
         assertThat(entry.at("/claims/user_display_name").asText()).isEqualTo("Ada");
         assertThat(entry.at("/claims/roles")).map(JsonNode::asText).containsExactlyInAnyOrder("staff", "maps");
-        assertThat(entry.at("/request/body").asText()).isEqualTo(Chat.QUESTION);
+        assertThat(json(entry.at("/request/body").asText())).isEqualTo(json(Chat.QUESTION));
     }
 
     @Test
@@ -185,7 +187,8 @@ public class CallersIT {
     }
 
     private static JsonNode entryOf(Echo client, int status) {
-        try (Response response = client.chat(Chat.QUESTION.getBytes(UTF_8))) {
+        try (Response response =
+                client.chat(Json.createReader(new StringReader(Chat.QUESTION)).readValue())) {
             assertThat(response.getStatus()).isEqualTo(status);
             return Chat.entryOf(SERVER, response.getHeaderString("X-DIAL-SPAN-ID"));
         }

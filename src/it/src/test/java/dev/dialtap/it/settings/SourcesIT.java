@@ -46,7 +46,7 @@ class SourcesIT {
                 <variable name="backgroundJob.jobTtlMs" value="500"/>""")
             // Each of these keys is set in two neighbouring sources, to the ordinal of each.
             .env("AIDIAL_BACKGROUNDJOB_JOBTTLMS", "450")
-            .env("aidial.deploymentStats.ttlMs", "450")
+            .env("AIDIAL_DEPLOYMENTSTATS_TTLMS", "450")
             .property("aidial.deploymentStats.timeoutMs", 450)
             .property("deploymentStats.timeoutMs", 400)
             .property("deploymentStats.childWaitMs", 400)

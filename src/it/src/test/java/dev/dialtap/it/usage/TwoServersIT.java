@@ -29,10 +29,14 @@ import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.MethodOrderer;
+import org.junit.jupiter.api.Order;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.TestMethodOrder;
 import org.junit.jupiter.api.extension.RegisterExtension;
 
 /** Two Liberty servers with the sample, and one Redis, which is down when they start. Only the second scans often. */
+@TestMethodOrder(MethodOrderer.OrderAnnotation.class)
 class TwoServersIT {
     private static final String COMPLETION = """
             {"choices":[{"index":0,"finish_reason":"stop","message":{"content":"a"}}],
@@ -218,20 +222,17 @@ class TwoServersIT {
     }
 
     @Test
+    @Order(Integer.MAX_VALUE)
     void stoppingTheApplicationEndsItsThreads() throws IOException {
         Path ear = ONE.folder().resolve("apps/dialtap.ear");
         assertThat(ONE.jcmd("Thread.print")).contains("dialtap-lettuce");
         int before = ONE.console().length();
 
-        Path aside = Files.move(ear, ONE.folder().resolve("aside"));
-        try {
-            ONE.awaitConsole(before, "CWWKZ0009I");
-            Patience.until("the threads have ended")
-                    .untilAsserted(() -> assertThat(ONE.jcmd("Thread.print")).doesNotContain("dialtap", "gateway-"));
-        } finally {
-            Files.move(aside, ear);
-            ONE.awaitConsole(before, "CWWKZ000[13]I");
-        }
+        Files.delete(ear);
+
+        ONE.awaitConsole(before, "CWWKZ0009I");
+        Patience.until("the threads have ended")
+                .untilAsserted(() -> assertThat(ONE.jcmd("Thread.print")).doesNotContain("dialtap", "gateway-"));
     }
 
     private static ServerPlan plan(String name) {

@@ -1,0 +1,3 @@
+<web-app xmlns="https://jakarta.ee/xml/ns/jakartaee" version="6.0">
+  <listener><listener-class>dev.dialtap.web.AnalyticsListener</listener-class></listener>
+</web-app>

@@ -1,0 +1,22 @@
+<?xml version="1.0" encoding="UTF-8"?>
+<server description="Three variants of one endpoint">
+  <featureManager>
+    <feature>restfulWS-3.1</feature>
+    <feature>cdi-4.0</feature>
+    <feature>servlet-6.0</feature>
+    <feature>mpConfig-3.1</feature>
+    <feature>mpContextPropagation-1.3</feature>
+    <feature>mpTelemetry-2.1</feature>
+  </featureManager>
+
+  <httpEndpoint id="defaultHttpEndpoint" host="localhost" httpPort="${bench.port}" httpsPort="-1">
+    <httpOptions maxKeepAliveRequests="-1"/>
+  </httpEndpoint>
+
+  <!-- Polling for changed files would add CPU that belongs to no call. -->
+  <applicationMonitor updateTrigger="disabled"/>
+  <config updateTrigger="disabled"/>
+
+  <variable name="analytics.logFile" value="dialtap.log"/>
+  <variable name="analytics.maxPendingBodyHeapPercent" value="10"/>
+</server>

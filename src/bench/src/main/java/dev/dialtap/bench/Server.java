@@ -1,0 +1,132 @@
+package dev.dialtap.bench;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import java.io.IOException;
+import java.io.InputStream;
+import java.net.InetAddress;
+import java.net.Proxy;
+import java.net.ServerSocket;
+import java.net.URI;
+import java.net.URL;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.Map;
+import java.util.concurrent.TimeUnit;
+
+/** A Liberty process that serves all three variants. */
+final class Server implements AutoCloseable {
+    private static final Duration START_LIMIT = Duration.ofMinutes(3);
+    private static final int ATTEMPTS = 3;
+
+    private final Path folder;
+    private final int port;
+    private final Process process;
+
+    Server(Path libertyHome, Path folder, Map<String, String> environment) throws IOException, InterruptedException {
+        this.folder = folder;
+        try (ServerSocket free = new ServerSocket(0, 1, InetAddress.getLoopbackAddress())) {
+            port = free.getLocalPort();
+        }
+        Path console = folder.resolve("console.log");
+        ProcessBuilder command = new ProcessBuilder(
+                        libertyHome.resolve("bin/server").toString(), "run", "bench")
+                .redirectErrorStream(true)
+                .redirectOutput(console.toFile());
+        command.environment().keySet().removeIf(name -> name.startsWith("OTEL_"));
+        command.environment().putAll(environment);
+        command.environment().put("BENCH_PORT", Integer.toString(port));
+        command.environment()
+                .put(
+                        "WLP_USER_DIR",
+                        folder.resolve("../..").toAbsolutePath().normalize().toString());
+        command.environment().put("JAVA_HOME", System.getProperty("java.home"));
+        process = command.start();
+        Runtime.getRuntime().addShutdownHook(new Thread(process::destroyForcibly));
+        Instant deadline = Instant.now().plus(START_LIMIT);
+        while (!Files.readString(console).contains("CWWKF0011I")) {
+            if (process.waitFor(200, TimeUnit.MILLISECONDS) || Instant.now().isAfter(deadline)) {
+                throw new IOException("Liberty did not start; see " + console);
+            }
+        }
+    }
+
+    /** A round in which every call got its line with bodies. Any other does not count, and is run again. */
+    Round round(Variant variant, Load load, Duration duration) throws Exception {
+        for (int attempt = 0; attempt < ATTEMPTS; attempt++) {
+            Round round = uncheckedRound(variant, load, duration);
+            if (variant == Variant.BARE
+                    || log(variant).holdsExactly(lines(variant, round.traffic()), variant.lineCheck(load))) {
+                return round;
+            }
+            System.out.printf(
+                    "Not counted: a round of %s on %s lacked lines or bodies%n", load.name(), variant.label());
+        }
+        throw new IllegalStateException(
+                log(variant).file() + " lacked lines or bodies " + ATTEMPTS + " times in a row");
+    }
+
+    Round uncheckedRound(Variant variant, Load load, Duration duration) throws Exception {
+        Files.writeString(folder.resolve(load.name() + ".answer"), load.answer());
+        emptyLogs();
+        long allocatedBefore = allocatedBytes();
+        Duration cpuBefore = cpu();
+        Traffic traffic = Traffic.send(url(variant, load.name() + "/chat/completions"), load, duration);
+        log(variant).awaitLines(lines(variant, traffic));
+        Duration cpu = cpu().minus(cpuBefore);
+        return new Round(
+                traffic,
+                cpu.toNanos() / 1e3 / traffic.calls(),
+                (allocatedBytes() - allocatedBefore) / 1e3 / traffic.calls());
+    }
+
+    /** Runs a command of the JDK's {@code jcmd} in the server. */
+    void jcmd(String command) throws IOException, InterruptedException {
+        Path jcmd = Path.of(System.getProperty("java.home"), "bin", "jcmd");
+        Process run = new ProcessBuilder(jcmd.toString(), Long.toString(process.pid()), command)
+                .redirectOutput(ProcessBuilder.Redirect.DISCARD)
+                .start();
+        if (run.waitFor() != 0) {
+            throw new IOException("jcmd " + command + " failed");
+        }
+    }
+
+    @Override
+    public void close() throws IOException {
+        process.destroyForcibly().onExit().join();
+        emptyLogs();
+    }
+
+    private static long lines(Variant variant, Traffic traffic) {
+        return (long) traffic.calls() * variant.linesPerCall();
+    }
+
+    private void emptyLogs() throws IOException {
+        for (Variant variant : Variant.values()) {
+            log(variant).empty();
+        }
+    }
+
+    private WrittenLog log(Variant variant) {
+        return new WrittenLog(folder.resolve(variant.label() + ".log"));
+    }
+
+    /** User and system time of every thread: the request's, the writer's, the collector's and the compiler's. */
+    private Duration cpu() {
+        return process.info().totalCpuDuration().orElseThrow();
+    }
+
+    private long allocatedBytes() throws IOException {
+        try (InputStream in =
+                url(Variant.BARE, "allocated").openConnection(Proxy.NO_PROXY).getInputStream()) {
+            return Long.parseLong(new String(in.readAllBytes(), UTF_8));
+        }
+    }
+
+    private URL url(Variant variant, String path) throws IOException {
+        return URI.create("http://localhost:" + port + "/" + variant.label() + "/v1/" + path)
+                .toURL();
+    }
+}

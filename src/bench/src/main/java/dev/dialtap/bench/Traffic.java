@@ -1,0 +1,74 @@
+package dev.dialtap.bench;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.OutputStream;
+import java.net.Proxy;
+import java.net.URL;
+import java.net.URLConnection;
+import java.time.Duration;
+import java.util.Collections;
+import java.util.concurrent.Callable;
+import java.util.concurrent.ExecutionException;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
+import java.util.concurrent.Future;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.stream.LongStream;
+
+/** Calls over a few loopback connections, each sending its next call when it has the last one's answer. */
+record Traffic(int calls, Duration elapsed, Duration p99) {
+    private static final int CONNECTIONS = 4;
+    // Keeps a round's log in the page cache, and below the size at which DialTap rolls it.
+    private static final int MOST_BYTES = 400_000_000;
+
+    static Traffic send(URL url, Load load, Duration duration) throws InterruptedException, ExecutionException {
+        byte[] request = load.request().getBytes(UTF_8);
+        int answerBytes = load.answer().getBytes(UTF_8).length;
+        AtomicInteger left = new AtomicInteger(MOST_BYTES / (request.length + answerBytes));
+        long start = System.nanoTime();
+        Callable<LongStream> connection = () -> {
+            LongStream.Builder latencies = LongStream.builder();
+            for (long now = start;
+                    now - start < duration.toNanos() && left.getAndDecrement() > 0;
+                    now = System.nanoTime()) {
+                call(url, request, answerBytes);
+                latencies.add(System.nanoTime() - now);
+            }
+            return latencies.build();
+        };
+        ExecutorService threads = Executors.newFixedThreadPool(CONNECTIONS);
+        try {
+            LongStream all = LongStream.empty();
+            for (Future<LongStream> ended : threads.invokeAll(Collections.nCopies(CONNECTIONS, connection))) {
+                all = LongStream.concat(all, ended.get());
+            }
+            Duration elapsed = Duration.ofNanos(System.nanoTime() - start);
+            long[] sorted = all.sorted().toArray();
+            return new Traffic(sorted.length, elapsed, Duration.ofNanos(sorted[sorted.length * 99 / 100]));
+        } finally {
+            threads.shutdown();
+        }
+    }
+
+    double callsPerSecond() {
+        return calls * 1e9 / elapsed.toNanos();
+    }
+
+    private static void call(URL url, byte[] request, int answerBytes) throws IOException {
+        URLConnection call = url.openConnection(Proxy.NO_PROXY);
+        call.setReadTimeout(60_000);
+        call.setDoOutput(true);
+        call.setRequestProperty("Content-Type", "application/json");
+        call.setRequestProperty("Accept", "*/*");
+        call.getOutputStream().write(request);
+        try (InputStream answer = call.getInputStream()) {
+            long got = answer.transferTo(OutputStream.nullOutputStream());
+            if (got != answerBytes) {
+                throw new IOException(url + " answered with " + got + " bytes, not " + answerBytes);
+            }
+        }
+    }
+}

@@ -1,0 +1,5 @@
+/** The application that each variant deploys. */
+@NullMarked
+package dev.dialtap.bench.server;
+
+import org.jspecify.annotations.NullMarked;

@@ -18,8 +18,8 @@ import java.util.stream.IntStream;
  */
 final class TextEscaper {
     private static final VarHandle WORDS = MethodHandles.byteArrayViewVarHandle(long[].class, ByteOrder.LITTLE_ENDIAN);
-    private static final long EACH_BYTE = 0x0101010101010101L;
-    private static final long HIGH_BITS = 0x8080808080808080L;
+    // Up to this length, moving two words beats a call to copy.
+    private static final int SHORT_RUN = 2 * Long.BYTES;
     private static final int LONGEST_ESCAPE = 6;
     // Room for the last character of a piece, and for storing a whole word where less of it counts.
     private static final int SLACK = 64;
@@ -54,49 +54,59 @@ final class TextEscaper {
     /** Escapes up to {@code to}, or just past it to finish a character, and returns where it stopped. */
     private static int escape(Text text, int from, int to, LineBuffer out) {
         byte[] in = text.bytes();
-        int at = from;
+        int at = escapeBlocks(in, from, to, text.length(), out);
         while (at < to) {
-            at = escapeAsciiWords(in, at, to, out);
-            int wordEnd = Math.min(at + Long.BYTES, to);
-            while (at < wordEnd) {
-                if (in[at] >= 0) {
-                    out.size = put(FORMS[in[at++]], out.bytes, out.size);
-                } else {
-                    at = copyCharacter(in, at, text.length(), out);
-                }
+            if (in[at] >= 0) {
+                out.size = put(FORMS[in[at++]], out.bytes, out.size);
+            } else {
+                at = copyCharacter(in, at, text.length(), out);
             }
         }
         return at;
     }
 
-    private static int escapeAsciiWords(byte[] in, int from, int to, LineBuffer out) {
+    /** Visits only the bytes that may need work, and copies the runs between them. It leaves a tail of some bytes. */
+    private static int escapeBlocks(byte[] in, int from, int to, int end, LineBuffer out) {
         byte[] target = out.bytes;
         int size = out.size;
-        int at = from;
-        for (; at <= to - Long.BYTES; at += Long.BYTES) {
-            long word = (long) WORDS.get(in, at);
-            if (isPlain(word)) {
-                WORDS.set(target, size, word);
-                size += Long.BYTES;
-            } else if ((word & HIGH_BITS) == 0) {
-                // No branch for each byte: where quotes fall is unpredictable.
-                for (int shift = 0; shift < Long.SIZE; shift += Byte.SIZE) {
-                    size = put(FORMS[(int) (word >>> shift) & 0x7F], target, size);
+        int copied = from;
+        int block = from;
+        while (block <= to - PlainBytes.BLOCK - SHORT_RUN) {
+            int next = block + PlainBytes.BLOCK;
+            long suspects = PlainBytes.suspects(in, block);
+            while (suspects != 0) {
+                int at = block + Long.numberOfTrailingZeros(suspects);
+                if (in[at] >= 0) {
+                    size = put(FORMS[in[at]], target, copy(in, copied, at, target, size));
+                    copied = at + 1;
+                    suspects &= suspects - 1;
+                    continue;
                 }
-            } else {
-                break;
+                int passed = PlainBytes.endOfCharacters(in, at, to);
+                if (passed == at) {
+                    out.size = copy(in, copied, at, target, size);
+                    copied = copyCharacter(in, at, end, out);
+                    passed = copied;
+                    size = out.size;
+                }
+                suspects = passed < next ? suspects & (-1L << (passed - block)) : 0;
+                next = Math.max(next, passed);
             }
+            block = next;
         }
-        out.size = size;
-        return at;
+        System.arraycopy(in, copied, target, size, block - copied);
+        out.size = size + block - copied;
+        return block;
     }
 
-    /** Whether all eight bytes are ASCII, and none is a control character, a quote or a backslash. */
-    private static boolean isPlain(long word) {
-        long controls = word - ' ' * EACH_BYTE;
-        long quotes = (word ^ '"' * EACH_BYTE) - EACH_BYTE;
-        long backslashes = (word ^ '\\' * EACH_BYTE) - EACH_BYTE;
-        return ((word | controls | quotes | backslashes) & HIGH_BITS) == 0;
+    private static int copy(byte[] in, int from, int to, byte[] target, int size) {
+        if (to - from <= SHORT_RUN) {
+            WORDS.set(target, size, (long) WORDS.get(in, from));
+            WORDS.set(target, size + Long.BYTES, (long) WORDS.get(in, from + Long.BYTES));
+        } else {
+            System.arraycopy(in, from, target, size, to - from);
+        }
+        return size + to - from;
     }
 
     private static int put(long form, byte[] target, int size) {

@@ -23,7 +23,7 @@ import org.junit.jupiter.params.provider.CsvSource;
 class TextEscaperTest {
     private static final ObjectMapper JSON = new ObjectMapper();
 
-    @Property(tries = 500, seed = "11")
+    @Property(tries = 2000, seed = "11")
     void anyTextComesBackFromAStrictParser(@ForAll("pieces") List<byte[]> pieces) throws IOException {
         ByteArrayOutputStream joined = new ByteArrayOutputStream();
         pieces.forEach(joined::writeBytes);
@@ -43,12 +43,25 @@ class TextEscaperTest {
                 Arbitraries.strings().alpha().ofMaxLength(90),
                 Arbitraries.strings().ascii().ofMaxLength(20),
                 Arbitraries.strings().all().ofMaxLength(6),
-                Arbitraries.of("\"", "\\", "\u0085", "\u2028", "\u2029", "😀", "€", "é", "\0".repeat(40)));
+                Arbitraries.of(
+                        "\"",
+                        "\\",
+                        "\u0085",
+                        "\u2028",
+                        "\u2029",
+                        "😀",
+                        "€",
+                        "é",
+                        "漢字".repeat(15),
+                        "да".repeat(20),
+                        "\0".repeat(40)));
         return Arbitraries.oneOf(
                         text.map(piece -> piece.getBytes(UTF_8)),
-                        Arbitraries.bytes().array(byte[].class).ofMaxSize(5))
+                        Arbitraries.bytes().array(byte[].class).ofMaxSize(5),
+                        Arbitraries.of("c080", "c1bf", "c3", "e080bf", "e381", "eda080", "efbf22", "f08f8080", "bf")
+                                .map(HexFormat.of()::parseHex))
                 .list()
-                .ofMaxSize(30);
+                .ofMaxSize(60);
     }
 
     @ParameterizedTest
@@ -78,7 +91,7 @@ class TextEscaperTest {
 
     private static String escape(Text text) throws IOException {
         ByteArrayOutputStream out = new ByteArrayOutputStream();
-        LineBuffer buffer = new LineBuffer(512) {
+        LineBuffer buffer = new LineBuffer(2048) {
             @Override
             void pass(byte[] piece, int length) {
                 out.write(piece, 0, length);

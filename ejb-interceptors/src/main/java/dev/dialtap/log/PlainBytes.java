@@ -22,9 +22,10 @@ final class PlainBytes {
         for (int at = 0; at < BLOCK; at += Long.BYTES) {
             long word = (long) WORDS.get(bytes, block + at);
             // With this bit flipped, a quote sorts right after the control characters.
-            long controlsAndQuotes = (word ^ 0x02 * EACH_BYTE) - 0x21 * EACH_BYTE;
-            long backslashes = (word ^ '\\' * EACH_BYTE) - EACH_BYTE;
-            suspects |= (((word | controlsAndQuotes | backslashes) & HIGH_BITS) * GATHER >>> 56) << at;
+            long controlsAndQuotes = (word ^ (0x02 * EACH_BYTE)) - 0x21 * EACH_BYTE;
+            long backslashes = (word ^ ('\\' * EACH_BYTE)) - EACH_BYTE;
+            long marks = (word | controlsAndQuotes | backslashes) & HIGH_BITS;
+            suspects |= ((marks * GATHER) >>> 56) << at;
         }
         return suspects;
     }

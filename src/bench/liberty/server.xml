@@ -18,5 +18,6 @@
   <config updateTrigger="disabled"/>
 
   <variable name="analytics.logFile" value="dialtap.log"/>
-  <variable name="analytics.maxPendingBodyHeapPercent" value="10"/>
+  <!-- Room for a whole round: with the cores saturated, the one writer can fall behind four callers. -->
+  <variable name="analytics.maxPendingBodyHeapPercent" value="25"/>
 </server>

@@ -6,6 +6,7 @@ import java.io.IOException;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.time.Instant;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
@@ -51,9 +52,10 @@ public final class Benchmark {
         try (Server server = new Server(libertyHome, folder, Map.of())) {
             warmUp(server, loads, WARM_UP);
             headline = compare("SDK off", server, loads, PASSES);
-            List<Load> tenfold = Load.all(10);
-            warmUp(server, tenfold, SHORT_WARM_UP);
-            compare("SDK off, ten times the size", server, tenfold, FEW_PASSES);
+            List<Load> others = new ArrayList<>(Load.all(10));
+            others.add(named("large").typographic());
+            warmUp(server, others, SHORT_WARM_UP);
+            compare("SDK off, ten times the size, and text beyond ASCII", server, others, FEW_PASSES);
         }
         try (Collector collector = new Collector();
                 Server server = new Server(libertyHome, folder, collector.sdkEnvironment())) {
@@ -68,11 +70,15 @@ public final class Benchmark {
                 .collect(Collectors.joining(",", "\n{", "}")));
     }
 
-    private void profile(String name) throws Exception {
-        Load load = loads.stream()
+    private Load named(String name) {
+        return loads.stream()
                 .filter(known -> known.name().equals(name))
                 .findFirst()
                 .orElseThrow(() -> new IllegalArgumentException("The loads are small, large and stream, not " + name));
+    }
+
+    private void profile(String name) throws Exception {
+        Load load = named(name);
         Path recording = folder.resolve(name + ".jfr");
         // Without this flag, samples inside inlined code are put down to its callers.
         try (Server server = new Server(

@@ -29,6 +29,11 @@ record Load(String name, String request, String answer, boolean streamed) {
                 new Load("stream" + suffix, request(text, 2000 * scale, true), stream(text, 500 * scale), true));
     }
 
+    /** This load with a typographic apostrophe for each plain one, as text from a chat window has. */
+    Load typographic() {
+        return new Load(name + "-utf8", request.replace('\'', '’'), answer, streamed);
+    }
+
     /** This project's manual and source in turn, since made-up text has too few quotes and line ends. */
     private static String proseAndCode() throws IOException {
         String prose = concatenated("docs", ".md");
@@ -37,7 +42,8 @@ record Load(String name, String request, String answer, boolean streamed) {
         for (int at = 0; at < 100_000; at += MESSAGE_CHARACTERS) {
             text.append(part(prose, at, MESSAGE_CHARACTERS)).append(part(code, at, MESSAGE_CHARACTERS));
         }
-        return text.toString();
+        // Logbook's best case: one character beyond Latin-1 doubles the size of each Java string that it makes.
+        return text.toString().replaceAll("\\P{ASCII}", "-");
     }
 
     private static String concatenated(String folder, String ending) throws IOException {

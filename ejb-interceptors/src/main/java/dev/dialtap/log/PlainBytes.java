@@ -18,16 +18,23 @@ final class PlainBytes {
 
     /** A bit for each byte of a block, set for a control character, a quote, a backslash and all that is not ASCII. */
     static long suspects(byte[] bytes, int block) {
-        long suspects = 0;
-        for (int at = 0; at < BLOCK; at += Long.BYTES) {
-            long word = (long) WORDS.get(bytes, block + at);
-            // With this bit flipped, a quote sorts right after the control characters.
-            long controlsAndQuotes = (word ^ (0x02 * EACH_BYTE)) - 0x21 * EACH_BYTE;
-            long backslashes = (word ^ ('\\' * EACH_BYTE)) - EACH_BYTE;
-            long marks = (word | controlsAndQuotes | backslashes) & HIGH_BITS;
-            suspects |= ((marks * GATHER) >>> 56) << at;
-        }
-        return suspects;
+        // Written out, because the compiler does not unroll this well as a loop.
+        return ofWord(bytes, block)
+                | (ofWord(bytes, block + 8) << 8)
+                | (ofWord(bytes, block + 16) << 16)
+                | (ofWord(bytes, block + 24) << 24)
+                | (ofWord(bytes, block + 32) << 32)
+                | (ofWord(bytes, block + 40) << 40)
+                | (ofWord(bytes, block + 48) << 48)
+                | (ofWord(bytes, block + 56) << 56);
+    }
+
+    private static long ofWord(byte[] bytes, int at) {
+        long word = (long) WORDS.get(bytes, at);
+        // With this bit flipped, a quote sorts right after the control characters.
+        long controlsAndQuotes = (word ^ (0x02 * EACH_BYTE)) - 0x21 * EACH_BYTE;
+        long backslashes = (word ^ ('\\' * EACH_BYTE)) - EACH_BYTE;
+        return (((word | controlsAndQuotes | backslashes) & HIGH_BITS) * GATHER) >>> 56;
     }
 
     /** Passes the well-formed characters of two or three bytes whose first byte brings no special rule. */

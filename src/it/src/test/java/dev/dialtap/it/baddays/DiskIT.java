@@ -75,7 +75,7 @@ class DiskIT {
     @Test
     void rotatingUnderLoadLosesAndDoublesNothing() throws IOException {
         List<Path> files = new ArrayList<>();
-        Load load = new Load(client);
+        Load load = new Load(client, Load.EVERY_WAY);
         try (load) {
             for (int rotation = 1; rotation <= 3; rotation++) {
                 load.awaitAnswers(100 * rotation);

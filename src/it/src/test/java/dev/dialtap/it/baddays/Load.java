@@ -17,22 +17,24 @@ import java.util.concurrent.atomic.AtomicInteger;
 
 /** Clients that call without pause, each call under a chat id of its own, until they are stopped or have made 20,000. */
 final class Load implements AutoCloseable {
+    static final List<String> EVERY_WAY = List.of("plain", "stage", "output", "sink");
+    static final List<String> SYNCHRONOUS = List.of("plain", "output");
+
     private static final int CLIENTS = 6;
     private static final int MOST_CALLS = 20_000;
-    private static final List<String> WAYS = List.of("plain", "stage", "output", "sink");
 
     private final Set<String> answered = ConcurrentHashMap.newKeySet();
     private final AtomicInteger sent = new AtomicInteger();
     private final ExecutorService threads = Executors.newFixedThreadPool(CLIENTS);
 
-    Load(Client client) {
+    Load(Client client, List<String> ways) {
         String run = UUID.randomUUID().toString();
         for (int thread = 0; thread < CLIENTS; thread++) {
             threads.execute(() -> {
                 for (int call = sent.incrementAndGet();
                         call <= MOST_CALLS && !threads.isShutdown();
                         call = sent.incrementAndGet()) {
-                    ask(client, WAYS.get(call % WAYS.size()), run + "-" + call);
+                    ask(client, ways.get(call % ways.size()), run + "-" + call);
                 }
             });
         }

@@ -21,6 +21,7 @@ import java.time.Duration;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
+import java.util.UUID;
 import java.util.concurrent.CompletableFuture;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.MethodOrderer;
@@ -51,11 +52,18 @@ class StopsIT {
     void redeployingUnderLoadLosesNoEntryAndLeaksNothing() throws IOException {
         deploy();
         try (InputStream stream = openStream("open")) {
-            undeployUnderLoad();
+            undeployUnderLoad(Load.EVERY_WAY);
         }
+        // Liberty keeps the connection of an asynchronous call that an undeploy cuts, and with it the application.
+        // These rounds cut none, so only the first application may stay.
         for (int round = 0; round < 2; round++) {
             deploy();
-            undeployUnderLoad();
+            Load.EVERY_WAY.forEach(way -> client.post(
+                    "/answers/" + way + "/chat/completions",
+                    Canned.QUESTION,
+                    CHAT,
+                    UUID.randomUUID().toString()));
+            undeployUnderLoad(Load.SYNCHRONOUS);
         }
 
         assertThat(log.await("open").at("/outcome/error_type").asText()).isEqualTo("application_stopped");
@@ -69,8 +77,6 @@ class StopsIT {
                             .mapToObj(call -> SERVER.client().postAsync("/health", ""))
                             .toList()
                             .forEach(CompletableFuture::join);
-                    // Liberty also keeps the connection of the stream that was never closed, and so the first
-                    // application.
                     assertThat(SERVER.jcmd("GC.class_histogram")
                                     .lines()
                                     .filter(line -> line.endsWith(" dev.dialtap.status.Meter")))
@@ -83,7 +89,7 @@ class StopsIT {
     void aStopUnderLoadGivesEveryAnsweredCallItsEntry() throws IOException {
         deploy();
         InputStream stream = openStream("open-at-stop");
-        Load load = new Load(client);
+        Load load = new Load(client, Load.EVERY_WAY);
         try (stream;
                 load) {
             load.awaitAnswers(200);
@@ -99,7 +105,7 @@ class StopsIT {
     @Order(3)
     void afterAKillTheNextLineIsWhole() throws IOException {
         SERVER.start();
-        try (Load load = new Load(client)) {
+        try (Load load = new Load(client, Load.EVERY_WAY)) {
             load.awaitAnswers(50);
             SERVER.close();
         }
@@ -118,8 +124,8 @@ class StopsIT {
                 .contains("CWWKZ0001I");
     }
 
-    private void undeployUnderLoad() throws IOException {
-        Load load = new Load(client);
+    private void undeployUnderLoad(List<String> ways) throws IOException {
+        Load load = new Load(client, ways);
         try (load) {
             load.awaitAnswers(200);
             SERVER.undeploy("stops.ear");

@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.fasterxml.jackson.core.JsonFactory;
 import com.fasterxml.jackson.core.JsonGenerator;
+import com.fasterxml.jackson.core.util.JsonRecyclerPools;
 import java.io.IOException;
 import java.io.StringWriter;
 import java.io.UncheckedIOException;
@@ -19,7 +20,9 @@ import org.jspecify.annotations.Nullable;
 
 /** Builds an entry's {@code claims} object. The first to write a name keeps it. */
 final class ClaimsJson {
-    private static final JsonFactory JSON = new JsonFactory();
+    private static final JsonFactory JSON = JsonFactory.builder()
+            .recyclerPool(JsonRecyclerPools.newBoundedPool(8))
+            .build();
     private static final int MAX_BYTES = 4096;
     private static final int MAX_DEPTH = 32;
     private static final String CUT = ">>";

@@ -21,14 +21,10 @@ import java.util.Locale;
 import org.jspecify.annotations.Nullable;
 
 /** The format of an entry: DIAL Core's members in its order, and ours beside them. */
-public final class EntryJson {
+final class EntryJson {
     private EntryJson() {}
 
     /** The entry's line, without the line end. */
-    public static String of(Entry entry) {
-        return of(entry, false);
-    }
-
     static String of(Entry entry, boolean omittedBodiesEmpty) {
         ByteArrayOutputStream line = new ByteArrayOutputStream();
         try {

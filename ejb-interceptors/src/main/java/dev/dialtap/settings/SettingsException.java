@@ -1,7 +1,7 @@
 package dev.dialtap.settings;
 
 /** A setting that cannot be used. The message names the key, the value unless it is a secret, and the mend. */
-public final class SettingsException extends RuntimeException {
+final class SettingsException extends RuntimeException {
     private static final long serialVersionUID = 1L;
 
     SettingsException(String message) {

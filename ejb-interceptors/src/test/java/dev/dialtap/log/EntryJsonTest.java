@@ -40,7 +40,7 @@ class EntryJsonTest {
                         true),
                 new Bodies.Kept(Text.of("q"), Text.of("data: a\n\n"), Text.of("{}")));
 
-        assertThat(EntryJson.of(entry)).isEqualTo("""
+        assertThat(EntryJson.of(entry, false)).isEqualTo("""
                 {"apiType":"DialOpenAI","chat":{"id":"c1"},"session":{"id":"s1"},"project":{"id":"at\\u0001las"},\
                 "user":{"id":"5e","title":"Pilot"},"claims":{"roles":[]},"headers":{"Accept":"*/*"},\
                 "token_usage":{"completion_tokens":10,"prompt_tokens":90,"total_tokens":100,\
@@ -58,14 +58,14 @@ class EntryJsonTest {
 
     @Test
     void leavesOutWhatIsUnknown() {
-        assertThat(EntryJson.of(plain))
+        assertThat(EntryJson.of(plain, false))
                 .contains("\"time\":\"2026-05-06T07:08:09\"")
                 .doesNotContain("null", "token_usage", "session", "claims", "headers", "deployment", "execution_path");
     }
 
     @Test
     void theResponseStandsInWhereNothingWasAssembled() {
-        assertThat(EntryJson.of(plain.withBodies(new Bodies.Kept(Text.EMPTY, Text.of("whole"), null))))
+        assertThat(EntryJson.of(plain.withBodies(new Bodies.Kept(Text.EMPTY, Text.of("whole"), null)), false))
                 .contains("\"assembled_response\":\"whole\"");
     }
 
@@ -73,7 +73,7 @@ class EntryJsonTest {
     void aParentWithNoTokensOfItsOwnCarriesThePriceOnZeros() {
         Entry parent = plain.withCharges(new Charges(null, null, BigDecimal.ONE, List.of(), false));
 
-        assertThat(EntryJson.of(parent))
+        assertThat(EntryJson.of(parent, false))
                 .contains(
                         "\"token_usage\":{\"completion_tokens\":0,\"prompt_tokens\":0,\"total_tokens\":0,\"price\":1}");
     }
@@ -106,6 +106,6 @@ class EntryJsonTest {
                 plain.charges(),
                 plain.bodies());
 
-        assertThat(EntryJson.of(entry)).contains("\"a?\"", "\"x\\n?\":\"?\"");
+        assertThat(EntryJson.of(entry, false)).contains("\"a?\"", "\"x\\n?\":\"?\"");
     }
 }

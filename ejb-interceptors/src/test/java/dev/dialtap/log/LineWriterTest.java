@@ -59,7 +59,7 @@ class LineWriterTest {
     }
 
     private static String lines(List<Entry> entries) {
-        return entries.stream().map(entry -> EntryJson.of(entry) + "\n").collect(Collectors.joining());
+        return entries.stream().map(entry -> EntryJson.of(entry, false) + "\n").collect(Collectors.joining());
     }
 
     private static final class Disk implements LineTarget {

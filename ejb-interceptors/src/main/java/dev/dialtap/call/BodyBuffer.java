@@ -1,18 +1,26 @@
 package dev.dialtap.call;
 
 import dev.dialtap.wire.Text;
+import java.nio.ByteBuffer;
+import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.List;
 
-/** The first bytes of a body, up to the cap. Not thread-safe. */
+/**
+ * The first bytes of a body, up to the cap. A body of known length goes into one array. Any other is kept in pieces and
+ * joined once, so that a long stream is not copied again each time it grows. Not thread-safe.
+ */
 final class BodyBuffer {
-    // A declared length is only a claim, so it reserves no more than this before the bytes come.
+    // A declared length is only a claim, so it reserves no more than this, or a multiple of what has really come.
     private static final int MOST_ON_TRUST = 256 * 1024;
-    private static final int SMALL = 16 * 1024;
+    private static final int TRUST_PER_BYTE = 16;
+    private static final int SMALLEST_PIECE = 2048;
 
     private final int cap;
     private final long declaredLength;
-    private byte[] bytes = Text.EMPTY.bytes();
-    private int length;
+    private final List<byte[]> fullPieces = new ArrayList<>();
+    private ByteBuffer piece = ByteBuffer.wrap(Text.EMPTY.bytes());
+    private int capacity;
     private boolean cut;
 
     /** A declared length of -1 is unknown. */
@@ -23,35 +31,64 @@ final class BodyBuffer {
 
     /** The capacity that the buffer would have after taking that many more bytes. */
     int capacityFor(int more) {
-        long needed = (long) length + more;
-        if (needed <= bytes.length) {
-            return bytes.length;
+        long needed = (long) length() + more;
+        if (needed <= capacity) {
+            return capacity;
         }
-        long grown = Math.max(needed, (long) bytes.length * (bytes.length < SMALL ? 4 : 2));
-        if (declaredLength >= needed) {
-            grown = Math.min(declaredLength, Math.max(grown, MOST_ON_TRUST));
+        long grown;
+        if (needed <= declaredLength) {
+            grown = Math.min(declaredLength, Math.max(MOST_ON_TRUST, needed * TRUST_PER_BYTE));
+        } else {
+            // The first write is often the whole body.
+            grown = capacity == 0 ? needed : Math.max(needed, (long) capacity + Math.max(SMALLEST_PIECE, capacity / 8));
         }
         return (int) Math.min(grown, cap);
     }
 
     void append(byte[] source, int offset, int count) {
-        int capacity = capacityFor(count);
-        if (capacity > bytes.length) {
-            bytes = Arrays.copyOf(bytes, capacity);
+        int grown = capacityFor(count);
+        int kept = fill(source, offset, count);
+        if (grown > capacity) {
+            growTo(grown);
+            kept += fill(source, offset + kept, count - kept);
         }
-        int kept = Math.min(count, capacity - length);
-        System.arraycopy(source, offset, bytes, length, kept);
-        length += kept;
         cut |= kept < count;
     }
 
     int capacity() {
-        return bytes.length;
+        return capacity;
     }
 
     /** Ends the buffer's use. The budget counts a waiting body by its length, so much spare room is let go. */
     Text toText(boolean moreWasLost) {
-        byte[] held = bytes.length - length > length / 4 ? Arrays.copyOf(bytes, length) : bytes;
+        int length = length();
+        byte[] held = fullPieces.isEmpty() && piece.remaining() <= length / 4 ? piece.array() : joined();
         return cut || (moreWasLost && length > 0) ? Text.cutAt(held, length) : new Text(held, length, false);
+    }
+
+    private int length() {
+        return capacity - piece.remaining();
+    }
+
+    private int fill(byte[] source, int offset, int count) {
+        int fitting = Math.min(count, piece.remaining());
+        piece.put(source, offset, fitting);
+        return fitting;
+    }
+
+    private void growTo(int grown) {
+        if (capacity == 0 || grown <= declaredLength) {
+            piece = ByteBuffer.wrap(Arrays.copyOf(piece.array(), grown)).position(capacity);
+        } else {
+            fullPieces.add(piece.array());
+            piece = ByteBuffer.allocate(grown - capacity);
+        }
+        capacity = grown;
+    }
+
+    private byte[] joined() {
+        ByteBuffer whole = ByteBuffer.allocate(length());
+        fullPieces.forEach(whole::put);
+        return whole.put(piece.array(), 0, piece.position()).array();
     }
 }

@@ -7,8 +7,8 @@ import java.nio.ByteOrder;
 /** Tells quickly which bytes can stand in a JSON string as they are. It may doubt a byte that could. */
 final class PlainBytes {
     static final int BLOCK = Long.SIZE;
+    static final VarHandle WORDS = MethodHandles.byteArrayViewVarHandle(long[].class, ByteOrder.LITTLE_ENDIAN);
 
-    private static final VarHandle WORDS = MethodHandles.byteArrayViewVarHandle(long[].class, ByteOrder.LITTLE_ENDIAN);
     private static final long EACH_BYTE = 0x0101010101010101L;
     private static final long HIGH_BITS = 0x8080808080808080L;
     // Multiplying by this gathers the high bits of a word's bytes in its top byte.

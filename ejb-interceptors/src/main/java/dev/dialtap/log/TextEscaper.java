@@ -1,13 +1,11 @@
 package dev.dialtap.log;
 
+import static dev.dialtap.log.PlainBytes.WORDS;
 import static java.nio.charset.StandardCharsets.US_ASCII;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.dialtap.wire.Text;
 import java.io.IOException;
-import java.lang.invoke.MethodHandles;
-import java.lang.invoke.VarHandle;
-import java.nio.ByteOrder;
 import java.util.Arrays;
 import java.util.HexFormat;
 import java.util.stream.IntStream;
@@ -17,7 +15,6 @@ import java.util.stream.IntStream;
  * which costs a decoding pass, or bytes that it does not check.
  */
 final class TextEscaper {
-    private static final VarHandle WORDS = MethodHandles.byteArrayViewVarHandle(long[].class, ByteOrder.LITTLE_ENDIAN);
     // Up to this length, moving two words beats a call to copy.
     private static final int SHORT_RUN = 2 * Long.BYTES;
     private static final int LONGEST_ESCAPE = 6;

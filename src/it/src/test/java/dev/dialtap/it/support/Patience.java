@@ -6,7 +6,7 @@ import org.awaitility.core.ConditionFactory;
 
 /** Waits for what another process does. The limit only ends a test that has failed. */
 public final class Patience {
-    public static final Duration LIMIT = Duration.ofSeconds(Long.getLong("patience.seconds", 90));
+    public static final Duration LIMIT = Duration.ofSeconds(90);
 
     private Patience() {}
 

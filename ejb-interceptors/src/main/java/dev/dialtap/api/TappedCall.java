@@ -35,6 +35,12 @@ public interface TappedCall {
     /** Hands over response bytes that arrived after the client left, so that their usage still counts. */
     void undelivered(byte[] bytes, int offset, int length);
 
+    /**
+     * Hands over response bytes that the application keeps from the client on purpose, such as a usage event that the
+     * client did not ask for. They are read and logged in their place among the bytes that it writes.
+     */
+    default void withheld(byte[] bytes, int offset, int length) {}
+
     /** The id in the response bytes written so far. */
     Optional<String> responseId();
 

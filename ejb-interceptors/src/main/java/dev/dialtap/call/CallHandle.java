@@ -69,8 +69,13 @@ final class CallHandle implements TappedCall {
 
     @Override
     public void undelivered(byte[] bytes, int offset, int length) {
-        Objects.checkFromIndexSize(offset, length, bytes.length);
+        withheld(bytes, offset, length);
         call.clientLeft();
+    }
+
+    @Override
+    public void withheld(byte[] bytes, int offset, int length) {
+        Objects.checkFromIndexSize(offset, length, bytes.length);
         call.responseBytes(bytes, offset, length);
     }
 

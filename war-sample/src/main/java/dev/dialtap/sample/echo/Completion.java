@@ -9,12 +9,12 @@ record Completion(
         String id,
         String model,
         Instant created,
-        List<String> pieces,
-        boolean cut,
+        List<String> chunks,
+        boolean truncated,
         long inputTokens,
         long outputTokens) {
     String quotedText() {
-        return JsonText.quote(String.join("", pieces));
+        return JsonText.quote(String.join("", chunks));
     }
 
     long totalTokens() {

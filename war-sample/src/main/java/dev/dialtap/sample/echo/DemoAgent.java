@@ -1,10 +1,10 @@
 package dev.dialtap.sample.echo;
 
-import dev.dialtap.sample.http.Answer;
 import dev.dialtap.sample.http.Api;
-import dev.dialtap.sample.http.Connections;
+import dev.dialtap.sample.http.GatewayException;
 import dev.dialtap.sample.http.JsonText;
-import dev.dialtap.sample.http.Refusal;
+import dev.dialtap.sample.http.UpstreamClient;
+import dev.dialtap.sample.http.UpstreamResponse;
 import jakarta.json.JsonObject;
 import java.io.ByteArrayInputStream;
 import java.io.IOException;
@@ -13,22 +13,22 @@ import java.time.Duration;
 import java.time.InstantSource;
 
 /** The application {@code demo-agent}. Like a real one, it calls back over HTTP with its per-call key: {@code echo}, twice. */
-public final class DemoAgent extends StandIn {
+public final class DemoAgent extends BuiltInDeployment {
     public static final String NAME = "demo-agent";
-    private static final Duration PATIENCE = Duration.ofSeconds(30);
-    private static final int LARGEST_ANSWER = 1 << 20;
+    private static final Duration TIMEOUT = Duration.ofSeconds(30);
+    private static final int MAX_ANSWER_BYTES = 1 << 20;
 
-    private final Connections connections;
+    private final UpstreamClient httpClient;
 
-    public DemoAgent(Connections connections, Duration pause, InstantSource clock) {
-        super(NAME, pause, clock);
-        this.connections = connections;
+    public DemoAgent(UpstreamClient httpClient, Duration delay, InstantSource clock) {
+        super(NAME, delay, clock);
+        this.httpClient = httpClient;
     }
 
     @Override
-    public Answer send(Request request) throws IOException {
+    public UpstreamResponse send(Request request) throws IOException {
         if (request.api() == Api.EMBEDDINGS) {
-            throw Refusal.badRequest(NAME + " makes no embeddings; ask " + Echo.NAME);
+            throw GatewayException.badRequest(NAME + " makes no embeddings; ask " + Echo.NAME);
         }
         return super.send(request);
     }
@@ -42,13 +42,13 @@ public final class DemoAgent extends StandIn {
     private String ask(String question, Request parent) throws IOException {
         HttpRequest.Builder request = HttpRequest.newBuilder(
                         parent.gateway().resolve("openai/deployments/" + Echo.NAME + Api.CHAT.path()))
-                .timeout(PATIENCE)
+                .timeout(TIMEOUT)
                 .POST(HttpRequest.BodyPublishers.ofString("""
                         {"messages":[{"role":"user","content":%s}]}""".formatted(JsonText.quote(question))));
-        parent.envelope().headers().forEach(request::setHeader);
-        try (Answer answer = connections.send(
+        parent.metadata().headers().forEach(request::setHeader);
+        try (UpstreamResponse answer = httpClient.send(
                 request.setHeader("Content-Type", "application/json").build())) {
-            byte[] body = answer.readAll(PATIENCE, LARGEST_ANSWER);
+            byte[] body = answer.readAll(TIMEOUT, MAX_ANSWER_BYTES);
             if (answer.status() == 200
                     && JsonText.parse(new ByteArrayInputStream(body)).orElse(null) instanceof JsonObject completion) {
                 return completion
@@ -57,7 +57,7 @@ public final class DemoAgent extends StandIn {
                         .getJsonObject("message")
                         .getString("content", "");
             }
-            throw new Refusal(
+            throw new GatewayException(
                     502, "upstream_failed", NAME + " called " + Echo.NAME + " and got status " + answer.status());
         }
     }

@@ -4,11 +4,11 @@ import java.time.Duration;
 import java.time.InstantSource;
 
 /** The deployment {@code echo}: not a model, it only repeats the last user message. */
-public final class Echo extends StandIn {
+public final class Echo extends BuiltInDeployment {
     public static final String NAME = "echo";
 
-    public Echo(Duration pause, InstantSource clock) {
-        super(NAME, pause, clock);
+    public Echo(Duration delay, InstantSource clock) {
+        super(NAME, delay, clock);
     }
 
     @Override

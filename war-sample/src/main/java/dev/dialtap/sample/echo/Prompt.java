@@ -1,8 +1,8 @@
 package dev.dialtap.sample.echo;
 
 import dev.dialtap.sample.http.Api;
+import dev.dialtap.sample.http.GatewayException;
 import dev.dialtap.sample.http.JsonText;
-import dev.dialtap.sample.http.Refusal;
 import dev.dialtap.sample.http.RequestBody;
 import jakarta.json.JsonArray;
 import jakarta.json.JsonNumber;
@@ -23,26 +23,26 @@ import org.jspecify.annotations.Nullable;
  *
  * @param tokens how many the whole request has
  * @param question the first tokens of the last user message
- * @param cut whether that message has more tokens than the answer may
+ * @param truncated whether that message has more tokens than the answer may
  */
-record Prompt(long tokens, List<String> question, boolean cut, boolean stream, boolean background) {
-    private static final int LONGEST_ANSWER = 256;
-    private static final int LARGEST_REQUEST = 8 << 20;
+record Prompt(long tokens, List<String> question, boolean truncated, boolean stream, boolean background) {
+    private static final int MAX_ANSWER_TOKENS = 256;
+    private static final int MAX_REQUEST_BYTES = 8 << 20;
     private static final Pattern TOKEN = Pattern.compile("\\s{0,32}+\\S{1,32}");
     // A parsed request takes several times its size, so only a few exist at once.
     private static final Semaphore PARSERS = new Semaphore(2);
 
     /** Parses a body, takes something small from it, and lets it go. */
-    static <T> T digest(RequestBody body, Function<JsonObject, T> reading) {
-        if (body.length() > LARGEST_REQUEST) {
-            throw Refusal.tooLarge(LARGEST_REQUEST);
+    static <T> T parse(RequestBody body, Function<JsonObject, T> reading) {
+        if (body.length() > MAX_REQUEST_BYTES) {
+            throw GatewayException.tooLarge(MAX_REQUEST_BYTES);
         }
         PARSERS.acquireUninterruptibly();
         try (body) {
             if (JsonText.parse(body.open()).orElse(null) instanceof JsonObject request) {
                 return reading.apply(request);
             }
-            throw Refusal.badRequest("The request body is not a JSON object");
+            throw GatewayException.badRequest("The request body is not a JSON object");
         } finally {
             PARSERS.release();
         }
@@ -52,7 +52,7 @@ record Prompt(long tokens, List<String> question, boolean cut, boolean stream, b
         String member = api == Api.RESPONSES ? "input" : "messages";
         JsonValue conversation = request.get(member);
         if (!(conversation instanceof JsonArray || (api == Api.RESPONSES && conversation instanceof JsonString))) {
-            throw Refusal.badRequest("The request has no list of '" + member + "'");
+            throw GatewayException.badRequest("The request has no list of '" + member + "'");
         }
         long tokens = Stream.of(member, "system", "instructions")
                 .map(request::get)
@@ -63,16 +63,16 @@ record Prompt(long tokens, List<String> question, boolean cut, boolean stream, b
                 .map(request::get)
                 .filter(JsonNumber.class::isInstance)
                 .mapToInt(most -> Math.max(0, (int) ((JsonNumber) most).doubleValue()))
-                .reduce(LONGEST_ANSWER, Math::min);
+                .reduce(MAX_ANSWER_TOKENS, Math::min);
         List<String> question = texts(lastOfUser(conversation))
                 .flatMap(Prompt::tokensOf)
                 .limit(limit + 1L)
                 .toList();
-        boolean cut = question.size() > limit;
+        boolean truncated = question.size() > limit;
         return new Prompt(
                 tokens,
-                cut ? question.subList(0, limit) : question,
-                cut,
+                truncated ? question.subList(0, limit) : question,
+                truncated,
                 request.getBoolean("stream", false),
                 request.getBoolean("background", false));
     }

@@ -3,10 +3,10 @@ package dev.dialtap.sample.gateway;
 import dev.dialtap.api.BackgroundJob;
 import dev.dialtap.sample.echo.DemoAgent;
 import dev.dialtap.sample.echo.Echo;
-import dev.dialtap.sample.http.Answer;
-import dev.dialtap.sample.http.Connections;
-import dev.dialtap.sample.http.Refusal;
+import dev.dialtap.sample.http.GatewayException;
 import dev.dialtap.sample.http.Upstream;
+import dev.dialtap.sample.http.UpstreamClient;
+import dev.dialtap.sample.http.UpstreamResponse;
 import dev.dialtap.sample.settings.Deployment;
 import dev.dialtap.sample.settings.GatewaySettings;
 import java.io.ByteArrayInputStream;
@@ -21,21 +21,21 @@ import java.util.Optional;
 
 /** Every deployment by name. A configured one takes the place of a built-in one of its name. */
 public final class Deployments {
-    private static final int LARGEST_JOB = 16 << 20;
-    private static final Duration JOB_PATIENCE = Duration.ofSeconds(30);
+    private static final int MAX_JOB_BYTES = 16 << 20;
+    private static final Duration JOB_TIMEOUT = Duration.ofSeconds(30);
 
     private final Map<String, Target> targets = new HashMap<>();
 
     record Target(String name, Deployment.Type type, Upstream upstream) {}
 
-    public Deployments(GatewaySettings settings, Connections connections, InstantSource clock) {
+    public Deployments(GatewaySettings settings, UpstreamClient httpClient, InstantSource clock) {
         add(Echo.NAME, Deployment.Type.MODEL, new Echo(settings.echoDelay(), clock));
-        add(DemoAgent.NAME, Deployment.Type.APPLICATION, new DemoAgent(connections, settings.echoDelay(), clock));
+        add(DemoAgent.NAME, Deployment.Type.APPLICATION, new DemoAgent(httpClient, settings.echoDelay(), clock));
         for (Deployment deployment : settings.deployments()) {
             add(
                     deployment.name(),
                     deployment.type(),
-                    new RemoteUpstream(deployment, connections, settings.silenceTimeout()));
+                    new RemoteUpstream(deployment, httpClient, settings.silenceTimeout()));
         }
     }
 
@@ -49,15 +49,15 @@ public final class Deployments {
         if (target == null) {
             return Optional.empty();
         }
-        try (Answer answer = target.upstream().fetch(job.responseId(), Upstream.Envelope.PLAIN)) {
+        try (UpstreamResponse answer = target.upstream().fetch(job.responseId(), Upstream.Metadata.PLAIN)) {
             if (answer.status() == 404) {
                 return Optional.empty();
             }
             if (answer.status() != 200) {
                 throw new IOException("The upstream answered " + answer.status());
             }
-            return Optional.of(new ByteArrayInputStream(answer.readAll(JOB_PATIENCE, LARGEST_JOB)));
-        } catch (Refusal forgotten) {
+            return Optional.of(new ByteArrayInputStream(answer.readAll(JOB_TIMEOUT, MAX_JOB_BYTES)));
+        } catch (GatewayException forgotten) {
             return Optional.empty();
         }
     }
@@ -65,7 +65,7 @@ public final class Deployments {
     Target get(String name) {
         Target target = targets.get(name);
         if (target == null) {
-            throw new Refusal(404, "model_not_found", "There is no deployment '" + name + "'");
+            throw new GatewayException(404, "model_not_found", "There is no deployment '" + name + "'");
         }
         return target;
     }

@@ -2,14 +2,14 @@ package dev.dialtap.sample.gateway;
 
 import dev.dialtap.api.Phase;
 import dev.dialtap.api.TappedCall;
-import dev.dialtap.sample.auth.Doorkeeper;
-import dev.dialtap.sample.auth.Visitor;
-import dev.dialtap.sample.http.Answer;
+import dev.dialtap.sample.auth.AuthenticatedCaller;
+import dev.dialtap.sample.auth.Authenticator;
 import dev.dialtap.sample.http.Api;
-import dev.dialtap.sample.http.BodyRoom;
-import dev.dialtap.sample.http.Refusal;
+import dev.dialtap.sample.http.BodyLimiter;
+import dev.dialtap.sample.http.GatewayException;
 import dev.dialtap.sample.http.RequestBody;
 import dev.dialtap.sample.http.Upstream;
+import dev.dialtap.sample.http.UpstreamResponse;
 import dev.dialtap.sample.settings.Deployment;
 import dev.dialtap.sample.settings.GatewaySettings;
 import jakarta.json.JsonString;
@@ -22,76 +22,79 @@ import org.jspecify.annotations.Nullable;
 
 /** Takes a call from its caller to its deployment, and tells DialTap what only a gateway knows. */
 public final class Gateway {
-    private static final Duration WAIT_FOR_ROOM = Duration.ofSeconds(30);
+    private static final Duration MEMORY_WAIT = Duration.ofSeconds(30);
 
     private final GatewaySettings settings;
-    private final Doorkeeper doorkeeper;
+    private final Authenticator authenticator;
     private final Deployments deployments;
-    private final BodyRoom room;
-    private final Ownership ownership = new Ownership();
+    private final BodyLimiter limiter;
+    private final ResponseOwners responseOwners = new ResponseOwners();
 
-    private interface Asking {
-        Answer ask(Upstream.Envelope envelope) throws IOException;
+    private interface UpstreamCall {
+        UpstreamResponse ask(Upstream.Metadata metadata) throws IOException;
     }
 
-    public Gateway(GatewaySettings settings, Doorkeeper doorkeeper, Deployments deployments) {
+    public Gateway(GatewaySettings settings, Authenticator authenticator, Deployments deployments) {
         this.settings = settings;
-        this.doorkeeper = doorkeeper;
+        this.authenticator = authenticator;
         this.deployments = deployments;
-        room = new BodyRoom(settings.maxRequestBytes(), Runtime.getRuntime().maxMemory() / 4, WAIT_FOR_ROOM);
+        limiter =
+                new BodyLimiter(settings.maxRequestBytes(), Runtime.getRuntime().maxMemory() / 4, MEMORY_WAIT);
     }
 
     /** Without a deployment in the path, the request's model names it. */
-    Relay post(Inbound inbound, Api api, @Nullable String deployment, InputStream content) throws IOException {
-        TappedCall call = inbound.call();
+    ResponseRelay post(ClientRequest request, Api api, @Nullable String deployment, InputStream content)
+            throws IOException {
+        TappedCall call = request.call();
         // Before the body is read, so that nothing of a secured caller's is ever held for the log.
-        Visitor visitor = doorkeeper.admit(inbound.credentials(), call);
-        long began = System.nanoTime();
-        try (RequestBody body = room.read(content, inbound.declaredLength())) {
-            call.phase(Phase.CLIENT_BODY, Duration.ofNanos(System.nanoTime() - began));
+        AuthenticatedCaller caller = authenticator.authenticate(request.credentials(), call);
+        long start = System.nanoTime();
+        try (RequestBody body = limiter.read(content, request.declaredLength())) {
+            call.phase(Phase.CLIENT_BODY, Duration.ofNanos(System.nanoTime() - start));
             Deployments.Target target = deployments.get(deployment != null ? deployment : model(body));
             call.deployment(target.name());
-            Map<String, String> headers = new HashMap<>(inbound.headers());
+            Map<String, String> headers = new HashMap<>(request.headers());
             if (target.type() == Deployment.Type.APPLICATION) {
                 call.issueKey().ifPresent(key -> headers.put("Api-Key", key));
             }
             Runnable noteOwner = api != Api.RESPONSES
                     ? () -> {}
-                    : () -> call.responseId().ifPresent(id -> ownership.record(visitor.owner(), id, target.name()));
+                    : () -> call.responseId().ifPresent(id -> responseOwners.record(caller.owner(), id, target.name()));
             return relay(
-                    inbound,
+                    request,
                     headers,
                     noteOwner,
-                    envelope -> target.upstream().send(new Upstream.Request(api, body, envelope, inbound.gateway())));
+                    metadata -> target.upstream().send(new Upstream.Request(api, body, metadata, request.gateway())));
         }
     }
 
-    Relay fetch(Inbound inbound, String responseId) throws IOException {
-        TappedCall call = inbound.call();
-        Visitor visitor = doorkeeper.admit(inbound.credentials(), call);
-        Deployments.Target target = deployments.get(ownership.deploymentOf(visitor.owner(), responseId, call));
+    ResponseRelay fetch(ClientRequest request, String responseId) throws IOException {
+        TappedCall call = request.call();
+        AuthenticatedCaller caller = authenticator.authenticate(request.credentials(), call);
+        Deployments.Target target = deployments.get(responseOwners.deploymentOf(caller.owner(), responseId, call));
         call.deployment(target.name());
         return relay(
-                inbound,
-                inbound.headers(),
+                request,
+                request.headers(),
                 () -> {},
-                envelope -> target.upstream().fetch(responseId, envelope));
+                metadata -> target.upstream().fetch(responseId, metadata));
     }
 
-    private Relay relay(Inbound inbound, Map<String, String> headers, Runnable afterWrite, Asking asking)
+    private ResponseRelay relay(
+            ClientRequest request, Map<String, String> headers, Runnable afterWrite, UpstreamCall upstreamCall)
             throws IOException {
-        TappedCall call = inbound.call();
+        TappedCall call = request.call();
         call.upstreamAttempts(1);
-        long began = System.nanoTime();
-        Answer answer = asking.ask(new Upstream.Envelope(headers, inbound.query(), call::upstreamUri));
-        call.phase(Phase.UPSTREAM_HEADER, Duration.ofNanos(System.nanoTime() - began));
-        return new Relay(answer, call, settings.silenceTimeout(), settings.drain(), afterWrite);
+        long start = System.nanoTime();
+        UpstreamResponse answer = upstreamCall.ask(new Upstream.Metadata(headers, request.query(), call::upstreamUri));
+        call.phase(Phase.UPSTREAM_HEADER, Duration.ofNanos(System.nanoTime() - start));
+        return new ResponseRelay(answer, call, settings.silenceTimeout(), settings.drain(), afterWrite);
     }
 
     private static String model(RequestBody body) {
         if (body.member("model").orElse(null) instanceof JsonString model) {
             return model.getString();
         }
-        throw Refusal.badRequest("The request body must be a JSON object whose 'model' names a deployment");
+        throw GatewayException.badRequest("The request body must be a JSON object whose 'model' names a deployment");
     }
 }

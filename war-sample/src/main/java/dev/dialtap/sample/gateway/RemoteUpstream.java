@@ -2,12 +2,12 @@ package dev.dialtap.sample.gateway;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import dev.dialtap.sample.http.Answer;
 import dev.dialtap.sample.http.Api;
-import dev.dialtap.sample.http.Connections;
 import dev.dialtap.sample.http.JsonText;
 import dev.dialtap.sample.http.RequestBody;
 import dev.dialtap.sample.http.Upstream;
+import dev.dialtap.sample.http.UpstreamClient;
+import dev.dialtap.sample.http.UpstreamResponse;
 import dev.dialtap.sample.settings.Deployment;
 import jakarta.json.JsonObject;
 import jakarta.json.JsonObjectBuilder;
@@ -25,21 +25,21 @@ import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /** A configured deployment, reached over HTTP. */
-record RemoteUpstream(Deployment deployment, Connections connections, Duration silenceTimeout) implements Upstream {
+record RemoteUpstream(Deployment deployment, UpstreamClient httpClient, Duration silenceTimeout) implements Upstream {
     @Override
-    public Answer send(Request request) throws IOException {
+    public UpstreamResponse send(Request request) throws IOException {
         RequestBody body = request.body();
         Optional<JsonValue> options =
                 request.api() == Api.CHAT && deployment.includeUsage() ? optionsWithUsage(body) : Optional.empty();
-        return connections.send(prepare(request.api(), "", request.envelope())
+        return httpClient.send(prepare(request.api(), "", request.metadata())
                 .POST(options.map(body::publisherWithStreamOptions).orElseGet(body::publisher))
                 .build());
     }
 
     @Override
-    public Answer fetch(String responseId, Envelope envelope) throws IOException {
+    public UpstreamResponse fetch(String responseId, Metadata metadata) throws IOException {
         String segment = URLEncoder.encode(responseId, UTF_8).replace("+", "%20");
-        return connections.send(prepare(Api.RESPONSES, "/" + segment, envelope).build());
+        return httpClient.send(prepare(Api.RESPONSES, "/" + segment, metadata).build());
     }
 
     /** Empty where there is nothing to change, or where the options are malformed, which is the upstream's to say. */
@@ -58,11 +58,11 @@ record RemoteUpstream(Deployment deployment, Connections connections, Duration s
         return Optional.of(changed.add("include_usage", true).build());
     }
 
-    private HttpRequest.Builder prepare(Api api, String rest, Envelope envelope) {
+    private HttpRequest.Builder prepare(Api api, String rest, Metadata metadata) {
         URI base = deployment.endpoint();
         String url = base.getScheme() + "://" + base.getRawAuthority()
-                + base.getRawPath().replaceFirst("/+$", "") + api.path() + rest + query(envelope.query());
-        envelope.sentTo().accept(url);
+                + base.getRawPath().replaceFirst("/+$", "") + api.path() + rest + query(metadata.query());
+        metadata.sentTo().accept(url);
         HttpRequest.Builder request = HttpRequest.newBuilder(URI.create(url)).timeout(silenceTimeout);
         if (base.getUserInfo() != null) {
             request.setHeader(
@@ -78,7 +78,7 @@ record RemoteUpstream(Deployment deployment, Connections connections, Duration s
             // OpenAI reads the one, Azure and DIAL the other.
             request.setHeader("Authorization", "Bearer " + key).setHeader("Api-Key", key);
         }
-        envelope.headers().forEach(request::setHeader);
+        metadata.headers().forEach(request::setHeader);
         return request;
     }
 
@@ -86,10 +86,10 @@ record RemoteUpstream(Deployment deployment, Connections connections, Duration s
     private String query(List<String> callers) {
         String configured = deployment.endpoint().getRawQuery();
         List<String> own = configured == null ? List.of() : List.of(configured.split("&", -1));
-        Set<String> taken = own.stream().map(Inbound::parameterName).collect(Collectors.toSet());
+        Set<String> taken = own.stream().map(ClientRequest::parameterName).collect(Collectors.toSet());
         String query = Stream.concat(
                         own.stream(),
-                        callers.stream().filter(parameter -> !taken.contains(Inbound.parameterName(parameter))))
+                        callers.stream().filter(parameter -> !taken.contains(ClientRequest.parameterName(parameter))))
                 .collect(Collectors.joining("&"));
         return query.isEmpty() ? "" : "?" + query;
     }

@@ -24,7 +24,7 @@ public class Routes {
     private Gateway gateway;
 
     @Inject
-    private Workers workers;
+    private CallExecutor executor;
 
     @Inject
     private CurrentCall currentCall;
@@ -73,14 +73,14 @@ public class Routes {
     @Path("openai/v1/responses/{id}")
     public void storedResponse(
             @PathParam("id") String id, @Context HttpServletRequest request, @Suspended AsyncResponse client) {
-        Inbound inbound = Inbound.of(request, currentCall.get());
-        workers.answer(client, Api.RESPONSES, () -> gateway.fetch(inbound, id));
+        ClientRequest clientRequest = ClientRequest.of(request, currentCall.get());
+        executor.answer(client, Api.RESPONSES, () -> gateway.fetch(clientRequest, id));
     }
 
     private void post(Api api, @Nullable String deployment, HttpServletRequest request, AsyncResponse client)
             throws IOException {
-        Inbound inbound = Inbound.of(request, currentCall.get());
+        ClientRequest clientRequest = ClientRequest.of(request, currentCall.get());
         InputStream content = request.getInputStream();
-        workers.answer(client, api, () -> gateway.post(inbound, api, deployment, content));
+        executor.answer(client, api, () -> gateway.post(clientRequest, api, deployment, content));
     }
 }

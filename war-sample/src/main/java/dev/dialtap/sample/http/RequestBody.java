@@ -20,7 +20,7 @@ import java.util.function.Supplier;
 /** A request's bytes, held in small pages until it is closed. */
 public final class RequestBody implements AutoCloseable {
     static final int PAGE = 1 << 16;
-    private static final int LARGEST_MEMBER = 4096;
+    private static final int MAX_MEMBER_BYTES = 4096;
 
     private final AtomicReference<List<byte[]>> pages;
     private final int length;
@@ -46,7 +46,7 @@ public final class RequestBody implements AutoCloseable {
     /** The small top-level member {@code model}, {@code stream} or {@code stream_options}. */
     public Optional<JsonValue> member(String name) {
         return Optional.ofNullable(members.get(name))
-                .filter(span -> span.end() - span.start() <= LARGEST_MEMBER)
+                .filter(span -> span.end() - span.start() <= MAX_MEMBER_BYTES)
                 .flatMap(span -> JsonText.parse(slice(span.start(), span.end())));
     }
 

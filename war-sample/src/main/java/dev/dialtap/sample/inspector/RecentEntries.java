@@ -20,35 +20,35 @@ import java.util.Set;
 public final class RecentEntries {
     private static final Set<String> BULKY = Set.of("body", "assembled_response", "claims", "headers");
 
-    private final int mostEntries;
-    private final long mostBytes;
-    private final Deque<Kept> entries = new ArrayDeque<>();
+    private final int maxEntries;
+    private final long maxBytes;
+    private final Deque<StoredEntry> entries = new ArrayDeque<>();
     private long bytes;
     private long nextNumber;
 
     /** An entry's line or, if that alone would crowd out the others, only its outline. */
     @SuppressWarnings("ArrayRecordComponent") // Never compared, and never changed.
-    record Kept(long number, byte[] json, boolean whole) {
+    record StoredEntry(long number, byte[] json, boolean whole) {
         JsonObject outline() {
             return outlineOf(json);
         }
     }
 
     /** The entries after some number, and the number of the oldest that is still kept. */
-    record Page(long oldest, List<Kept> entries) {}
+    record Page(long oldest, List<StoredEntry> entries) {}
 
-    public RecentEntries(int mostEntries, long mostBytes, InstantSource clock) {
-        this.mostEntries = mostEntries;
-        this.mostBytes = mostBytes;
+    public RecentEntries(int maxEntries, long maxBytes, InstantSource clock) {
+        this.maxEntries = maxEntries;
+        this.maxBytes = maxBytes;
         // Numbers go on rising across a restart, so a page that stays open misses nothing.
         nextNumber = clock.millis() * 1_000;
     }
 
     void add(AnalyticsEntry entry) throws IOException {
-        if (mostEntries == 0) {
+        if (maxEntries == 0) {
             return;
         }
-        LimitedBytes line = new LimitedBytes(mostBytes / 4);
+        LimitedBytes line = new LimitedBytes(maxBytes / 4);
         entry.writeTo(line);
         if (line.overflowed) {
             keep(outlineOf(entry.jsonWithoutBodies().getBytes(UTF_8)).toString().getBytes(UTF_8), false);
@@ -60,17 +60,17 @@ public final class RecentEntries {
     synchronized Page after(long number) {
         return new Page(
                 entries.isEmpty() ? nextNumber : entries.getFirst().number(),
-                entries.stream().filter(kept -> kept.number() > number).toList());
+                entries.stream().filter(stored -> stored.number() > number).toList());
     }
 
-    synchronized Optional<Kept> get(long number) {
-        return entries.stream().filter(kept -> kept.number() == number).findFirst();
+    synchronized Optional<StoredEntry> get(long number) {
+        return entries.stream().filter(stored -> stored.number() == number).findFirst();
     }
 
     private synchronized void keep(byte[] json, boolean whole) {
-        entries.addLast(new Kept(nextNumber++, json, whole));
+        entries.addLast(new StoredEntry(nextNumber++, json, whole));
         bytes += json.length;
-        while (entries.size() > mostEntries || bytes > mostBytes) {
+        while (entries.size() > maxEntries || bytes > maxBytes) {
             bytes -= entries.removeFirst().json().length;
         }
     }

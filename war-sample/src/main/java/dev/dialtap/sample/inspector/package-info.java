@@ -1,4 +1,4 @@
-/** The built-in deployments, which stand in for a model and for an agent. */
+/** The inspector page, its data endpoints and the buffer of recent entries. */
 @NullMarked
 package dev.dialtap.sample.inspector;
 

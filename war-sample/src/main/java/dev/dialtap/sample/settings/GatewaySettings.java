@@ -24,9 +24,9 @@ public record GatewaySettings(
         Duration echoDelay,
         int inspectorEntries) {
 
-    /** Throws an {@link IllegalArgumentException} that names every bad setting and its mend. */
+    /** Throws an {@link IllegalArgumentException} that names every bad setting and its fix. */
     public static GatewaySettings read(Config config, Consumer<String> warnings) {
-        Values values = new Values(config, warnings);
+        SettingsReader values = new SettingsReader(config, warnings);
         GatewaySettings settings = new GatewaySettings(
                 deployments(values),
                 keys(values),
@@ -40,11 +40,11 @@ public record GatewaySettings(
                 Duration.ofMillis(values.number("gateway.userInfoCacheMs", 0, 60_000)),
                 Duration.ofMillis(values.number("gateway.echoDelayMs", 0, 15)),
                 values.number("gateway.inspectorEntries", 0, 500));
-        values.refuseMistakes();
+        values.throwIfInvalid();
         return settings;
     }
 
-    private static List<Deployment> deployments(Values values) {
+    private static List<Deployment> deployments(SettingsReader values) {
         List<Deployment> deployments = new ArrayList<>();
         for (String name : values.groups("gateway.deployments", "endpoint", "apiKey", "type", "includeUsage")) {
             String prefix = "gateway.deployments." + name;
@@ -59,7 +59,7 @@ public record GatewaySettings(
         return List.copyOf(deployments);
     }
 
-    private static List<ApiKey> keys(Values values) {
+    private static List<ApiKey> keys(SettingsReader values) {
         Map<String, ApiKey> bySecret = new LinkedHashMap<>();
         for (String id : values.groups("gateway.keys", "key", "project", "roles", "secured")) {
             String prefix = "gateway.keys." + id;
@@ -73,13 +73,13 @@ public record GatewaySettings(
             values.require(prefix + ".key", "the secret that its holder presents");
             values.secret(prefix + ".key")
                     .map(secret -> bySecret.put(secret, new ApiKey(id, secret, project, roles, secured)))
-                    .ifPresent(twin -> values.mistake(
-                            prefix + ".key equals gateway.keys." + twin.id() + ".key; give each its own"));
+                    .ifPresent(duplicate -> values.error(
+                            prefix + ".key equals gateway.keys." + duplicate.id() + ".key; give each its own"));
         }
         return List.copyOf(bySecret.values());
     }
 
-    private static List<UserInfoProvider> providers(Values values) {
+    private static List<UserInfoProvider> providers(SettingsReader values) {
         return values.groups("identityProviders", "userInfoEndpoint").stream()
                 .flatMap(name -> values
                         .url("identityProviders." + name + ".userInfoEndpoint")

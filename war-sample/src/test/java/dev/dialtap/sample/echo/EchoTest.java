@@ -3,12 +3,12 @@ package dev.dialtap.sample.echo;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import dev.dialtap.sample.Given;
-import dev.dialtap.sample.http.Answer;
+import dev.dialtap.sample.Fixtures;
 import dev.dialtap.sample.http.Api;
+import dev.dialtap.sample.http.GatewayException;
 import dev.dialtap.sample.http.JsonText;
-import dev.dialtap.sample.http.Refusal;
 import dev.dialtap.sample.http.Upstream;
+import dev.dialtap.sample.http.UpstreamResponse;
 import jakarta.json.JsonObject;
 import java.io.ByteArrayInputStream;
 import java.io.IOException;
@@ -48,9 +48,9 @@ class EchoTest {
     @Test
     void endsABackgroundJobAfterASecond() throws IOException {
         JsonObject queued = ask(Api.RESPONSES, "{\"input\":\"a b\",\"background\":true}");
-        JsonObject early = json(echo.fetch(queued.getString("id"), Upstream.Envelope.PLAIN));
+        JsonObject early = json(echo.fetch(queued.getString("id"), Upstream.Metadata.PLAIN));
         now = now.plusSeconds(1);
-        JsonObject late = json(echo.fetch(queued.getString("id"), Upstream.Envelope.PLAIN));
+        JsonObject late = json(echo.fetch(queued.getString("id"), Upstream.Metadata.PLAIN));
 
         assertThat(Stream.of(queued, early, late).map(state -> state.getString("status")))
                 .containsExactly("queued", "in_progress", "completed");
@@ -66,21 +66,23 @@ class EchoTest {
         "EMBEDDINGS,{\"input\":[]},input"
     })
     void saysWhatIsWrongWithARequest(Api api, String request, String cause) {
-        assertThatThrownBy(() -> ask(api, request)).isInstanceOf(Refusal.class).hasMessageContaining(cause);
+        assertThatThrownBy(() -> ask(api, request))
+                .isInstanceOf(GatewayException.class)
+                .hasMessageContaining(cause);
     }
 
     @Test
     void refusesDeepNesting() {
         assertThatThrownBy(() -> ask(Api.CHAT, "{\"messages\":" + "[".repeat(100_000) + "]".repeat(100_000) + "}"))
-                .isInstanceOf(Refusal.class);
+                .isInstanceOf(GatewayException.class);
     }
 
     private JsonObject ask(Api api, String request) throws IOException {
         return json(
-                echo.send(new Upstream.Request(api, Given.body(request), Upstream.Envelope.PLAIN, URI.create("/"))));
+                echo.send(new Upstream.Request(api, Fixtures.body(request), Upstream.Metadata.PLAIN, URI.create("/"))));
     }
 
-    private static JsonObject json(Answer answer) throws IOException {
+    private static JsonObject json(UpstreamResponse answer) throws IOException {
         return JsonText.parse(new ByteArrayInputStream(answer.readAll(Duration.ofMinutes(1), 1 << 20)))
                 .orElseThrow()
                 .asJsonObject();

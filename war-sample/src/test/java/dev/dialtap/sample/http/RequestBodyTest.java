@@ -3,7 +3,7 @@ package dev.dialtap.sample.http;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.dialtap.sample.Given;
+import dev.dialtap.sample.Fixtures;
 import jakarta.json.JsonObject;
 import jakarta.json.JsonObjectBuilder;
 import jakarta.json.JsonValue;
@@ -26,7 +26,7 @@ class RequestBodyTest {
             JsonObject request = object(random, 3);
             // The padding moves the members across the edge of a page.
             String text = " ".repeat(round % 5 == 0 ? RequestBody.PAGE - random.nextInt(60) : 0) + request;
-            try (RequestBody body = Given.body(text)) {
+            try (RequestBody body = Fixtures.body(text)) {
                 for (String name : List.of("model", "stream", "stream_options")) {
                     assertThat(body.member(name))
                             .as(request::toString)
@@ -44,7 +44,7 @@ class RequestBodyTest {
             StringBuilder text = new StringBuilder(object(random, 2).toString());
             text.setCharAt(random.nextInt(text.length()), "\"\\{}[],: u".charAt(random.nextInt(10)));
             text.setLength(1 + random.nextInt(text.length()));
-            try (RequestBody body = Given.body(text.toString())) {
+            try (RequestBody body = Fixtures.body(text.toString())) {
                 body.member("model").ifPresent(model -> assertThat(text).contains("model"));
                 assertThat(body.open()).hasBinaryContent(text.toString().getBytes(UTF_8));
             }
@@ -60,12 +60,12 @@ class RequestBodyTest {
                 "{\"model\":\"x\",\"model\":\"m\"}"
             })
     void readsTheModelHoweverItIsWritten(String text) throws IOException {
-        assertThat(Given.body(text).member("model")).isEqualTo(JsonText.parse("\"m\""));
+        assertThat(Fixtures.body(text).member("model")).isEqualTo(JsonText.parse("\"m\""));
     }
 
     @Test
     void findsTheModelAfterDeepNesting() throws IOException {
-        assertThat(Given.body("{\"a\":" + "[".repeat(100_000) + "]".repeat(100_000) + ",\"model\":\"m\"}")
+        assertThat(Fixtures.body("{\"a\":" + "[".repeat(100_000) + "]".repeat(100_000) + ",\"model\":\"m\"}")
                         .member("model"))
                 .isEqualTo(JsonText.parse("\"m\""));
     }

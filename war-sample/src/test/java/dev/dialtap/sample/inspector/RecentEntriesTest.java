@@ -22,7 +22,7 @@ class RecentEntriesTest {
 
         assertThat(recent.after(0).oldest()).isEqualTo(1_002);
         assertThat(recent.after(1_002).entries())
-                .extracting(RecentEntries.Kept::number)
+                .extracting(RecentEntries.StoredEntry::number)
                 .containsExactly(1_003L, 1_004L);
         assertThat(recent.get(1_001)).isEmpty();
         assertThat(recent.get(1_004).orElseThrow().json()).asString(UTF_8).isEqualTo(entry(4).json());
@@ -35,7 +35,7 @@ class RecentEntriesTest {
             recent.add(entry(200));
         }
 
-        assertThat(recent.after(0).entries()).hasSize(5).allMatch(RecentEntries.Kept::whole);
+        assertThat(recent.after(0).entries()).hasSize(5).allMatch(RecentEntries.StoredEntry::whole);
     }
 
     @Test
@@ -45,10 +45,10 @@ class RecentEntriesTest {
         recent.add(entry(5_000));
 
         assertThat(recent.after(0).entries())
-                .extracting(RecentEntries.Kept::whole)
+                .extracting(RecentEntries.StoredEntry::whole)
                 .containsExactly(true, false);
         assertThat(recent.after(0).entries())
-                .extracting(kept -> kept.outline().toString())
+                .extracting(stored -> stored.outline().toString())
                 .containsOnly("{\"deployment\":\"m\",\"request\":{\"uri\":\"/\"}}");
     }
 

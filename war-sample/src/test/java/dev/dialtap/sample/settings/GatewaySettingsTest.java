@@ -3,7 +3,7 @@ package dev.dialtap.sample.settings;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import dev.dialtap.sample.Given;
+import dev.dialtap.sample.Fixtures;
 import io.smallrye.config.EnvConfigSource;
 import io.smallrye.config.SmallRyeConfigBuilder;
 import java.io.IOException;
@@ -30,8 +30,8 @@ class GatewaySettingsTest {
                 .toArray(String[]::new);
         List<String> warnings = new ArrayList<>();
 
-        assertThat(GatewaySettings.read(Given.config(documented), warnings::add))
-                .isEqualTo(Given.settings());
+        assertThat(GatewaySettings.read(Fixtures.config(documented), warnings::add))
+                .isEqualTo(Fixtures.settings());
         assertThat(warnings).isEmpty();
         assertThat(documented)
                 .hasSameSizeAs(Stream.of(GatewaySettings.class.getRecordComponents())
@@ -41,7 +41,7 @@ class GatewaySettingsTest {
 
     @Test
     void readsADeploymentWhoseNameHasDots() {
-        assertThat(Given.settings(
+        assertThat(Fixtures.settings(
                                 "gateway.deployments.gpt-4.1.endpoint= https://host.example/v1 ",
                                 "gateway.deployments.gpt-4.1.type=Application",
                                 "gateway.deployments.gpt-4.1.includeUsage=FALSE")
@@ -78,7 +78,7 @@ class GatewaySettingsTest {
     @ParameterizedTest
     @ValueSource(strings = {"admin,ops", " admin , ops,", "[\"admin\", \"ops\"]"})
     void readsRolesHoweverTheyAreListed(String roles) {
-        assertThat(Given.settings("gateway.keys.a.key=k", "gateway.keys.a.roles=" + roles)
+        assertThat(Fixtures.settings("gateway.keys.a.key=k", "gateway.keys.a.roles=" + roles)
                         .keys()
                         .get(0)
                         .roles())
@@ -100,7 +100,7 @@ class GatewaySettingsTest {
             gateway.deployments.m.endpoint=host/v1?key=canary | is not an http or https URL
             """)
     void namesAMistakeAndNoSecret(String line, String message) {
-        assertThatThrownBy(() -> Given.settings("gateway.keys.a.key=canary", line))
+        assertThatThrownBy(() -> Fixtures.settings("gateway.keys.a.key=canary", line))
                 .hasMessageContaining(message)
                 .hasMessageNotContaining("canary");
     }
@@ -110,7 +110,7 @@ class GatewaySettingsTest {
         List<String> warnings = new ArrayList<>();
 
         GatewaySettings settings = GatewaySettings.read(
-                Given.config("gateway.drainMillis=5", "gateway.keys.demo.key=", "gateway.keys.demo.roles=admin"),
+                Fixtures.config("gateway.drainMillis=5", "gateway.keys.demo.key=", "gateway.keys.demo.roles=admin"),
                 warnings::add);
 
         assertThat(settings.keys()).isEmpty();

@@ -1,0 +1,72 @@
+package dev.dialtap.sample;
+
+import dev.dialtap.api.BackgroundJobSource;
+import dev.dialtap.sample.auth.Authenticator;
+import dev.dialtap.sample.gateway.CallExecutor;
+import dev.dialtap.sample.gateway.Deployments;
+import dev.dialtap.sample.gateway.Gateway;
+import dev.dialtap.sample.http.UpstreamClient;
+import dev.dialtap.sample.inspector.RecentEntries;
+import dev.dialtap.sample.settings.GatewaySettings;
+import jakarta.enterprise.context.ApplicationScoped;
+import jakarta.enterprise.context.Dependent;
+import jakarta.enterprise.inject.Produces;
+import jakarta.inject.Singleton;
+import java.time.InstantSource;
+import java.util.logging.Logger;
+import org.eclipse.microprofile.config.ConfigProvider;
+
+/** Makes the gateway's parts, which are plain classes so that they can be tested without a container. */
+@Dependent
+class GatewayProducers {
+    @Produces
+    @Singleton
+    GatewaySettings settings() {
+        return GatewaySettings.read(ConfigProvider.getConfig(), Logger.getLogger("dev.dialtap.sample")::warning);
+    }
+
+    @Produces
+    @Singleton
+    UpstreamClient httpClient(GatewaySettings settings) {
+        return new UpstreamClient(settings.connectTimeout());
+    }
+
+    @Produces
+    @Singleton
+    CallExecutor executor(GatewaySettings settings) {
+        return new CallExecutor(settings.maxOpenCalls());
+    }
+
+    @Produces
+    @Singleton
+    Authenticator authenticator(GatewaySettings settings, UpstreamClient httpClient) {
+        return new Authenticator(settings, httpClient, InstantSource.system());
+    }
+
+    @Produces
+    @Singleton
+    Deployments deployments(GatewaySettings settings, UpstreamClient httpClient) {
+        return new Deployments(settings, httpClient, InstantSource.system());
+    }
+
+    @Produces
+    @Singleton
+    Gateway gateway(GatewaySettings settings, Authenticator authenticator, Deployments deployments) {
+        return new Gateway(settings, authenticator, deployments);
+    }
+
+    @Produces
+    @Singleton
+    RecentEntries recentEntries(GatewaySettings settings) {
+        return new RecentEntries(
+                settings.inspectorEntries(),
+                Math.min(64 << 20, Runtime.getRuntime().maxMemory() / 16),
+                InstantSource.system());
+    }
+
+    @Produces
+    @ApplicationScoped
+    BackgroundJobSource jobs(Deployments deployments) {
+        return deployments::fetch;
+    }
+}

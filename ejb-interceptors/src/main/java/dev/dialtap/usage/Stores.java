@@ -49,6 +49,7 @@ public final class Stores implements AutoCloseable {
     synchronized Store open(UsageSettings settings, InstantSource clock) {
         String uri = settings.redisUri();
         if (uri != null) {
+            RedisClientLibrary.require();
             return redis.computeIfAbsent(
                     new RedisAddress(uri, settings.redisCluster(), settings.storeTimeout()),
                     address -> new RedisStore(new RedisLink(address, ticker, failures, faults), limits));

@@ -16,6 +16,9 @@
 
   <properties>
     <skipITs>false</skipITs>
+    <!-- The MicroProfile version of ServerPlan.full, and the JDK that the servers run on. -->
+    <it.microProfile>7.1</it.microProfile>
+    <it.javaHome>${java.home}</it.javaHome>
     <maven.install.skip>true</maven.install.skip>
   </properties>
 
@@ -61,6 +64,17 @@
       <groupId>org.eclipse.microprofile.context-propagation</groupId>
       <artifactId>microprofile-context-propagation-api</artifactId>
       <version>1.3</version>
+      <scope>provided</scope>
+    </dependency>
+    <dependency>
+      <groupId>org.eclipse.microprofile.metrics</groupId>
+      <artifactId>microprofile-metrics-api</artifactId>
+      <version>5.1.1</version>
+      <scope>provided</scope>
+    </dependency>
+    <dependency>
+      <groupId>io.opentelemetry</groupId>
+      <artifactId>opentelemetry-sdk-extension-autoconfigure-spi</artifactId>
       <scope>provided</scope>
     </dependency>
     <dependency>
@@ -183,11 +197,17 @@
         <artifactId>maven-failsafe-plugin</artifactId>
         <configuration>
           <argLine>${test.jvm}</argLine>
+          <excludes>
+            <exclude>**/*MatrixIT.java</exclude>
+            <exclude>**/*$*</exclude>
+          </excludes>
           <systemPropertyVariables>
             <root.dir>${root.dir}</root.dir>
             <liberty.home>${liberty.install}/wlp</liberty.home>
             <local.repository>${settings.localRepository}</local.repository>
             <arquillian.port>${arquillian.port}</arquillian.port>
+            <it.microProfile>${it.microProfile}</it.microProfile>
+            <it.javaHome>${it.javaHome}</it.javaHome>
             <dialtap.version>${project.version}</dialtap.version>
           </systemPropertyVariables>
         </configuration>
@@ -202,4 +222,47 @@
       </plugin>
     </plugins>
   </build>
+
+  <profiles>
+    <!-- Runs the tests in it.test on MicroProfile 7.1, 7.0 and 6.1 in turn. -->
+    <profile>
+      <id>matrix</id>
+      <properties>
+        <it.test>*MatrixIT,**/guest/*IT</it.test>
+      </properties>
+      <build>
+        <plugins>
+          <plugin>
+            <artifactId>maven-failsafe-plugin</artifactId>
+            <executions>
+              <execution>
+                <id>microprofile-7.0</id>
+                <goals>
+                  <goal>integration-test</goal>
+                </goals>
+                <configuration>
+                  <reportNameSuffix>7.0</reportNameSuffix>
+                  <systemPropertyVariables>
+                    <it.microProfile>7.0</it.microProfile>
+                  </systemPropertyVariables>
+                </configuration>
+              </execution>
+              <execution>
+                <id>microprofile-6.1</id>
+                <goals>
+                  <goal>integration-test</goal>
+                </goals>
+                <configuration>
+                  <reportNameSuffix>6.1</reportNameSuffix>
+                  <systemPropertyVariables>
+                    <it.microProfile>6.1</it.microProfile>
+                  </systemPropertyVariables>
+                </configuration>
+              </execution>
+            </executions>
+          </plugin>
+        </plugins>
+      </build>
+    </profile>
+  </profiles>
 </project>

@@ -8,8 +8,5 @@
     <exclude name="dev.dialtap.cdi.MetricsExporter">
       <if-class-not-available name="org.eclipse.microprofile.metrics.MetricRegistry"/>
     </exclude>
-    <exclude name="dev.dialtap.cdi.TelemetryExporter">
-      <if-class-not-available name="io.opentelemetry.api.OpenTelemetry"/>
-    </exclude>
   </scan>
 </beans>

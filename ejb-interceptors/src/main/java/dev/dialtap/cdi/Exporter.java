@@ -5,7 +5,7 @@ import dev.dialtap.settings.TracingSettings;
 import dev.dialtap.status.Meters;
 import java.util.Optional;
 
-/** A bean that ties DialTap to an optional server feature. The module's beans.xml hides it where the feature is absent. */
+/** A bean that ties DialTap to an optional server feature. Without the feature it does nothing, or beans.xml hides it. */
 interface Exporter {
     /** Called as each web module starts; gives that module's tracer if this feature has one. */
     Optional<Tracer> start(Meters meters, TracingSettings settings);

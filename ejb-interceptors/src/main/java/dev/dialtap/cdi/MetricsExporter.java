@@ -5,6 +5,7 @@ import dev.dialtap.settings.TracingSettings;
 import dev.dialtap.status.Meters;
 import dev.dialtap.status.Tally;
 import jakarta.enterprise.context.ApplicationScoped;
+import jakarta.enterprise.inject.Instance;
 import jakarta.inject.Inject;
 import java.util.Optional;
 import java.util.concurrent.atomic.AtomicBoolean;
@@ -17,21 +18,23 @@ import org.eclipse.microprofile.metrics.Tag;
 class MetricsExporter implements Exporter {
     private final AtomicBoolean registered = new AtomicBoolean();
 
+    // An application may bring the API without the feature, and then there is no registry to inject.
     @Inject
-    private MetricRegistry registry;
+    private Instance<MetricRegistry> registries;
 
     @Override
     public Optional<Tracer> start(Meters meters, TracingSettings settings) {
-        if (!registered.getAndSet(true)) {
+        if (registries.isResolvable() && !registered.getAndSet(true)) {
+            MetricRegistry registry = registries.get();
             // A server has one registry: unlabelled, two applications would share series, and a stop would remove
             // both's.
             Tag application = new Tag("application", ModuleBeans.applicationName());
-            meters.exportTo(tally -> register(tally, application));
+            meters.exportTo(tally -> register(registry, tally, application));
         }
         return Optional.empty();
     }
 
-    private void register(Tally tally, Tag application) {
+    private static void register(MetricRegistry registry, Tally tally, Tag application) {
         Metadata metadata = Metadata.builder()
                 .withName(tally.name())
                 .withDescription(tally.description())

@@ -1,7 +1,9 @@
 package dev.dialtap.cdi;
 
+import dev.dialtap.status.ServerClasses;
 import java.util.List;
 import java.util.Optional;
+import java.util.logging.Logger;
 import java.util.stream.Collectors;
 
 /** The Liberty features that the module uses, each known by a class that only it makes visible. */
@@ -13,15 +15,17 @@ public enum ServerFeature {
     CDI("cdi-4.0", "jakarta.enterprise.inject.spi.BeanManager"),
     JWT("mpJwt-2.1", "org.eclipse.microprofile.jwt.JsonWebToken"),
     METRICS("mpMetrics-5.1", "org.eclipse.microprofile.metrics.MetricRegistry"),
-    TELEMETRY("mpTelemetry-2.1", "io.opentelemetry.api.OpenTelemetry");
+    HEALTH("mpHealth-4.0", "org.eclipse.microprofile.health.HealthCheck");
 
     private static final List<ServerFeature> REQUIRED = List.of(SERVLET, REST, CONFIG, CONTEXT_PROPAGATION, CDI);
 
     private final String featureName;
+    private final String telltaleClass;
     private final boolean present;
 
     ServerFeature(String featureName, String telltaleClass) {
         this.featureName = featureName;
+        this.telltaleClass = telltaleClass;
         present = isVisible(telltaleClass);
     }
 
@@ -38,6 +42,20 @@ public enum ServerFeature {
         return missing.isEmpty()
                 ? Optional.empty()
                 : Optional.of("DialTap cannot run on this server. Add to <featureManager> in server.xml: " + missing);
+    }
+
+    /** Logs a line for each optional feature that is absent. Telemetry has more states, and speaks for itself. */
+    static void logAbsentOptions() {
+        JWT.logIfAbsent("reads no token's claims from the container, only the caller's name");
+        METRICS.logIfAbsent("shows nothing on /metrics");
+        HEALTH.logIfAbsent("has no readiness check");
+    }
+
+    private void logIfAbsent(String loss) {
+        if (!ServerClasses.provides(telltaleClass)) {
+            Logger.getLogger("dev.dialtap")
+                    .info("DialTap " + loss + ", because the server lacks <feature>" + featureName + "</feature>");
+        }
     }
 
     private static boolean isVisible(String className) {

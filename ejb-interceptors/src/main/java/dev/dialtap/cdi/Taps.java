@@ -130,6 +130,7 @@ public class Taps {
         }
         Workshop shared = workshop;
         if (shared == null) {
+            ServerFeature.logAbsentOptions();
             shared = new Workshop(meters, faults);
             workshop = shared;
         }

@@ -10,14 +10,15 @@ import io.opentelemetry.api.logs.Severity;
 import io.opentelemetry.api.trace.StatusCode;
 import io.opentelemetry.context.Context;
 import java.util.Locale;
+import org.jspecify.annotations.Nullable;
 
 /** Puts a finished call on its span, in one log record and in the histograms. */
 final class Publisher {
     private final boolean attributesOn;
     private final Logger records;
-    private final GenAiMetrics metrics;
+    private final @Nullable GenAiMetrics metrics;
 
-    Publisher(boolean attributesOn, Logger records, GenAiMetrics metrics) {
+    Publisher(boolean attributesOn, Logger records, @Nullable GenAiMetrics metrics) {
         this.attributesOn = attributesOn;
         this.records = records;
         this.metrics = metrics;
@@ -33,7 +34,7 @@ final class Publisher {
 
     void publish(TelemetrySpan span, CallResult result) {
         boolean modelCall = CallAttributes.isModelCall(result);
-        if (modelCall) {
+        if (modelCall && metrics != null) {
             metrics.record(result);
         }
         if (!attributesOn) {

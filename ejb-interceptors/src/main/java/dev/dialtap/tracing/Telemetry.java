@@ -6,17 +6,21 @@ import dev.dialtap.status.Meters;
 import dev.dialtap.status.Tally;
 import io.opentelemetry.api.OpenTelemetry;
 import io.opentelemetry.api.common.Attributes;
+import io.opentelemetry.api.metrics.DoubleHistogramBuilder;
 import io.opentelemetry.api.metrics.Meter;
 import io.opentelemetry.api.metrics.ObservableLongMeasurement;
+import io.opentelemetry.api.trace.TracerProvider;
+import java.util.Arrays;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
 
 /** One application's use of OpenTelemetry: a tracer for each web module, and the module's own numbers. */
-public final class Telemetry implements AutoCloseable {
+public final class Telemetry implements Tracers {
     private final OpenTelemetry openTelemetry;
     private final Meter meter;
-    private final GenAiMetrics metrics;
+    private final @Nullable GenAiMetrics metrics;
     private final Attributes labels;
     private final Map<String, Runnable> closersByName = new ConcurrentHashMap<>();
 
@@ -25,10 +29,21 @@ public final class Telemetry implements AutoCloseable {
         this.openTelemetry = openTelemetry;
         labels = Attributes.of(Names.APPLICATION, application);
         meter = openTelemetry.getMeter(Names.SCOPE);
-        metrics = new GenAiMetrics(meter);
+        metrics = takesBucketAdvice() ? new GenAiMetrics(meter) : null;
         meters.exportTo(tally -> closersByName.computeIfAbsent(tally.name(), name -> observe(tally, meters)));
     }
 
+    @Override
+    public boolean isSdkOn() {
+        return !openTelemetry.getTracerProvider().equals(TracerProvider.noop());
+    }
+
+    @Override
+    public boolean hasMetricsAndLogs() {
+        return metrics != null;
+    }
+
+    @Override
     public Tracer tracer(TracingSettings settings) {
         Publisher publisher = new Publisher(
                 settings.genAiSpanAttributes(), openTelemetry.getLogsBridge().get(Names.SCOPE), metrics);
@@ -39,6 +54,12 @@ public final class Telemetry implements AutoCloseable {
     @Override
     public void close() {
         closersByName.values().forEach(Runnable::run);
+    }
+
+    /** OpenTelemetry has it since 1.32, and mpTelemetry-1.1 brings 1.29. */
+    private static boolean takesBucketAdvice() {
+        return Arrays.stream(DoubleHistogramBuilder.class.getMethods())
+                .anyMatch(method -> method.getName().equals("setExplicitBucketBoundariesAdvice"));
     }
 
     private Runnable observe(Tally first, Meters meters) {

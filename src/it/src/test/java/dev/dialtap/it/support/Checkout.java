@@ -15,6 +15,8 @@ public final class Checkout {
     public static final Path ROOT = Path.of(System.getProperty("root.dir"));
     public static final String VERSION = System.getProperty("dialtap.version");
     public static final Path LIBERTY_HOME = Path.of(System.getProperty("liberty.home"));
+    public static final String MICROPROFILE = System.getProperty("it.microProfile");
+    public static final Path SERVER_JDK = Path.of(System.getProperty("it.javaHome"));
     public static final Path EAR = ROOT.resolve("ear/target/dialtap.ear");
     public static final Path MODULE_JAR =
             ROOT.resolve("ejb-interceptors/target/dialtap-interceptors-" + VERSION + ".jar");

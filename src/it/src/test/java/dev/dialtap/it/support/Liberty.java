@@ -24,6 +24,7 @@ import org.junit.jupiter.api.extension.ExtensionContext;
 /** A real Liberty server in a process of its own, on a free loopback port. */
 public final class Liberty implements BeforeAllCallback, AfterAllCallback, AutoCloseable {
     private static final String SERVER = "test";
+    private static final String STARTED_OR_FAILED = "CWWKZ000[13]I|CWWKZ00(02|04)E|CWWKZ00(12I|20I)";
 
     private final ServerPlan plan;
     private final int port = freePort();
@@ -82,6 +83,20 @@ public final class Liberty implements BeforeAllCallback, AfterAllCallback, AutoC
         return deploy(staged);
     }
 
+    /** Deploys an application that server.xml declares, with those attributes on its {@code <classloader>}. */
+    public String deploy(Archive<?> application, String classLoader) throws IOException {
+        int before = console().length();
+        String name = application.getName();
+        Path file = Files.createDirectories(folder().resolve("apps")).resolve(name);
+        application.as(ZipExporter.class).exportTo(file.toFile(), true);
+        Path staged = Files.writeString(
+                userFolder.resolve(name + ".xml"),
+                "<server><application id='%1$s' location='%1$s'><classloader %2$s/></application></server>"
+                        .formatted(name, classLoader));
+        Files.move(staged, folder().resolve("configDropins/overrides").resolve(staged.getFileName()));
+        return awaitConsole(before, STARTED_OR_FAILED);
+    }
+
     /** Moves the file into the server. */
     public String deploy(Path application) throws IOException {
         int before = console().length();
@@ -89,7 +104,7 @@ public final class Liberty implements BeforeAllCallback, AfterAllCallback, AutoC
                 application,
                 folder().resolve("dropins").resolve(application.getFileName()),
                 StandardCopyOption.ATOMIC_MOVE);
-        return awaitConsole(before, "CWWKZ000[13]I|CWWKZ00(02|04)E|CWWKZ00(12I|20I)");
+        return awaitConsole(before, STARTED_OR_FAILED);
     }
 
     /** Removes an application by its file name, and gives what the console said until it stopped. */
@@ -142,7 +157,7 @@ public final class Liberty implements BeforeAllCallback, AfterAllCallback, AutoC
 
     /** What the JDK's {@code jcmd} says of the server, such as for {@code Thread.print}. */
     public String jcmd(String command) throws IOException {
-        Path jcmd = Path.of(System.getProperty("java.home"), "bin", "jcmd");
+        Path jcmd = Checkout.SERVER_JDK.resolve("bin/jcmd");
         return new String(
                 new ProcessBuilder(jcmd.toString(), Long.toString(pid()), command)
                         .redirectErrorStream(true)
@@ -180,7 +195,7 @@ public final class Liberty implements BeforeAllCallback, AfterAllCallback, AutoC
         builder.environment().keySet().removeIf(name -> name.startsWith("OTEL_") || name.startsWith("AIDIAL_"));
         builder.environment().putAll(plan.environment);
         builder.environment().put("WLP_USER_DIR", userFolder.toString());
-        builder.environment().put("JAVA_HOME", System.getProperty("java.home"));
+        builder.environment().put("JAVA_HOME", Checkout.SERVER_JDK.toString());
         return builder;
     }
 

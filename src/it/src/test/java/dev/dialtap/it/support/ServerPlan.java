@@ -34,11 +34,15 @@ public final class ServerPlan {
         return new ServerPlan(name, Optional.of(List.of(features)));
     }
 
-    /** An empty server with every feature that the module can use. */
+    /** An empty server with every feature that the module can use, at the version in {@code it.microProfile}. */
     public static ServerPlan full(String name) {
+        return full(name, Checkout.MICROPROFILE);
+    }
+
+    public static ServerPlan full(String name, String microProfile) {
         return empty(
                         name,
-                        "microProfile-7.1",
+                        "microProfile-" + microProfile,
                         "servlet-6.0",
                         "enterpriseBeansLite-4.0",
                         "mpContextPropagation-1.3",

@@ -1,0 +1,61 @@
+package dev.dialtap.it.platforms;
+
+import static dev.dialtap.it.support.Checkout.MICROPROFILE;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import dev.dialtap.it.support.Liberty;
+import dev.dialtap.it.support.OtlpReceiver;
+import dev.dialtap.it.support.ServerPlan;
+import java.io.IOException;
+import java.util.Map;
+import org.junit.jupiter.api.Test;
+
+/** Every layout with every state of the SDK, on the MicroProfile version that the build chooses. */
+class TelemetryMatrixIT {
+    @Test
+    void withTheApplicationsSdk() throws IOException {
+        try (Liberty server = plan("application").server().start()) {
+            for (Layout layout : Layout.values()) {
+                PlatformsIT.assertApplicationsSdkWorks(server, MICROPROFILE, layout);
+            }
+        }
+    }
+
+    @Test
+    void withTheRuntimesSdk() throws IOException {
+        try (OtlpReceiver otlp = new OtlpReceiver();
+                Liberty server = plan("runtime").exportingTo(otlp).server().start()) {
+            for (Layout layout : Layout.values()) {
+                assertThat(layout.deploy(server, Map.of())).contains("CWWKZ0001I");
+                Tracing tracing = new Tracing(server, layout.application(), otlp);
+                JsonNode entry = tracing.assertHeadersAndSpan();
+                tracing.assertBeanSpans();
+                if (!MICROPROFILE.equals("6.1")) {
+                    tracing.assertMetricsAndLogRecord(entry);
+                }
+            }
+            assertThat(server.console()).doesNotContain("DialTap", "NoClassDefFoundError");
+        }
+    }
+
+    @Test
+    void withNoSdkOneLineSaysWhyThereAreNoHeaders() throws IOException {
+        try (Liberty server = plan("off").server().start()) {
+            for (Layout layout : Layout.values()) {
+                int before = server.messages().length();
+                layout.deploy(server, Map.of());
+                Tracing.assertEntryWithoutHeaders(server, layout.application());
+
+                assertThat(Tracing.notices(server, before))
+                        .singleElement()
+                        .asString()
+                        .contains("no trace headers", "the OpenTelemetry SDK is off");
+            }
+        }
+    }
+
+    private static ServerPlan plan(String sdk) {
+        return ServerPlan.full("matrix-" + MICROPROFILE + "-" + sdk);
+    }
+}

@@ -146,8 +146,20 @@ final class Lane {
     }
 
     private void drain() {
-        for (List<WaitingEntry> batch = firstBatch(); !batch.isEmpty(); batch = nextBatch(batch.size())) {
-            deliver(batch);
+        boolean ended = false;
+        try {
+            for (List<WaitingEntry> batch = firstBatch(); !batch.isEmpty(); batch = nextBatch(batch.size())) {
+                deliver(batch);
+            }
+            ended = true;
+        } finally {
+            if (!ended) {
+                // Lets the next entry, or the close, start a new task.
+                locked(() -> {
+                    task = Task.NONE;
+                    idle.signalAll();
+                });
+            }
         }
     }
 
@@ -211,11 +223,11 @@ final class Lane {
                     () -> "DialTap cannot write to " + name + "; entries wait and are retried: " + e.getMessage());
         } catch (Throwable e) { // Whatever a sink throws, the queue behind it must move on.
             failing = false;
-            faults.report("writing to " + name, e);
-            releaseDestination();
             if (undelivered.hasNext()) {
                 locked(() -> backlog.remove(undelivered.next(), false));
             }
+            releaseDestination();
+            faults.report("writing to " + name, e);
         } finally {
             busySince = null;
         }
@@ -224,7 +236,7 @@ final class Lane {
     private void releaseDestination() {
         try {
             destination.release();
-        } catch (IOException e) {
+        } catch (IOException | RuntimeException e) {
             faults.report("closing " + name, e);
         }
     }

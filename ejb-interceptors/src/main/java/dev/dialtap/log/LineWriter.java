@@ -33,7 +33,7 @@ final class LineWriter extends LineBuffer implements Destination {
         lineEnds.clear();
         try {
             for (WaitingEntry entry : entries) {
-                entry.appendTo(this);
+                encode(entry);
                 write('\n');
                 lineEnds.add(encoded + size);
             }
@@ -44,6 +44,37 @@ final class LineWriter extends LineBuffer implements Destination {
                 delivered.run();
             }
         }
+    }
+
+    private void encode(WaitingEntry entry) throws IOException {
+        long lineStart = encoded + size;
+        try {
+            entry.appendTo(this);
+        } catch (IOException | RuntimeException | Error e) {
+            if (written < encoded) {
+                // The target failed, not the entry.
+                throw e;
+            }
+            abandonLine(lineStart);
+            if (e instanceof IOException) {
+                // The lane would take it for a full disk, and retry this entry for ever.
+                throw new IllegalStateException(e);
+            }
+            throw e;
+        }
+    }
+
+    /** Writes the whole lines before a failed one, so that the lane drops only that one. */
+    private void abandonLine(long lineStart) throws IOException {
+        if (written > lineStart) {
+            // A file takes the fragment back on release. A pipe cannot, and the next entry needs a line of its own.
+            encoded = written;
+            size = 0;
+            write('\n');
+        } else {
+            size = (int) (lineStart - encoded);
+        }
+        flush();
     }
 
     @Override

@@ -31,6 +31,14 @@ public final class ModuleBeans {
         return lookUp("java:app/AppName", String.class).orElse("");
     }
 
+    static String moduleName() {
+        return lookUp("java:module/ModuleName", String.class).orElse("");
+    }
+
+    ModuleStartup startup() {
+        return reference(manager.resolve(manager.getBeans(ModuleStartup.class)), ModuleStartup.class);
+    }
+
     public boolean enablesInterceptor() {
         return manager.resolveInterceptors(InterceptionType.AROUND_INVOKE, Bindings.PLAIN).stream()
                 .anyMatch(interceptor -> interceptor.getBeanClass() == AnalyticsInterceptor.class);

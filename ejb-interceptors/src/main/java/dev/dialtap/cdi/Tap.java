@@ -24,6 +24,18 @@ public final class Tap {
         return calls;
     }
 
+    /** Starts the scan for background jobs. */
+    void startScan() {
+        accounting.start();
+    }
+
+    /** For a tap without job sources or sinks, which leaves jobs in Redis to the web modules that have them. */
+    void startScanOfMemory() {
+        if (!accounting.sharesJobs()) {
+            accounting.start();
+        }
+    }
+
     /** Hands every entry that is still open or deferred to the log. */
     void close() {
         // Most of the time allowed is kept for writing.

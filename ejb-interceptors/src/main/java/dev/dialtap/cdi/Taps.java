@@ -3,6 +3,7 @@ package dev.dialtap.cdi;
 import dev.dialtap.call.Call;
 import dev.dialtap.call.Calls;
 import dev.dialtap.call.Tracer;
+import dev.dialtap.settings.JobNamespace;
 import dev.dialtap.settings.Settings;
 import dev.dialtap.status.Faults;
 import dev.dialtap.status.Meters;
@@ -44,13 +45,14 @@ public class Taps {
 
     /** Starts the tap of the web module that this thread runs in. */
     public synchronized Tap start(ModuleBeans beans) {
-        Settings settings = readSettings();
+        Settings settings = readSettings(JobNamespace.of(ModuleBeans.applicationName(), ModuleBeans.moduleName()));
         Tracer tracer = Tracer.NONE;
         for (Exporter exporter : exporters) {
             tracer = exporter.start(meters, settings.tracing()).orElse(tracer);
         }
         Tap tap = workshop().build(settings, tracer, beans.sinks(), beans.jobSources());
         started.add(new Started(Thread.currentThread().getContextClassLoader(), tap));
+        beans.startup().whenStarted(tap::startScan);
         return tap;
     }
 
@@ -118,7 +120,8 @@ public class Taps {
     private synchronized Tap startEarly() {
         Tap tap = early;
         if (tap == null) {
-            tap = workshop().build(readSettings(), Tracer.NONE, Map.of(), List.of());
+            tap = workshop().build(readSettings(null), Tracer.NONE, Map.of(), List.of());
+            tap.startScanOfMemory();
             early = tap;
         }
         return tap;
@@ -145,10 +148,10 @@ public class Taps {
         }
     }
 
-    private static Settings readSettings() {
+    private static Settings readSettings(@Nullable String jobNamespace) {
         Config config = ConfigProvider.getConfig();
         // Liberty runs a server in its output folder.
         return Settings.read(
-                config, Path.of("").toAbsolutePath(), Runtime.getRuntime().maxMemory());
+                config, Path.of("").toAbsolutePath(), Runtime.getRuntime().maxMemory(), jobNamespace);
     }
 }

@@ -61,7 +61,6 @@ final class Workshop {
                 faults,
                 clock.wall(),
                 capture.maxBodyBytes());
-        accounting.start();
         CallContext context = new CallContext(
                 capture, accounting, tracer, inFlight, settings.log().bodyBudgetBytes(), meters, faults, clock);
         return new Tap(settings, new Calls(context), accounting);

@@ -5,6 +5,7 @@ import java.util.Map;
 import java.util.logging.Logger;
 import java.util.stream.Collectors;
 import org.eclipse.microprofile.config.Config;
+import org.jspecify.annotations.Nullable;
 
 /**
  * All settings of one web module.
@@ -23,22 +24,23 @@ public record Settings(
      * Reads and checks the settings, and logs any warnings and one line with the values in force.
      *
      * @param outputDir what a relative log file is relative to
+     * @param jobNamespace the default of {@code backgroundJob.namespace}
      * @throws SettingsException if a value cannot be used
      */
-    public static Settings read(Config config, Path outputDir, long maxHeapBytes) {
+    public static Settings read(Config config, Path outputDir, long maxHeapBytes, @Nullable String jobNamespace) {
         Reading reading = new Reading(new Lookup(config));
-        Settings settings = read(reading, outputDir, maxHeapBytes);
+        Settings settings = read(reading, outputDir, maxHeapBytes, jobNamespace);
         reading.warnings().forEach(LOG::warning);
         LOG.info(settings::startupLine);
         return settings;
     }
 
-    static Settings read(Reading reading, Path outputDir, long maxHeapBytes) {
+    static Settings read(Reading reading, Path outputDir, long maxHeapBytes, @Nullable String jobNamespace) {
         LogSettings log = LogSection.read(reading, outputDir, maxHeapBytes);
         CaptureSettings capture = CaptureSection.read(reading);
         TracingSettings tracing = new TracingSettings(
                 reading.flag("tracing.genAiSpanAttributes", true), reading.flag("tracing.responseTraceHeaders", true));
-        UsageSettings usage = UsageSection.read(reading);
+        UsageSettings usage = UsageSection.read(reading, jobNamespace);
         return new Settings(log, capture, tracing, usage, reading.effective());
     }
 

@@ -20,7 +20,7 @@ final class UsageSection {
 
     private UsageSection() {}
 
-    static UsageSettings read(Reading reading) {
+    static UsageSettings read(Reading reading, @Nullable String defaultNamespace) {
         Optional<String> redisUri = reading.value(REDIS_URI).map(value -> redisUri(value.asSecret()));
         reading.noteIfSet(REDIS_URI, redisUri.map(UsageSection::withoutSecrets));
         if (redisUri.isEmpty()
@@ -43,7 +43,8 @@ final class UsageSection {
                 reading.millis("deploymentStats.timeoutMs", 1_000, 1),
                 reading.millis("deploymentStats.childWaitMs", 5_000, 0),
                 reading.millis("backgroundJob.jobTtlMs", 86_400_000, 1),
-                reading.millis("backgroundJob.scanIntervalMs", 600_000, 1));
+                reading.millis("backgroundJob.scanIntervalMs", 600_000, 1),
+                JobNamespace.read(reading, defaultNamespace));
     }
 
     private static String redisUri(Value value) {

@@ -12,6 +12,7 @@ import org.jspecify.annotations.Nullable;
  * @param redisUri a Lettuce URI, which may hold a password; null for the in-memory store
  * @param storeTimeout how long one store operation may take
  * @param childWait how long a parent's entry waits for its open children
+ * @param jobNamespace keeps this module's jobs in Redis apart from others'; null outside a web module
  */
 public record UsageSettings(
         Function<String, Optional<Price>> prices,
@@ -21,7 +22,8 @@ public record UsageSettings(
         Duration storeTimeout,
         Duration childWait,
         Duration jobTtl,
-        Duration scanInterval) {
+        Duration scanInterval,
+        @Nullable String jobNamespace) {
 
     @Override
     public String toString() {

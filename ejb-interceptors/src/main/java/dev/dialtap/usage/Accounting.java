@@ -14,6 +14,7 @@ import java.util.Optional;
 import java.util.concurrent.Executor;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.Consumer;
+import java.util.function.Function;
 import java.util.function.Supplier;
 
 /** The ledger of one web module. */
@@ -22,6 +23,7 @@ public final class Accounting implements Ledger, AutoCloseable {
     private final DeferredEntries deferred;
     private final JobScan scan;
     private final Duration patience;
+    private final boolean sharesJobs;
     private final AtomicBoolean closed = new AtomicBoolean();
 
     /**
@@ -45,15 +47,23 @@ public final class Accounting implements Ledger, AutoCloseable {
         Limits limits = stores.limits();
         Pricing pricing = new Pricing(settings.prices());
         Retries retries = new Retries(store, ticker, clock, Jobs.lifetime(settings), faults);
-        Trees trees = new Trees(store.trees(), retries, settings.recordTtl(), limits.treeSize());
+        Trees trees = new Trees(store.trees(), retries, settings.recordTtl(), limits.treeSize(), faults);
         deferred = new DeferredEntries(log, executor, limits, meters, faults);
         Settlements settlements =
                 new Settlements(trees, deferred, ticker, clock, settings.childWait(), limits.treeSize());
-        JobClaims claims = new JobClaims(
-                store.jobs(), pricing, deferred, settlements, retries, settings.childWait(), clock, meters, faults);
-        Jobs jobs = new Jobs(store, claims, trees, deferred, settlements, retries, settings, clock, meters, faults);
+        Function<JobStore, JobClaims> claimsOn = kept -> new JobClaims(
+                kept, pricing, deferred, settlements, retries, settings.childWait(), clock, meters, faults);
+        JobClaims claims = claimsOn.apply(store.jobs(settings.jobNamespace()));
+        UnassignedJobs unassigned = null;
+        if (settings.jobNamespace() != null && store.jobs(null) instanceof RedisJobs shared) {
+            unassigned = new UnassignedJobs(shared, claimsOn.apply(shared), sources, settings.scanInterval());
+        }
+        sharesJobs = store.isDurable();
+        Jobs jobs = new Jobs(
+                store, claims, unassigned, trees, deferred, settlements, retries, settings, clock, meters, faults);
         scan = new JobScan(
                 claims,
+                unassigned,
                 jobs::isOurs,
                 new JobFetcher(sources, maxBodyBytes, faults),
                 ticker,
@@ -69,6 +79,11 @@ public final class Accounting implements Ledger, AutoCloseable {
     /** Starts the scan for background jobs. */
     public void start() {
         scan.start();
+    }
+
+    /** Whether its jobs are in Redis, where the scan of any server of the web module finds them. */
+    public boolean sharesJobs() {
+        return sharesJobs;
     }
 
     @Override

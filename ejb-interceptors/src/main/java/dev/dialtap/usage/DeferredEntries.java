@@ -7,6 +7,7 @@ import dev.dialtap.status.Meter;
 import dev.dialtap.status.Meters;
 import dev.dialtap.status.Tally;
 import java.time.Duration;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Executor;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.atomic.AtomicLong;
@@ -94,6 +95,29 @@ final class DeferredEntries {
         void write(Entry finished) {
             entry = finished;
             whole = true;
+            submit();
+        }
+
+        /** Runs a step on the entry's way out. If it throws, nothing else would write the entry, so it goes as it stands. */
+        void guard(Runnable step) {
+            try {
+                step.run();
+            } catch (RuntimeException | Error e) {
+                faults.report("finishing a deferred entry", e);
+                submit();
+            }
+        }
+
+        /** {@link Store#whenDone} with both handlers under {@link #guard}. */
+        <T> void whenDone(CompletableFuture<T> answer, Consumer<T> onAnswer, Consumer<Throwable> onFailure) {
+            Store.whenDone(
+                    answer,
+                    faults,
+                    value -> guard(() -> onAnswer.accept(value)),
+                    failure -> guard(() -> onFailure.accept(failure)));
+        }
+
+        private void submit() {
             try {
                 executor.execute(this::writeNow);
             } catch (RuntimeException rejected) {

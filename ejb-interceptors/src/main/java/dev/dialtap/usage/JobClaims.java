@@ -1,5 +1,6 @@
 package dev.dialtap.usage;
 
+import dev.dialtap.api.StoreUnavailableException;
 import dev.dialtap.call.Entry;
 import dev.dialtap.status.Faults;
 import dev.dialtap.status.Meter;
@@ -13,6 +14,7 @@ import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.BooleanSupplier;
 import java.util.function.Consumer;
+import java.util.function.Predicate;
 import java.util.function.Supplier;
 
 /** Takes ended jobs back from the store. The lease lets one server write the entry, and another if that one dies. */
@@ -59,6 +61,14 @@ final class JobClaims {
                         .toList());
     }
 
+    /** Whether the file has such a job, pending or written. */
+    CompletableFuture<Boolean> has(String file, Predicate<JobHead> wanted) {
+        return store.find(file)
+                .thenApply(jobs -> jobs.stream()
+                        .flatMap(filed -> read(() -> JobRecords.readHead(filed.head())).stream())
+                        .anyMatch(wanted));
+    }
+
     /** Visits all pending jobs for as long as the condition holds, waiting for the store between them. */
     void forEachPending(BooleanSupplier goOn, Consumer<JobHead> visit) {
         List<String> files = Store.await(store.pending(""));
@@ -67,7 +77,11 @@ final class JobClaims {
                 if (!goOn.getAsBoolean()) {
                     return;
                 }
-                Store.await(pendingIn(file)).forEach(visit);
+                try {
+                    Store.await(pendingIn(file)).forEach(visit);
+                } catch (StoreUnavailableException e) {
+                    // The store has counted it, and other files may be on a node that works.
+                }
             }
             files = Store.await(store.pending(files.get(files.size() - 1)));
         }

@@ -8,6 +8,7 @@ import java.util.Optional;
 import java.util.concurrent.Executor;
 import java.util.concurrent.Future;
 import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.function.Function;
 import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
@@ -17,6 +18,7 @@ final class JobScan {
     private static final Duration LATEST_FIRST_SCAN = Duration.ofSeconds(10);
 
     private final JobClaims claims;
+    private final @Nullable UnassignedJobs unassigned;
     private final Predicate<JobHead> isOurs;
     private final JobFetcher fetcher;
     private final Ticker ticker;
@@ -30,6 +32,7 @@ final class JobScan {
 
     JobScan(
             JobClaims claims,
+            @Nullable UnassignedJobs unassigned,
             Predicate<JobHead> isOurs,
             JobFetcher fetcher,
             Ticker ticker,
@@ -38,6 +41,7 @@ final class JobScan {
             InstantSource clock,
             Faults faults) {
         this.claims = claims;
+        this.unassigned = unassigned;
         this.isOurs = isOurs;
         this.fetcher = fetcher;
         this.ticker = ticker;
@@ -72,7 +76,12 @@ final class JobScan {
 
     private void scan() {
         try {
-            claims.forEachPending(() -> !stopped, this::look);
+            claims.forEachPending(
+                    () -> !stopped, head -> look(claims, head, overdue -> Optional.of(JobEnding.EXPIRED)));
+            if (unassigned != null) {
+                JobClaims shared = unassigned.claims();
+                shared.forEachPending(() -> !stopped, head -> look(shared, head, unassigned::expiryOf));
+            }
         } catch (StoreUnavailableException e) {
             // The store has counted and reported it, and the next scan starts over.
         } finally {
@@ -81,15 +90,14 @@ final class JobScan {
     }
 
     /** Even an overdue job is asked about first, so that one which ended late is still billed. */
-    private void look(JobHead head) {
+    private void look(JobClaims from, JobHead head, Function<JobHead, Optional<JobEnding>> expiry) {
         if (!isOurs.test(head)) {
             return;
         }
         Optional<JobEnding> ending = fetcher.endingOf(head.job())
-                .or(() ->
-                        clock.instant().isBefore(head.deadline()) ? Optional.empty() : Optional.of(JobEnding.EXPIRED));
+                .or(() -> clock.instant().isBefore(head.deadline()) ? Optional.empty() : expiry.apply(head));
         if (ending.isPresent() && !stopped) {
-            claims.finishAndAwait(head, ending.get());
+            from.finishAndAwait(head, ending.get());
         }
     }
 }

@@ -22,13 +22,17 @@ import java.util.Objects;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.atomic.AtomicReference;
+import java.util.function.BiFunction;
+import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /** What calls do to background jobs: one call creates a job, and others look it up and see it end. */
 final class Jobs {
     private final String origin = Tokens.random(8);
     private final Store store;
+    private final JobStore own;
     private final JobClaims claims;
+    private final @Nullable UnassignedJobs unassigned;
     private final Trees trees;
     private final DeferredEntries deferred;
     private final Settlements settlements;
@@ -42,6 +46,7 @@ final class Jobs {
     Jobs(
             Store store,
             JobClaims claims,
+            @Nullable UnassignedJobs unassigned,
             Trees trees,
             DeferredEntries deferred,
             Settlements settlements,
@@ -52,6 +57,8 @@ final class Jobs {
             Faults faults) {
         this.store = store;
         this.claims = claims;
+        this.unassigned = unassigned;
+        own = store.jobs(settings.jobNamespace());
         this.trees = trees;
         this.deferred = deferred;
         this.settlements = settlements;
@@ -85,7 +92,10 @@ final class Jobs {
     /** Hands a creating call's entry to the store, or else writes it now. */
     void defer(String responseId, @Nullable String owner, JobEntry job) {
         DeferredEntries.Held held = deferred.hold(job.entry(), () -> {});
-        Standing standing = job.standing();
+        held.guard(() -> handOver(held, responseId, owner, job.standing()));
+    }
+
+    private void handOver(DeferredEntries.Held held, String responseId, @Nullable String owner, Standing standing) {
         if (closed && !store.isDurable()) {
             writeUnfinished(held, standing, true);
             return;
@@ -94,7 +104,7 @@ final class Jobs {
             trees.keep(standing.place(), lifetime(settings));
         }
         JobHead head = new JobHead(
-                new BackgroundJob(responseId, job.entry().deployment(), owner),
+                new BackgroundJob(responseId, held.entry().deployment(), owner),
                 clock.instant().plus(settings.jobTtl()),
                 origin);
         JobEntry kept = new JobEntry(held.entry(), standing);
@@ -102,7 +112,7 @@ final class Jobs {
                 .thenCompose(first -> first == JobStore.Put.FULL
                         ? put(head, kept.withoutBodies())
                         : CompletableFuture.completedFuture(first));
-        Store.whenDone(
+        held.whenDone(
                 answer,
                 put -> {
                     switch (put) {
@@ -138,22 +148,34 @@ final class Jobs {
         String holder = Tokens.random(8);
         retries.start(() -> {
             JobEnding ending = JobEnding.answered(outcome, usage, bodies.getAndSet(afterFailure));
-            return claims.pendingIn(JobHead.fileOf(id)).thenCompose(heads -> {
-                List<JobHead> fetched = heads.stream()
-                        .filter(head -> head.isFetchedBy(owner, deployment))
-                        .toList();
-                // A fetch that could mean either of two jobs leaves both to the scan.
-                return fetched.size() == 1
-                        ? claims.finish(fetched.get(0), ending, holder)
-                        : CompletableFuture.completedFuture(false);
-            });
+            return finishFetched(
+                    id, head -> head.isFetchedBy(owner, deployment), (from, head) -> from.finish(head, ending, holder));
         });
+    }
+
+    /** Looks among the unassigned jobs only if this module has no such job of its own, pending or written. */
+    private CompletableFuture<Boolean> finishFetched(
+            String id, Predicate<JobHead> isMeant, BiFunction<JobClaims, JobHead, CompletableFuture<Boolean>> finish) {
+        String file = JobHead.fileOf(id);
+        CompletableFuture<JobClaims> keeper = unassigned == null
+                ? CompletableFuture.completedFuture(claims)
+                : claims.has(file, isMeant).thenApply(has -> has ? claims : unassigned.claims());
+        return keeper.thenCompose(from -> from.pendingIn(file).thenCompose(heads -> {
+            List<JobHead> fetched = heads.stream().filter(isMeant).toList();
+            // A fetch that could mean either of two jobs leaves both to the scan.
+            return fetched.size() == 1 ? finish.apply(from, fetched.get(0)) : CompletableFuture.completedFuture(false);
+        }));
     }
 
     /** Waits for the store. Of several jobs with one id, the first keeps it. */
     Optional<BackgroundJob> find(String responseId) {
+        String file = JobHead.fileOf(responseId);
+        CompletableFuture<List<JobStore.Filed>> found = own.find(file);
+        if (unassigned != null) {
+            found = found.thenCombine(unassigned.store().find(file), (ours, others) -> ours.isEmpty() ? others : ours);
+        }
         try {
-            return Store.await(store.jobs().find(JobHead.fileOf(responseId))).stream()
+            return Store.await(found).stream()
                     .findFirst()
                     .map(filed -> JobRecords.readHead(filed.head()).job());
         } catch (UnreadableRecordException e) {
@@ -179,7 +201,7 @@ final class Jobs {
     }
 
     private CompletableFuture<JobStore.Put> put(JobHead head, JobEntry job) {
-        return store.jobs().put(head.address(), JobRecords.write(head), JobRecords.write(job), lifetime(settings));
+        return own.put(head.address(), JobRecords.write(head), JobRecords.write(job), lifetime(settings));
     }
 
     /** Usage so far is left out wherever a stored copy of the job may yet be billed for it. */

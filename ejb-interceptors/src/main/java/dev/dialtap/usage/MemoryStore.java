@@ -1,6 +1,7 @@
 package dev.dialtap.usage;
 
 import java.time.InstantSource;
+import org.jspecify.annotations.Nullable;
 
 /** The store of a single server, bounded in bytes. It answers on the calling thread. */
 final class MemoryStore implements Store {
@@ -18,7 +19,7 @@ final class MemoryStore implements Store {
     }
 
     @Override
-    public JobStore jobs() {
+    public JobStore jobs(@Nullable String namespace) {
         return jobs;
     }
 

@@ -1,29 +1,41 @@
 package dev.dialtap.usage;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import java.net.URLEncoder;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.HexFormat;
 import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Jobs in Redis; {@code jobs.lua} has the rules. A file's first hexadecimal digit is its shard. A shard's files and its
- * index share a cluster slot, so that one script changes both, and the shards spread over the nodes.
+ * index share a cluster slot, so that one script changes both, and the shards spread over the nodes. The slot does
+ * not depend on the namespace.
  */
 final class RedisJobs implements JobStore {
     private static final Bytes SCRIPT = ScriptCall.load("jobs.lua");
     private static final int SHARDS = 16;
+    private static final String ROOT = "dialtap:";
 
     private final RedisLink link;
+    private final String root;
 
-    RedisJobs(RedisLink link) {
+    RedisJobs(RedisLink link, @Nullable String namespace) {
         this.link = link;
+        root = namespace == null ? ROOT : ROOT + encode(namespace) + ":";
     }
 
     @Override
     public CompletableFuture<Put> put(Address address, Bytes head, Bytes entry, Duration ttl) {
-        return link.run(call("put", address.file())
+        String file = address.file();
+        String prefix = prefix(root, shardOf(file));
+        return link.run(new ScriptCall(SCRIPT, prefix + "pending", prefix + file, prefix(ROOT, shardOf(file)) + file)
+                        .with("put")
+                        .with(file)
                         .with(address.slot())
                         .with(head)
                         .with(entry)
@@ -66,8 +78,14 @@ final class RedisJobs implements JobStore {
         return pending(after.isEmpty() ? 0 : shardOf(after), after);
     }
 
+    /** How long until Redis drops the file; negative if it has. */
+    CompletableFuture<Duration> timeLeft(String file) {
+        return link.run(call("time_left", file))
+                .thenApply(answer -> Duration.ofMillis(Long.parseLong(ScriptCall.text(answer.get(0)))));
+    }
+
     private CompletableFuture<List<String>> pending(int shard, String after) {
-        return link.run(new ScriptCall(SCRIPT, prefix(shard) + "pending")
+        return link.run(new ScriptCall(SCRIPT, prefix(root, shard) + "pending")
                         .with("pending")
                         .with(after)
                         .with(PAGE))
@@ -77,8 +95,8 @@ final class RedisJobs implements JobStore {
                                 files.stream().map(ScriptCall::text).toList()));
     }
 
-    private static ScriptCall call(String operation, String file) {
-        String prefix = prefix(shardOf(file));
+    private ScriptCall call(String operation, String file) {
+        String prefix = prefix(root, shardOf(file));
         return new ScriptCall(SCRIPT, prefix + "pending", prefix + file)
                 .with(operation)
                 .with(file);
@@ -88,7 +106,12 @@ final class RedisJobs implements JobStore {
         return HexFormat.fromHexDigit(file.charAt(0));
     }
 
-    private static String prefix(int shard) {
-        return "dialtap:{jobs-" + Integer.toHexString(shard) + "}:";
+    private static String prefix(String root, int shard) {
+        return root + "{jobs-" + Integer.toHexString(shard) + "}:";
+    }
+
+    /** Braces would choose the cluster slot, a colon would end the name, and a star would widen a key pattern. */
+    private static String encode(String namespace) {
+        return URLEncoder.encode(namespace, UTF_8).replace("*", "%2A").replace("%2F", "/");
     }
 }

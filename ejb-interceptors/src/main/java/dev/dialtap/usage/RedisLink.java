@@ -91,7 +91,10 @@ final class RedisLink implements AutoCloseable {
     private void send(ScriptCall call, CompletableFuture<List<Bytes>> reply) {
         try {
             if (!reply.isDone()) {
-                Store.whenDone(client.run(call), reply::complete, reply::completeExceptionally);
+                CompletableFuture<?> unused = client.run(call)
+                        .handle((answer, failure) -> failure == null
+                                ? reply.complete(answer)
+                                : reply.completeExceptionally(Store.unwrap(failure)));
             }
         } catch (RuntimeException e) {
             reply.completeExceptionally(e);

@@ -1,15 +1,15 @@
 package dev.dialtap.usage;
 
+import org.jspecify.annotations.Nullable;
+
 /** The store that servers share. Each operation is one run of a script. */
 final class RedisStore implements Store {
     private final RedisLink link;
     private final RedisTrees trees;
-    private final RedisJobs jobs;
 
     RedisStore(RedisLink link, Limits limits) {
         this.link = link;
         trees = new RedisTrees(link, limits.treeSize());
-        jobs = new RedisJobs(link);
     }
 
     @Override
@@ -18,8 +18,8 @@ final class RedisStore implements Store {
     }
 
     @Override
-    public JobStore jobs() {
-        return jobs;
+    public RedisJobs jobs(@Nullable String namespace) {
+        return new RedisJobs(link, namespace);
     }
 
     @Override

@@ -63,7 +63,16 @@ final class Retries {
     }
 
     private void attempt(Attempt attempt, Runnable whenOver) {
-        Store.whenDone(track(attempt.operation().get()), done -> whenOver.run(), failure -> {
+        CompletableFuture<?> answer;
+        try {
+            answer = attempt.operation().get();
+        } catch (RuntimeException e) {
+            // A bug, which repeating would not cure. The rest of a batch must still go out.
+            faults.report("writing to the usage store", e);
+            whenOver.run();
+            return;
+        }
+        Store.whenDone(track(answer), faults, done -> whenOver.run(), failure -> {
             whenOver.run();
             keep(attempt);
         });

@@ -40,7 +40,8 @@ final class Settlements {
         boolean waits = below != null && (below.hasOpen() || below.isShared());
         trees.end(place, carried.plus(Rollup.ownShareOf(entry)), below != null && below.isShared());
         if (below != null && waits) {
-            new Wait(deferred.hold(entry, () -> {}), place, below).look();
+            DeferredEntries.Held held = deferred.hold(entry, () -> {});
+            held.guard(() -> new Wait(held, place, below).look());
         } else {
             deferred.skip(below == null ? entry : below.close().addTo(entry));
         }
@@ -48,6 +49,10 @@ final class Settlements {
 
     /** Settles a background job, whose entry is already held. */
     void settle(DeferredEntries.Held held, Standing standing) {
+        held.guard(() -> reportAndWait(held, standing));
+    }
+
+    private void reportAndWait(DeferredEntries.Held held, Standing standing) {
         Place place = standing.place();
         Subtotal below = new Subtotal(place.call(), treeSize);
         below.add(standing.below());
@@ -80,7 +85,7 @@ final class Settlements {
             } else if (!below.isShared()) {
                 finish(List.of());
             } else {
-                Store.whenDone(
+                held.whenDone(
                         trees.collect(place, over),
                         reports -> reports.ifPresentOrElse(this::finish, this::lookLater),
                         failure -> {
@@ -97,7 +102,7 @@ final class Settlements {
         private void lookLater() {
             Duration now = pause;
             pause = now.compareTo(LONGEST_PAUSE.dividedBy(2)) < 0 ? now.multipliedBy(2) : LONGEST_PAUSE;
-            ticker.after(now, this::look);
+            ticker.after(now, () -> held.guard(this::look));
         }
 
         private void finish(List<Rollup> fromStore) {

@@ -3,9 +3,11 @@ package dev.dialtap.usage;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.dialtap.api.StoreUnavailableException;
+import dev.dialtap.status.Faults;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionException;
 import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Where call trees and jobs are kept. No operation blocks or throws: its future completes within the store's time
@@ -14,7 +16,8 @@ import java.util.function.Consumer;
 interface Store extends AutoCloseable {
     TreeStore trees();
 
-    JobStore jobs();
+    /** The jobs of a namespace, or with null those that have none. The store in memory serves one application, and has no namespaces. */
+    JobStore jobs(@Nullable String namespace);
 
     boolean isUp();
 
@@ -32,18 +35,29 @@ interface Store extends AutoCloseable {
         }
     }
 
-    /** The handlers may run on this thread or on one of the store's, and must not block. */
-    static <T> void whenDone(CompletableFuture<T> answer, Consumer<T> onAnswer, Consumer<Throwable> onFailure) {
-        CompletableFuture<?> unused = answer.whenComplete((value, failure) -> {
+    /**
+     * The handlers may run on this thread or on one of the store's, and must not block. What they throw is reported, as
+     * is a failure that did not come from the store.
+     */
+    static <T> void whenDone(
+            CompletableFuture<T> answer, Faults faults, Consumer<T> onAnswer, Consumer<Throwable> onFailure) {
+        String activity = "handling an answer of the usage store";
+        CompletableFuture<?> unused = answer.whenComplete((value, failure) -> faults.guard(activity, () -> {
             if (failure == null) {
                 onAnswer.accept(value);
-            } else {
-                onFailure.accept(
-                        failure instanceof CompletionException
-                                ? requireNonNullElse(failure.getCause(), failure)
-                                : failure);
+                return;
             }
-        });
+            Throwable cause = unwrap(failure);
+            if (!(cause instanceof StoreUnavailableException)) {
+                faults.report(activity, cause);
+            }
+            onFailure.accept(cause);
+        }));
+    }
+
+    /** The failure itself, without the wrapper that a dependent future puts around it. */
+    static Throwable unwrap(Throwable failure) {
+        return failure instanceof CompletionException ? requireNonNullElse(failure.getCause(), failure) : failure;
     }
 
     /** Whether an operation that failed so may have taken effect all the same. Only one that was sent has a cause. */

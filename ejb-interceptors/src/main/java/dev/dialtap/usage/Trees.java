@@ -3,6 +3,7 @@ package dev.dialtap.usage;
 import dev.dialtap.api.NestingLimitException;
 import dev.dialtap.api.StoreUnavailableException;
 import dev.dialtap.call.Ancestry;
+import dev.dialtap.status.Faults;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
@@ -16,11 +17,13 @@ final class Trees {
     private final Retries retries;
     private final Duration ttl;
     private final int mostCalls;
+    private final Faults faults;
 
     /** A call that was let in by a key. */
     record Joined(CallKey key, Place place, Ancestry ancestry) {}
 
-    Trees(TreeStore store, Retries retries, Duration ttl, int mostCalls) {
+    Trees(TreeStore store, Retries retries, Duration ttl, int mostCalls, Faults faults) {
+        this.faults = faults;
         this.store = store;
         this.retries = retries;
         this.ttl = ttl;
@@ -61,7 +64,7 @@ final class Trees {
     /** Tells the ancestors in the store, if there are any, to wait for a call that began in this process. */
     void enter(Place place, Runnable ifUntold) {
         if (!place.above().isEmpty()) {
-            Store.whenDone(store.enter(place, ttl), entered -> {}, failure -> ifUntold.run());
+            Store.whenDone(store.enter(place, ttl), faults, entered -> {}, failure -> ifUntold.run());
         }
     }
 

@@ -25,7 +25,8 @@ end
 local run = {}
 
 function run.put(slot, head, entry, ttl, most_slots)
-  if is_pending(slot) then return {'DUPLICATE'} end
+  -- KEYS[3] is the same file without a namespace, where an earlier release may have stored this job.
+  if is_pending(slot) or redis.call('HEXISTS', KEYS[3], 'entry:' .. slot) == 1 then return {'DUPLICATE'} end
   local all = slots()
   if not get('head:' .. slot) then
     if #all >= tonumber(most_slots) then return {'FULL'} end
@@ -61,6 +62,10 @@ function run.complete(slot, holder)
   if get('holder:' .. slot) ~= holder then return end
   redis.call('HDEL', jobs, 'entry:' .. slot, 'holder:' .. slot, 'lease:' .. slot)
   unlist_if_done()
+end
+
+function run.time_left()
+  return {string.format('%.0f', redis.call('PTTL', jobs))}
 end
 
 function run.pending(page)

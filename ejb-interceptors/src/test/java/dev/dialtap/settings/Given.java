@@ -68,7 +68,7 @@ public final class Given {
         logged.clear();
         logger.setFilter(line -> !logged.add(line));
         try {
-            return Settings.read(config(), OUTPUT, HEAP);
+            return Settings.read(config(), OUTPUT, HEAP, null);
         } finally {
             logger.setFilter(before);
         }

@@ -32,7 +32,7 @@ class SettingsPageTest {
         Lookup lookup = new Lookup(
                 Given.properties(PROVIDER, "pricing.<deployment>.prompt=1").config());
 
-        Settings.read(new Reading(lookup), Given.OUTPUT, Given.HEAP);
+        Settings.read(new Reading(lookup), Given.OUTPUT, Given.HEAP, null);
 
         assertThat(documented.keySet()).containsExactlyInAnyOrderElementsOf(lookup.knownKeys());
     }

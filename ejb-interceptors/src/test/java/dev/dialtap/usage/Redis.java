@@ -13,6 +13,7 @@ import java.net.InetAddress;
 import java.net.ServerSocket;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.TreeMap;
@@ -25,7 +26,11 @@ import redis.embedded.core.ExecutableProvider;
 /** A real Redis on a free loopback port: {@code redis-server} from the PATH, else the one that Maven brings. */
 final class Redis implements AutoCloseable {
     /** The rights that the manual asks for. */
-    static final String LEAST_RIGHTS = "+eval +@hash +@sortedset +@connection +pttl +pexpire +unlink +cluster +info";
+    static final String LEAST_RIGHTS =
+            "~dialtap:* +eval +ping +hget +hset +hsetnx +hdel +hexists +hincrby +zadd +zrem +zrangebylex +pttl +pexpire +unlink";
+
+    /** The further rights that it asks for on a cluster. */
+    static final String CLUSTER_RIGHTS = "+cluster +info +@connection";
 
     private static final String PROGRAM = program();
     private static final RedisClient CLIENT = RedisClient.create();
@@ -94,6 +99,12 @@ final class Redis implements AutoCloseable {
                     .sync();
         }
         return commands;
+    }
+
+    /** From now on it keeps its connections open and answers nothing. */
+    void silence() {
+        commands().clientPause(Duration.ofHours(1).toMillis());
+        commands = null;
     }
 
     long scriptsRun() {

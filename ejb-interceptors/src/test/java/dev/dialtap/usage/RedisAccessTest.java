@@ -66,8 +66,7 @@ class RedisAccessTest {
     @ParameterizedTest
     @ValueSource(strings = {"redis://:p%40ss%2Fword@%s", "redis://p%40ss%2Fword@%s/3", "redis://tap:secret@%s"})
     void logsInWithAPasswordOrAsAUserWithTheDocumentedRights(String uri) throws IOException {
-        try (Redis redis =
-                Redis.start(folder, "requirepass p@ss/word", "user tap on >secret ~dialtap:* " + Redis.LEAST_RIGHTS)) {
+        try (Redis redis = Redis.start(folder, "requirepass p@ss/word", "user tap on >secret " + Redis.LEAST_RIGHTS)) {
             assertWorks(uri.replace("%s", "127.0.0.1:" + redis.port()));
         }
     }

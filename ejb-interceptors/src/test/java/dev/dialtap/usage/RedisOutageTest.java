@@ -68,12 +68,13 @@ class RedisOutageTest extends OnRedis {
     @Test
     void silentFromTheStartNoModelCallWaits() throws IOException {
         relay.loseRequests();
-        Site.Server server = site.timingOutAfter(Duration.ofHours(1)).starting(relay.uri(), false);
+        Site.Server server = site.starting(relay.uri(), false);
 
         server.call(model(3));
         server.call(fetch(finished(ID)));
 
         assertThat(site.entries()).hasSize(2);
+        assertThat(server.count(Meter.STORE_FAILURES)).as("waits that ran out").isZero();
         relay.mend();
     }
 

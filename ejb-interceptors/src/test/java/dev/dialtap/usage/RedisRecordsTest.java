@@ -59,7 +59,8 @@ class RedisRecordsTest extends OnRedis {
 
         assertThat(server.accounting.job(ID)).isPresent();
         assertThat(redis.commands().keys("*"))
-                .allMatch(key -> key.matches("dialtap:(tree:[0-9a-f]{32}|\\{jobs-[0-9a-f]}:(pending|[0-9a-f]{64}))"));
+                .allMatch(key ->
+                        key.matches("dialtap:(tree:[0-9a-f]{32}|shop:\\{jobs-[0-9a-f]}:(pending|[0-9a-f]{64}))"));
         assertThat(ttls())
                 .hasSize(3)
                 .allSatisfy(ttl ->

@@ -28,7 +28,7 @@ class RedisSentinelTest extends StoreContract {
 
     @BeforeAll
     void openStore(@TempDir Path folder) throws IOException {
-        String user = "user tap on >secret ~dialtap:* " + Redis.LEAST_RIGHTS;
+        String user = "user tap on >secret " + Redis.LEAST_RIGHTS;
         primary = Redis.start(folder, user, "repl-diskless-sync-delay 0");
         replica = Redis.start(folder, user, "replicaof 127.0.0.1 " + primary.port());
         Soon.until(() -> replica.commands().info("replication").contains("master_link_status:up"));

@@ -46,7 +46,7 @@ final class Relay implements AutoCloseable {
     }
 
     /** Ends the connections that have lost bytes, and carries new ones whole. */
-    void mend() throws IOException {
+    synchronized void mend() throws IOException {
         trigger = null;
         passesRequests = true;
         passesReplies = true;
@@ -56,7 +56,7 @@ final class Relay implements AutoCloseable {
     }
 
     @Override
-    public void close() throws IOException {
+    public synchronized void close() throws IOException {
         listener.close();
         mend();
         threads.shutdown();
@@ -67,12 +67,21 @@ final class Relay implements AutoCloseable {
             while (true) {
                 Socket client = listener.accept();
                 Socket server = new Socket(InetAddress.getLoopbackAddress(), redisPort);
-                sockets.addAll(List.of(client, server));
-                threads.execute(() -> carry(client, server, () -> passesRequests));
-                threads.execute(() -> carry(server, client, () -> passesReplies));
+                connect(client, server);
             }
         } catch (IOException closed) {
             // The test is over.
+        }
+    }
+
+    /** A connection that arrives during the close is ended too: left open and silent, its client would wait on it. */
+    private synchronized void connect(Socket client, Socket server) throws IOException {
+        sockets.addAll(List.of(client, server));
+        if (listener.isClosed()) {
+            mend();
+        } else {
+            threads.execute(() -> carry(client, server, () -> passesRequests));
+            threads.execute(() -> carry(server, client, () -> passesReplies));
         }
     }
 

@@ -22,6 +22,7 @@ import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
+import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.concurrent.atomic.AtomicReference;
 import org.junit.jupiter.api.extension.AfterEachCallback;
@@ -42,6 +43,9 @@ final class Site implements AfterEachCallback {
     private final ExecutorService executor = Executors.newCachedThreadPool();
     private Limits limits = Limits.STANDARD;
     private Duration timeout = Duration.ofSeconds(20);
+    private String namespace = "shop";
+    private final AtomicInteger readingsUntilFault = new AtomicInteger();
+    private int expectedFaults;
 
     Site limitedTo(Limits changed) {
         limits = changed;
@@ -51,6 +55,18 @@ final class Site implements AfterEachCallback {
     Site timingOutAfter(Duration changed) {
         timeout = changed;
         return this;
+    }
+
+    /** Servers that start from now on keep their jobs in this namespace, or with null in none. */
+    Site inNamespace(String changed) {
+        namespace = changed;
+        return this;
+    }
+
+    /** Makes one reading of the clock throw, counted from now, as a stand-in for any bug at that place. */
+    void failClockAt(int reading) {
+        readingsUntilFault.set(reading);
+        expectedFaults++;
     }
 
     /** A server on this Redis, or with null on a store in memory, once that store answers. */
@@ -102,13 +118,20 @@ final class Site implements AfterEachCallback {
     public void afterEach(ExtensionContext context) {
         stop();
         executor.shutdown();
-        assertThat(sum(Meter.FAULTS)).as("faults").isZero();
+        assertThat(sum(Meter.FAULTS)).as("faults").isEqualTo(expectedFaults);
         assertThat(sum(Meter.DEFERRED)).as("deferred entries").isZero();
         assertThat(entries().size() + sum(Meter.JOBS_STORED) - sum(Meter.JOBS_CLAIMED))
                 .as("calls accounted for")
                 .isEqualTo(servers.stream()
                         .mapToLong(server -> server.settled.get())
                         .sum());
+    }
+
+    private Instant readClock() {
+        if (readingsUntilFault.decrementAndGet() == 0) {
+            throw new IllegalStateException();
+        }
+        return now.get();
     }
 
     private long sum(Meter meter) {
@@ -140,7 +163,8 @@ final class Site implements AfterEachCallback {
                     timeout,
                     CHILD_WAIT,
                     JOB_TTL,
-                    SCAN_INTERVAL);
+                    SCAN_INTERVAL,
+                    namespace);
             accounting = new Accounting(
                     settings,
                     stores,
@@ -149,7 +173,7 @@ final class Site implements AfterEachCallback {
                     () -> sources,
                     meters,
                     new Faults(meters, now::get),
-                    now::get,
+                    Site.this::readClock,
                     MAX_BODY_BYTES);
             servers.add(this);
         }

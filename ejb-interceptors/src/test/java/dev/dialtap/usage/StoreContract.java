@@ -46,10 +46,10 @@ abstract class StoreContract {
         stores = new Stores(meters, new Faults(meters, clock), new Limits(MOST_CALLS, 1, 1, 10_000_000));
         store = stores.open(
                 new UsageSettings(
-                        name -> Optional.empty(), redisUri, cluster, TTL, Duration.ofSeconds(20), TTL, TTL, TTL),
+                        name -> Optional.empty(), redisUri, cluster, TTL, Duration.ofSeconds(20), TTL, TTL, TTL, null),
                 clock);
         trees = store.trees();
-        jobs = store.jobs();
+        jobs = store.jobs("shop");
         Soon.until(store::isUp);
     }
 

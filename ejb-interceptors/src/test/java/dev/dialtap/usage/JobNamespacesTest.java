@@ -1,0 +1,155 @@
+package dev.dialtap.usage;
+
+import static dev.dialtap.usage.Results.fetch;
+import static dev.dialtap.usage.Results.finished;
+import static dev.dialtap.usage.Results.queued;
+import static dev.dialtap.usage.Results.stored;
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.dialtap.api.BackgroundJobSource;
+import dev.dialtap.call.Bodies;
+import dev.dialtap.call.CallResult;
+import dev.dialtap.call.Entry;
+import dev.dialtap.call.Outcome;
+import dev.dialtap.status.Meter;
+import io.lettuce.core.cluster.SlotHash;
+import java.io.ByteArrayInputStream;
+import java.util.List;
+import java.util.Optional;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.stream.IntStream;
+import org.junit.jupiter.api.Test;
+
+/** Applications that share a Redis. A server without a namespace uses the keys of releases that had none. */
+class JobNamespacesTest extends OnRedis {
+    private static final String ID = "resp_1";
+    private static final BackgroundJobSource ALL_FINISHED = job ->
+            Optional.of(new ByteArrayInputStream(finished(job.responseId()).getBytes(UTF_8)));
+
+    @Test
+    void anApplicationNeitherSeesNorTakesAnothersJob() {
+        Site.Server shop = server("shop");
+        Site.Server desk = server("desk");
+        CallResult created = shop.startJob(queued(ID));
+        site.letPass(Site.JOB_TTL);
+
+        assertThat(desk.accounting.job(ID)).isEmpty();
+        desk.call(fetch(finished(ID)));
+        desk.scan(ALL_FINISHED);
+        // The second of these is found by a scan that began after another had passed over all jobs.
+        site.entryOf(desk.startJob(queued("resp_2")));
+        site.entryOf(desk.startJob(queued("resp_3")));
+        desk.stop();
+        assertThat(site.entriesOf(created)).isEmpty();
+
+        shop.scan(ALL_FINISHED);
+        assertThat(site.entryOf(created).charges().price()).hasToString("5");
+    }
+
+    @Test
+    void twoApplicationsMayEachHaveAJobWithOneId() {
+        for (Site.Server server : List.of(server("shop"), server("desk"))) {
+            server.call(queued(ID));
+            Soon.until(() -> server.count(Meter.JOBS_STORED) + server.entries.size() > 0);
+            assertThat(server.entries).isEmpty();
+        }
+    }
+
+    @Test
+    void aNamespaceIsOnlyTextInAKey() {
+        server("a{b}:* ü/%").startJob(queued(ID));
+
+        String shard = "jobs-" + JobHead.fileOf(ID).charAt(0);
+        assertThat(redis.commands().keys("*")).hasSize(2).allSatisfy(key -> {
+            assertThat(key).startsWith("dialtap:a%7Bb%7D%3A%2A+%C3%BC/%25:{" + shard + "}:");
+            assertThat(SlotHash.getSlot(key)).isEqualTo(SlotHash.getSlot(shard));
+        });
+    }
+
+    @Test
+    void anOldJobIsFoundAndBilledOnceByItsFetches() {
+        CallResult created = server(null).startJob(queued(ID));
+        assertThat(redis.commands().keys("dialtap:{jobs-?}:*")).hasSize(2);
+        Site.Server shop = server("shop");
+
+        assertThat(shop.accounting.job(ID)).isPresent();
+        assertThat(site.entryOf(shop.call(queued(ID))).charges().partial())
+                .as("a second call that is answered with its id")
+                .isTrue();
+        shop.call(fetch(finished(ID)));
+        shop.call(fetch(finished(ID)));
+        site.stop();
+
+        assertThat(site.entryOf(created).charges().price()).hasToString("5");
+        assertThat(redis.contents()).doesNotContain("pending");
+    }
+
+    @Test
+    void anOverdueOldJobIsLeftForTheApplicationWhoseSourceKnowsIt() {
+        CallResult ended = server(null).startJob(queued(ID));
+        site.letPass(Site.JOB_TTL);
+        AtomicInteger asked = new AtomicInteger();
+        server("desk").scan(job -> {
+            asked.incrementAndGet();
+            return Optional.empty();
+        });
+        Soon.until(() -> asked.get() > 4 || !site.entries().isEmpty());
+        assertThat(site.entries()).isEmpty();
+
+        Site.Server shop = server("shop");
+        shop.scan(ALL_FINISHED);
+
+        assertThat(site.entryOf(ended).charges().price()).hasToString("5");
+        assertThat(shop.entries).hasSize(1);
+    }
+
+    @Test
+    void anOverdueOldJobIsExpiredByTheApplicationWhoseSourceKnowsIt() {
+        CallResult endless = server(null).startJob(queued(ID));
+        site.letPass(Site.JOB_TTL);
+
+        server("shop")
+                .scan(job -> Optional.of(
+                        new ByteArrayInputStream(stored(ID, "in_progress").getBytes(UTF_8))));
+
+        assertThat(site.entryOf(endless).response().outcome()).isEqualTo(Outcome.failed("job_expired"));
+        assertThat(site.entryOf(endless).bodies()).isInstanceOf(Bodies.Kept.class);
+    }
+
+    @Test
+    void anOldJobThatNobodyKnowsIsWrittenWithoutBodiesBeforeRedisDropsIt() {
+        CallResult forgotten = server(null).startJob(queued(ID));
+        site.letPass(Site.JOB_TTL);
+        redis.commands().keys("*").forEach(key -> redis.commands().expire(key, 59));
+
+        server("desk").scan();
+
+        Entry entry = site.entryOf(forgotten);
+        assertThat(entry.response().outcome()).isEqualTo(Outcome.failed("job_expired"));
+        assertThat(entry.bodies()).isEqualTo(Bodies.Omitted.SECURED);
+    }
+
+    @Test
+    void anOldAndANewServerThatRaceBillEachJobOnce() {
+        List<Site.Server> servers = List.of(server(null), server("shop"));
+        List<CallResult> jobs = IntStream.range(0, 40)
+                .mapToObj(index -> servers.get(index % 2).startJob(queued("resp_" + index)))
+                .toList();
+
+        servers.parallelStream().forEach(server -> {
+            server.scan(ALL_FINISHED);
+            jobs.forEach(job -> server.call(fetch(finished(job.response().id()))));
+        });
+        jobs.forEach(site::entryOf);
+        site.stop();
+
+        assertThat(jobs)
+                .allSatisfy(
+                        job -> assertThat(site.entryOf(job).charges().price()).hasToString("5"));
+    }
+
+    private Site.Server server(String namespace) {
+        return site.inNamespace(namespace).server(redis.uri());
+    }
+}

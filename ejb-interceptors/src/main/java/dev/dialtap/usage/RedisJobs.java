@@ -21,10 +21,10 @@ final class RedisJobs implements JobStore {
     private static final int SHARDS = 16;
     private static final String ROOT = "dialtap:";
 
-    private final RedisLink link;
+    private final ScriptRunner link;
     private final String root;
 
-    RedisJobs(RedisLink link, @Nullable String namespace) {
+    RedisJobs(ScriptRunner link, @Nullable String namespace) {
         this.link = link;
         root = namespace == null ? ROOT : ROOT + encode(namespace) + ":";
     }
@@ -89,6 +89,10 @@ final class RedisJobs implements JobStore {
                         .with("pending")
                         .with(after)
                         .with(PAGE))
+                // A shard on a dead node must not hide the shards after it.
+                .exceptionallyCompose(failure -> link.isPartlyUp()
+                        ? CompletableFuture.completedFuture(List.of())
+                        : CompletableFuture.failedFuture(failure))
                 .thenCompose(files -> files.isEmpty() && shard + 1 < SHARDS
                         ? pending(shard + 1, after)
                         : CompletableFuture.completedFuture(

@@ -10,6 +10,7 @@ import java.util.concurrent.Future;
 import java.util.concurrent.Semaphore;
 import java.util.concurrent.TimeoutException;
 import java.util.concurrent.atomic.AtomicReference;
+import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -19,7 +20,7 @@ import org.jspecify.annotations.Nullable;
  * <p>Only the link's own thread calls Lettuce. That keeps operations in order, and Netty's thread locals, which would
  * pin the application's class loader, off the server's threads.
  */
-final class RedisLink implements AutoCloseable {
+final class RedisLink implements ScriptRunner {
     private static final int MOST_UNDERWAY = 20_000;
     private static final Duration CHECK_PAUSE = Duration.ofMillis(100);
     private static final Duration RECONNECT_PAUSE = Duration.ofMillis(500);
@@ -43,30 +44,41 @@ final class RedisLink implements AutoCloseable {
     private volatile boolean closed;
     private long nextConnectNanos = System.nanoTime();
 
-    RedisLink(RedisAddress address, Ticker timer, StoreFailures failures, Faults faults) {
+    RedisLink(LettuceClient client, Duration timeout, Ticker timer, StoreFailures failures, Faults faults) {
         this.timer = timer;
         this.failures = failures;
-        timeout = address.timeout();
-        client = new LettuceClient(address);
+        this.timeout = timeout;
+        this.client = client;
         thread = new Ticker("dialtap-redis", faults);
         checks = thread.every(Duration.ZERO, CHECK_PAUSE, this::check);
     }
 
-    boolean isUp() {
+    @Override
+    public boolean isUp() {
         return !closed && state.get() == State.UP;
     }
 
-    CompletableFuture<List<Bytes>> run(ScriptCall call) {
+    /** A link that is making its first attempt to connect is neither up nor down. */
+    boolean isDown() {
         State now = state.get();
-        if (closed || now == State.SLOW || now == State.BROKEN) {
+        return closed || now == State.SLOW || now == State.BROKEN;
+    }
+
+    @Override
+    public CompletableFuture<List<Bytes>> run(ScriptCall call) {
+        return request(connected -> connected.run(call));
+    }
+
+    <T> CompletableFuture<T> request(Function<LettuceClient, CompletableFuture<T>> command) {
+        if (isDown()) {
             return CompletableFuture.failedFuture(failed(trouble, null));
         }
         if (!room.tryAcquire()) {
             return CompletableFuture.failedFuture(failures.count("too many operations are waiting for Redis", null));
         }
-        CompletableFuture<List<Bytes>> reply = new CompletableFuture<>();
+        CompletableFuture<T> reply = new CompletableFuture<>();
         Future<?> alarm = timer.cancellable(timeout, () -> reply.completeExceptionally(new TimeoutException()));
-        thread.after(Duration.ZERO, () -> send(call, reply));
+        thread.after(Duration.ZERO, () -> send(command, reply));
         if (closed) {
             reply.completeExceptionally(new CancellationException());
         }
@@ -88,10 +100,10 @@ final class RedisLink implements AutoCloseable {
         thread.close();
     }
 
-    private void send(ScriptCall call, CompletableFuture<List<Bytes>> reply) {
+    private <T> void send(Function<LettuceClient, CompletableFuture<T>> command, CompletableFuture<T> reply) {
         try {
             if (!reply.isDone()) {
-                CompletableFuture<?> unused = client.run(call)
+                CompletableFuture<?> unused = command.apply(client)
                         .handle((answer, failure) -> failure == null
                                 ? reply.complete(answer)
                                 : reply.completeExceptionally(Store.unwrap(failure)));
@@ -134,7 +146,7 @@ final class RedisLink implements AutoCloseable {
         }
     }
 
-    /** A new connection asks Sentinel or the cluster afresh, which is how a failover is followed. */
+    /** A new connection asks Sentinel afresh, which is how a failover is followed. */
     private void connect() {
         // If Redis merely closed an idle connection, operations wait for the new one rather than fail.
         state.compareAndSet(State.UP, State.STARTING);

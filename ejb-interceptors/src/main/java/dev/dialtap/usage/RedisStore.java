@@ -4,10 +4,10 @@ import org.jspecify.annotations.Nullable;
 
 /** The store that servers share. Each operation is one run of a script. */
 final class RedisStore implements Store {
-    private final RedisLink link;
+    private final ScriptRunner link;
     private final RedisTrees trees;
 
-    RedisStore(RedisLink link, Limits limits) {
+    RedisStore(ScriptRunner link, Limits limits) {
         this.link = link;
         trees = new RedisTrees(link, limits.treeSize());
     }
@@ -25,6 +25,11 @@ final class RedisStore implements Store {
     @Override
     public boolean isUp() {
         return link.isUp();
+    }
+
+    @Override
+    public boolean isPartlyUp() {
+        return link.isPartlyUp();
     }
 
     @Override

@@ -9,10 +9,10 @@ import java.util.concurrent.CompletableFuture;
 final class RedisTrees implements TreeStore {
     private static final Bytes SCRIPT = ScriptCall.load("tree.lua");
 
-    private final RedisLink link;
+    private final ScriptRunner link;
     private final int mostCalls;
 
-    RedisTrees(RedisLink link, int mostCalls) {
+    RedisTrees(ScriptRunner link, int mostCalls) {
         this.link = link;
         this.mostCalls = mostCalls;
     }

@@ -99,7 +99,7 @@ final class Retries {
 
     private void repeat(int most) {
         List<Attempt> batch = new ArrayList<>();
-        if (store.isUp()) {
+        if (store.isPartlyUp()) {
             waiting.drainTo(batch, most);
         }
         Instant now = clock.instant();

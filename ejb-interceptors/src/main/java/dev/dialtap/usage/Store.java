@@ -21,6 +21,11 @@ interface Store extends AutoCloseable {
 
     boolean isUp();
 
+    /** Whether some records can be reached, as on a cluster that has lost a node. */
+    default boolean isPartlyUp() {
+        return isUp();
+    }
+
     /** Whether what it holds outlives the application. */
     boolean isDurable();
 

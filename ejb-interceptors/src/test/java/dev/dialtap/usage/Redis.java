@@ -30,7 +30,7 @@ final class Redis implements AutoCloseable {
             "~dialtap:* +eval +ping +hget +hset +hsetnx +hdel +hexists +hincrby +zadd +zrem +zrangebylex +pttl +pexpire +unlink";
 
     /** The further rights that it asks for on a cluster. */
-    static final String CLUSTER_RIGHTS = "+cluster +info +@connection";
+    static final String CLUSTER_RIGHTS = "+cluster|nodes +asking";
 
     private static final String PROGRAM = program();
     private static final RedisClient CLIENT = RedisClient.create();

@@ -64,9 +64,19 @@ class RedisAccessTest {
     }
 
     @ParameterizedTest
-    @ValueSource(strings = {"redis://:p%40ss%2Fword@%s", "redis://p%40ss%2Fword@%s/3", "redis://tap:secret@%s"})
+    @ValueSource(
+            strings = {
+                "redis://:p%40ss%2Fword@%s",
+                "redis://p%40ss%2Fword@%s/3",
+                "redis://tap:secret@%s",
+                "redis://db:secret@%s/3"
+            })
     void logsInWithAPasswordOrAsAUserWithTheDocumentedRights(String uri) throws IOException {
-        try (Redis redis = Redis.start(folder, "requirepass p@ss/word", "user tap on >secret " + Redis.LEAST_RIGHTS)) {
+        try (Redis redis = Redis.start(
+                folder,
+                "requirepass p@ss/word",
+                "user tap on >secret " + Redis.LEAST_RIGHTS,
+                "user db on >secret +select " + Redis.LEAST_RIGHTS)) {
             assertWorks(uri.replace("%s", "127.0.0.1:" + redis.port()));
         }
     }
@@ -77,6 +87,12 @@ class RedisAccessTest {
         try (Redis redis = Redis.start(folder, "requirepass secret")) {
             assertRefused("redis://" + credentials + "127.0.0.1:" + redis.port(), "Redis answered " + code);
         }
+    }
+
+    @Test
+    void theManualAsksForTheTestedRights() throws IOException {
+        assertThat(Files.readString(Path.of("../docs/cost-and-nesting.md")))
+                .contains("\n" + Redis.LEAST_RIGHTS + "\n", "`" + Redis.CLUSTER_RIGHTS + "`");
     }
 
     @Test

@@ -2,10 +2,15 @@ package dev.dialtap.usage;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.dialtap.settings.UsageSettings;
+import dev.dialtap.status.Faults;
+import dev.dialtap.status.Meters;
 import io.lettuce.core.KillArgs;
 import java.io.IOException;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.time.InstantSource;
+import java.util.Optional;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
@@ -35,6 +40,25 @@ class RedisClusterTest extends StoreContract {
                         .handle((found, failure) -> failure == null)
                         .join()));
         assertThat(store.isUp()).isTrue();
+    }
+
+    @Test
+    void closesTheConnectionToASeedThatTheClusterKnowsByAnotherName() {
+        Redis seed = cluster.nodes.get(0);
+        Meters meters = new Meters();
+        try (Stores other = new Stores(meters, new Faults(meters, InstantSource.system()))) {
+            String uri = "redis://tap:secret@localhost:" + seed.port();
+            Store named = other.open(
+                    new UsageSettings(name -> Optional.empty(), uri, true, TTL, TTL, TTL, TTL, TTL, null),
+                    InstantSource.system());
+
+            assertThat(named.jobs("shop").find(Tokens.random(32))).succeedsWithin(Duration.ofMinutes(1));
+            Soon.until(named::isUp);
+            Soon.holds(() -> assertThat(seed.commands().clientList().lines())
+                    .as("one connection for each of the two stores")
+                    .filteredOn(client -> client.contains("user=tap"))
+                    .hasSize(2));
+        }
     }
 
     @Test

@@ -20,8 +20,8 @@ class RedisStoreTest extends StoreContract {
 
     @BeforeAll
     void openStore(@TempDir Path folder) throws IOException {
-        redis = Redis.start(folder);
-        open(redis.uri(), false, InstantSource.system());
+        redis = Redis.start(folder, "user tap on >secret " + Redis.LEAST_RIGHTS);
+        open("redis://tap:secret@127.0.0.1:" + redis.port(), false, InstantSource.system());
     }
 
     @AfterEach

@@ -1,0 +1,20 @@
+package dev.dialtap.usage;
+
+import java.util.List;
+import java.util.concurrent.CompletableFuture;
+
+/** Runs scripts on one Redis or on a cluster. See {@link Store} for how operations end. */
+interface ScriptRunner extends AutoCloseable {
+    CompletableFuture<List<Bytes>> run(ScriptCall call);
+
+    /** Whether every key can be reached. */
+    boolean isUp();
+
+    /** Whether some keys can be reached. */
+    default boolean isPartlyUp() {
+        return isUp();
+    }
+
+    @Override
+    void close();
+}

@@ -1,5 +1,9 @@
 package dev.dialtap.usage;
 
+import dev.dialtap.status.Faults;
+import io.lettuce.core.RedisURI;
+import java.time.Duration;
+import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /** The store that servers share. Each operation is one run of a script. */
@@ -7,8 +11,8 @@ final class RedisStore implements Store {
     private final ScriptRunner link;
     private final RedisTrees trees;
 
-    RedisStore(ScriptRunner link, Limits limits) {
-        this.link = link;
+    RedisStore(RedisAddress address, Ticker ticker, StoreFailures failures, Faults faults, Limits limits) {
+        link = connect(address, ticker, failures, faults);
         trees = new RedisTrees(link, limits.treeSize());
     }
 
@@ -40,5 +44,15 @@ final class RedisStore implements Store {
     @Override
     public void close() {
         link.close();
+    }
+
+    private static ScriptRunner connect(RedisAddress address, Ticker ticker, StoreFailures failures, Faults faults) {
+        LettuceThreads threads = new LettuceThreads();
+        Duration timeout = address.timeout();
+        Function<RedisURI, RedisLink> link =
+                uri -> new RedisLink(new LettuceClient(uri, timeout, threads), timeout, ticker, failures, faults);
+        return address.cluster()
+                ? new RedisCluster(new ClusterLinks(address.nodes(), link, faults), timeout, ticker, failures)
+                : link.apply(address.nodes().get(0));
     }
 }

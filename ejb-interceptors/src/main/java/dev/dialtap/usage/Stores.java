@@ -3,12 +3,9 @@ package dev.dialtap.usage;
 import dev.dialtap.settings.UsageSettings;
 import dev.dialtap.status.Faults;
 import dev.dialtap.status.Meters;
-import io.lettuce.core.RedisURI;
-import java.time.Duration;
 import java.time.InstantSource;
 import java.util.HashMap;
 import java.util.Map;
-import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /** The usage stores of one application. Web modules with the same store settings share a store. */
@@ -55,22 +52,12 @@ public final class Stores implements AutoCloseable {
             RedisClientLibrary.require();
             return redis.computeIfAbsent(
                     new RedisAddress(uri, settings.redisCluster(), settings.storeTimeout()),
-                    address -> new RedisStore(connect(address), limits));
+                    address -> new RedisStore(address, ticker, failures, faults, limits));
         }
         if (memory == null) {
             memory = new MemoryStore(limits, clock, failures);
         }
         return memory;
-    }
-
-    private ScriptRunner connect(RedisAddress address) {
-        LettuceThreads threads = new LettuceThreads();
-        Duration timeout = address.timeout();
-        Function<RedisURI, RedisLink> link =
-                uri -> new RedisLink(new LettuceClient(uri, timeout, threads), timeout, ticker, failures, faults);
-        return address.cluster()
-                ? new RedisCluster(new ClusterLinks(address.nodes(), link, faults), timeout, ticker, failures)
-                : link.apply(address.nodes().get(0));
     }
 
     Ticker ticker() {

@@ -46,6 +46,10 @@ groups:
         expr: increase(dial_analytics_calls_without_usage_total[30m]) > 0
         labels: {severity: warning}
         annotations: {summary: Successful calls reported no usage and cannot be billed}
+      - alert: DialTapInvalidUsage
+        expr: increase(dial_analytics_calls_with_invalid_usage_total[30m]) > 0
+        labels: {severity: warning}
+        annotations: {summary: An upstream reported token counts that cannot be right}
       - alert: DialTapFaults
         expr: increase(dial_analytics_faults_total[10m]) > 0
         labels: {severity: warning}

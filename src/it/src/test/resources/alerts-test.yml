@@ -48,6 +48,7 @@ tests:
       - {series: dial_analytics_sink_entries_dropped_total, values: 0+1x40}
       - {series: dial_analytics_store_failures_total, values: 0+1x40}
       - {series: dial_analytics_calls_without_usage_total, values: 0+1x40}
+      - {series: dial_analytics_calls_with_invalid_usage_total, values: 0+1x40}
       - {series: dial_analytics_faults_total, values: 0+1x40}
     promql_expr_test:
       - expr: count by (alertname) (ALERTS{alertstate="firing"})
@@ -58,4 +59,5 @@ tests:
           - {labels: '{alertname="DialTapSinkDropping"}', value: 1}
           - {labels: '{alertname="DialTapStoreFailing"}', value: 1}
           - {labels: '{alertname="DialTapCallsWithoutUsage"}', value: 1}
+          - {labels: '{alertname="DialTapInvalidUsage"}', value: 1}
           - {labels: '{alertname="DialTapFaults"}', value: 1}

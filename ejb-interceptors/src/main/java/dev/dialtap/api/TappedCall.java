@@ -4,7 +4,8 @@ import java.time.Duration;
 import java.util.Optional;
 
 /**
- * One call that will get an entry. Any thread may use it. What is stated after the call has ended is ignored.
+ * One call that will get an entry. Any thread may use it. What is stated after the call has ended is ignored,
+ * except for {@link #addUsage}.
  * Applications do not implement this interface, and later releases may add methods.
  */
 public interface TappedCall {
@@ -17,8 +18,14 @@ public interface TappedCall {
     /** States where the call was sent. Credentials in the URI are masked. */
     void upstreamUri(String uri);
 
-    /** States the call's own usage, in place of any in its response body. */
+    /** States the call's own usage, in place of any in its response body and of any that was stated before. */
     void usage(Usage usage);
+
+    /**
+     * Adds to the call's own usage, such as for each of several model calls. Keep this object to call it from a
+     * streaming callback. Usage that is added after the call has ended gets an entry of its own, as the call's child.
+     */
+    default void addUsage(Usage usage) {}
 
     /** States how many upstream requests the call took. */
     void upstreamAttempts(int attempts);

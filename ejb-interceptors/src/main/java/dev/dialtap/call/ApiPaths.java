@@ -1,24 +1,17 @@
 package dev.dialtap.call;
 
 import dev.dialtap.api.LlmApi;
-import java.util.List;
+import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /** What a request's path says about the call. */
 public final class ApiPaths {
     private static final String DEPLOYMENTS = "/deployments/";
-    private static final String RESPONSES = "/v1/responses";
-
     private static final Pattern PARAMETERS = Pattern.compile(";[^/]*");
-
-    private record Ending(String text, LlmApi api) {}
-
-    private static final List<Ending> ENDINGS = List.of(
-            new Ending("/chat/completions", LlmApi.OPENAI_CHAT_COMPLETIONS),
-            new Ending("/embeddings", LlmApi.OPENAI_EMBEDDINGS),
-            new Ending(RESPONSES, LlmApi.OPENAI_RESPONSES),
-            new Ending("/v1/messages", LlmApi.ANTHROPIC_MESSAGES));
+    private static final Pattern RESPONSES = Pattern.compile("(/v1|/openai)?/responses(?:/([^/]+)(/cancel)?)?$");
+    private static final Pattern VERTEX =
+            Pattern.compile("/publishers/(anthropic|mistralai)/models/([^/:]+):(?:rawPredict|streamRawPredict)$");
 
     private ApiPaths() {}
 
@@ -27,16 +20,41 @@ public final class ApiPaths {
         return path.indexOf(';') < 0 ? path : PARAMETERS.matcher(path).replaceAll("");
     }
 
-    /** The API that a decoded path ends with. Like Jakarta REST, it overlooks a last slash. */
-    public static @Nullable LlmApi api(String path) {
-        int end = path.endsWith("/") ? path.length() - 1 : path.length();
-        for (Ending ending : ENDINGS) {
-            if (endsAt(path, end, ending.text())) {
-                return ending.api();
-            }
+    /** The route that a decoded path ends with. Like Jakarta REST, it overlooks a last slash. */
+    public static @Nullable Route route(String method, String fullPath) {
+        String path = fullPath.endsWith("/") ? fullPath.substring(0, fullPath.length() - 1) : fullPath;
+        boolean post = method.equals("POST");
+        Route.Kind kind = post ? Route.Kind.GENERATE : Route.Kind.OTHER;
+        if (path.endsWith("/chat/completions")) {
+            return new Route(LlmApi.OPENAI_CHAT_COMPLETIONS, kind, null, false);
         }
-        boolean storedResponse = endsAt(path, path.lastIndexOf('/', end - 1), RESPONSES);
-        return storedResponse ? LlmApi.OPENAI_RESPONSES : null;
+        if (path.endsWith("/embeddings")) {
+            return new Route(LlmApi.OPENAI_EMBEDDINGS, kind, null, false);
+        }
+        if (path.endsWith("/v1/messages/count_tokens")) {
+            return new Route(LlmApi.ANTHROPIC_MESSAGES, Route.Kind.COUNT_TOKENS, null, false);
+        }
+        if (path.endsWith("/v1/messages")) {
+            return new Route(LlmApi.ANTHROPIC_MESSAGES, kind, null, false);
+        }
+        Matcher vertex = VERTEX.matcher(path);
+        if (vertex.find()) {
+            LlmApi api =
+                    vertex.group(1).equals("anthropic") ? LlmApi.ANTHROPIC_MESSAGES : LlmApi.OPENAI_CHAT_COMPLETIONS;
+            return vertex.group(2).equals("count-tokens")
+                    ? new Route(api, Route.Kind.COUNT_TOKENS, null, false)
+                    : new Route(api, kind, vertex.group(2), false);
+        }
+        Matcher responses = RESPONSES.matcher(path);
+        if (responses.find()) {
+            if ("input_tokens".equals(responses.group(2))) {
+                kind = Route.Kind.COUNT_TOKENS;
+            } else if (!post || responses.group(3) != null) {
+                kind = Route.Kind.FETCH;
+            }
+            return new Route(LlmApi.OPENAI_RESPONSES, kind, null, responses.group(1) == null);
+        }
+        return null;
     }
 
     static @Nullable String deployment(String path) {
@@ -48,9 +66,5 @@ public final class ApiPaths {
         int slash = path.indexOf('/', start);
         String segment = path.substring(start, slash < 0 ? path.length() : slash);
         return segment.isEmpty() ? null : segment;
-    }
-
-    private static boolean endsAt(String path, int end, String ending) {
-        return path.startsWith(ending, end - ending.length());
     }
 }

@@ -1,5 +1,6 @@
 package dev.dialtap.call;
 
+import dev.dialtap.api.TappedCall;
 import dev.dialtap.capture.HeaderFacts;
 
 /**
@@ -16,6 +17,11 @@ public record Arrival(
     /** The invocation of a bean's method, which has no request line of its own. */
     public static Arrival ofInvocation(Class<?> bean, String method) {
         return new Arrival(INVOCATION, "INVOKE", "bean:" + bean.getName() + "/" + method, "", -1, HeaderFacts.NONE);
+    }
+
+    /** Usage that an application added to a call after that call's end. */
+    static Arrival ofLateUsage() {
+        return ofInvocation(TappedCall.class, "addUsage");
     }
 
     boolean isInvocation() {

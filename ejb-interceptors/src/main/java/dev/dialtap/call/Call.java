@@ -1,7 +1,10 @@
 package dev.dialtap.call;
 
+import static java.util.Objects.requireNonNullElse;
+
 import dev.dialtap.api.LlmApi;
 import dev.dialtap.api.TappedCall;
+import dev.dialtap.api.Usage;
 import dev.dialtap.status.Faults;
 import dev.dialtap.status.Meter;
 import java.util.Map;
@@ -9,6 +12,7 @@ import java.util.concurrent.CompletionStage;
 import java.util.function.BooleanSupplier;
 import java.util.function.Consumer;
 import java.util.function.Function;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -19,8 +23,8 @@ public final class Call {
     private static final Outcome STOPPED = new Outcome(Outcome.Status.ABORTED, "application_stopped");
 
     private final Calls calls;
-    private final CallSpan span;
-    private final Entry.Trace ids;
+    private final Supplier<CallSpan> spanSource;
+    private final Entry.@Nullable Trace enclosingIds;
     private final Ledger.Account account;
     private final Faults faults;
     private volatile @Nullable Call enclosing;
@@ -28,24 +32,26 @@ public final class Call {
 
     // All guarded by this.
     private final CallState state;
+    private @Nullable Traced traced;
     private @Nullable String responseEncoding;
     private int statusSoFar = 503;
     private boolean finished;
 
+    private record Traced(CallSpan span, Entry.Trace ids) {}
+
     Call(
             Calls calls,
             Arrival arrival,
-            CallSpan span,
-            Entry.Trace ids,
+            Supplier<CallSpan> spanSource,
+            Entry.@Nullable Trace enclosingIds,
             Ledger.Account account,
             Attribution attribution) {
         this.calls = calls;
-        this.span = span;
-        this.ids = ids;
+        this.spanSource = spanSource;
+        this.enclosingIds = enclosingIds;
         this.account = account;
         faults = calls.context().faults();
-        state = new CallState(calls.context(), arrival, ids, attribution);
-        span.describe(state.question());
+        state = new CallState(calls.context(), arrival, this::ids, attribution);
     }
 
     /** This call as the application sees it. */
@@ -53,8 +59,13 @@ public final class Call {
         return new CallHandle(this, account, calls.context());
     }
 
+    /** Asks for the span the first time. A request is open before the container has started its span. */
     public CallSpan span() {
-        return span;
+        return traced().span();
+    }
+
+    public synchronized boolean hasSpan() {
+        return traced != null;
     }
 
     /** The calls of the web module that this one belongs to. */
@@ -72,7 +83,7 @@ public final class Call {
         update(open -> {
             if (api != null) {
                 open.api(api);
-                span.describe(open.question());
+                describe();
             }
             if (open.statements.deployment == null && !deployment.isBlank()) {
                 open.statements.deployment = deployment;
@@ -106,10 +117,14 @@ public final class Call {
         }
     }
 
+    public void requestReplaced() {
+        update(CallState::restartRequest);
+    }
+
     public void requestEnded() {
         update(open -> {
             open.endRequest();
-            span.describe(open.question());
+            describe();
         });
     }
 
@@ -132,6 +147,11 @@ public final class Call {
 
     public void responseDiscarded() {
         update(CallState::restartResponse);
+    }
+
+    /** The call is over, although its status is not known yet. */
+    public void stopClock() {
+        update(CallState::stopClock);
     }
 
     public void clientLeft() {
@@ -163,7 +183,10 @@ public final class Call {
         }
         try {
             CallResult result = read(open -> open.finish(status));
-            faults.guard("enriching a span", () -> span.publish(result));
+            faults.guard("enriching a span", () -> span().publish(result));
+            if (!result.entry().charges().faults().isEmpty()) {
+                calls.context().meters().get(Meter.INVALID_USAGE).add(1);
+            }
             if (result.lacksUsage()) {
                 calls.context().meters().get(Meter.WITHOUT_USAGE).add(1);
             }
@@ -185,7 +208,26 @@ public final class Call {
     }
 
     Entry.Trace ids() {
-        return ids;
+        return traced().ids();
+    }
+
+    /** This call's line may be written already, so usage that comes after its end gets a line of its own. */
+    void addUsage(Usage usage) {
+        String deployment;
+        synchronized (this) {
+            if (!finished) {
+                state.statements.usage.add(usage);
+                return;
+            }
+            deployment = state.deployment();
+        }
+        faults.guard("adding usage", () -> {
+            Call late = calls.openNested(Arrival.ofLateUsage(), "TappedCall.addUsage", this);
+            late.bind(null, requireNonNullElse(deployment, ""));
+            late.addUsage(usage);
+            late.finish(200);
+            late.span().end();
+        });
     }
 
     Call nestedIn(Call parent) {
@@ -234,6 +276,21 @@ public final class Call {
 
     synchronized boolean isFinished() {
         return finished;
+    }
+
+    private synchronized Traced traced() {
+        if (traced == null) {
+            CallSpan span = spanSource.get();
+            traced = new Traced(span, Lineage.ownIds(span, enclosingIds));
+            describe();
+        }
+        return traced;
+    }
+
+    private void describe() {
+        if (traced != null) {
+            traced.span().describe(state.question());
+        }
     }
 
     private void stopReading(Throwable cause) {

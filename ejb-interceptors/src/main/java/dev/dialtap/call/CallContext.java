@@ -3,6 +3,8 @@ package dev.dialtap.call;
 import dev.dialtap.capture.Capture;
 import dev.dialtap.status.Faults;
 import dev.dialtap.status.Meters;
+import java.time.Duration;
+import java.util.function.BiConsumer;
 
 /**
  * What the calls of one web module work with.
@@ -17,4 +19,5 @@ public record CallContext(
         long inFlightLimit,
         Meters meters,
         Faults faults,
-        CallClock clock) {}
+        CallClock clock,
+        BiConsumer<Duration, Runnable> scheduler) {}

@@ -41,7 +41,12 @@ final class CallHandle implements TappedCall {
 
     @Override
     public void usage(Usage usage) {
-        call.update(open -> open.statements.usage = usage);
+        call.update(open -> open.statements.usage.replace(usage));
+    }
+
+    @Override
+    public void addUsage(Usage usage) {
+        call.addUsage(requireNonNull(usage));
     }
 
     @Override

@@ -6,31 +6,45 @@ import dev.dialtap.wire.RequestSummary;
 import dev.dialtap.wire.ResponseSummary;
 import java.time.Duration;
 import java.util.Map;
+import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /**
  * A finished call: its entry, not yet priced, and what tracing and accounting need beyond that.
  *
- * @param api null for a call that is no LLM call
- * @param fetch whether the call only read a stored response, which is never billed
- * @param knownCaller whether the container or the application said who called
+ * @param route null for a call that is no LLM call
  * @param owner what the application stated as the owner of a background job
  */
 public record CallResult(
         Entry entry,
-        @Nullable LlmApi api,
-        boolean fetch,
-        boolean knownCaller,
+        @Nullable Route route,
         @Nullable String owner,
         RequestSummary request,
         ResponseSummary response,
         Timing timing,
         Upstream upstream) {
 
+    public boolean is(Route.Kind kind) {
+        return route != null && route.kind() == kind;
+    }
+
+    /** The response id of the job that goes on after this call; null for any other call. */
+    public @Nullable String backgroundJobId() {
+        if (route == null
+                || route.api() != LlmApi.OPENAI_RESPONSES
+                || !is(Route.Kind.GENERATE)
+                || entry.response().status() >= 300) {
+            return null;
+        }
+        boolean cutOff =
+                response.ending() == ResponseSummary.Ending.BROKEN_OFF && Objects.equals(request.background(), true);
+        return response.ending() == ResponseSummary.Ending.PENDING || cutOff ? response.id() : null;
+    }
+
     /** Whether a model did its work and yet the call cannot be billed. */
     boolean lacksUsage() {
-        boolean worked = api != null
-                && !fetch
+        boolean worked = is(Route.Kind.GENERATE)
+                && entry.response().status() / 100 == 2
                 && entry.response().outcome().errorType() == null
                 && response.ending() != ResponseSummary.Ending.PENDING;
         return worked && entry.charges().usage() == null;

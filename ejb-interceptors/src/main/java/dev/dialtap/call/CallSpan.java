@@ -35,6 +35,11 @@ public interface CallSpan {
     /** Publishes the result as attributes, a log record and metrics, while the span still records. */
     default void publish(CallResult result) {}
 
+    /** Keeps the container from ending its server span until {@link #release}. */
+    default void holdOpen(ServerRequest.Attributes request) {}
+
+    default void release() {}
+
     /** Ends the span: one that the module started, or a server span that the container will never end. */
     default void end() {}
 }

@@ -7,6 +7,7 @@ import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.TimeUnit;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** Opens the calls of one web module, and sees to it that each is finished before the module stops. */
@@ -26,15 +27,13 @@ public final class Calls {
         return context;
     }
 
-    /** Opens a call for a request. */
+    /** Opens a call for a request, whose span is asked for when it is first needed. */
+    public Call open(Arrival arrival, Supplier<CallSpan> span) {
+        return register(new Call(this, arrival, span, null, context.ledger().open(), attribution(arrival)));
+    }
+
     public Call open(Arrival arrival, CallSpan span) {
-        return register(new Call(
-                this,
-                arrival,
-                span,
-                Lineage.ownIds(span, null),
-                context.ledger().open(),
-                attribution(arrival)));
+        return traced(open(arrival, () -> span));
     }
 
     /** Opens a call, and a span, for the invocation of a bean. */
@@ -45,8 +44,13 @@ public final class Calls {
         }
         Attribution attribution = attribution(arrival);
         Ledger.Account account = parent.adopt(attribution);
-        return register(new Call(this, arrival, span, Lineage.ownIds(span, parent.ids()), account, attribution)
-                .nestedIn(parent));
+        return traced(
+                register(new Call(this, arrival, () -> span, parent.ids(), account, attribution).nestedIn(parent)));
+    }
+
+    private static Call traced(Call call) {
+        call.span();
+        return call;
     }
 
     /** Gives open calls that long to end, then finishes the rest as aborted. */

@@ -1,46 +1,91 @@
 package dev.dialtap.call;
 
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
+
 import dev.dialtap.wire.ByteSink;
 import dev.dialtap.wire.Inflation;
+import java.io.ByteArrayOutputStream;
 import java.util.Locale;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
-/** Undoes a body's content encoding, so that what is read and logged is its text. Not thread-safe. */
+/**
+ * Undoes a body's content encoding, so that what is read and logged is its text. The first bytes overrule the header:
+ * a container may have decoded the body already, and a caller may send a false header. Not thread-safe.
+ */
 final class Decoding implements ByteSink {
     private static final byte GZIP_MAGIC = 0x1F;
-    private static final int ZLIB_DEFLATE_METHOD = 8;
+    private static final int MAX_PREFIX_BYTES = 32;
+    private static final Pattern JSON_OR_EVENTS =
+            Pattern.compile("(?:\u00EF\u00BB\u00BF)?\\s*(?:\\{\\s*[\"}]|(?:data|event|id|retry):|:[\\s -~]{8})");
 
+    private final String encoding;
     private final ByteSink next;
-    private final @Nullable Inflation inflation;
-    private final boolean unreadable;
+    // Null once the prefix has shown what the body is.
+    private @Nullable ByteArrayOutputStream prefix;
+    private @Nullable Inflation inflation;
+    private boolean unreadable;
 
-    /** The first byte has the last word, because a container may have decoded the body and left the header. */
-    Decoding(@Nullable String contentEncoding, byte firstByte, ByteSink next) {
+    Decoding(@Nullable String contentEncoding, ByteSink next) {
         this.next = next;
-        String encoding = contentEncoding == null ? "" : contentEncoding.strip().toLowerCase(Locale.ROOT);
-        boolean deflated = (encoding.endsWith("gzip") && firstByte == GZIP_MAGIC)
-                || (encoding.equals("deflate") && (firstByte & 0x0F) == ZLIB_DEFLATE_METHOD);
-        inflation = deflated ? new Inflation(next) : null;
-        unreadable = encoding.equals("br") || encoding.equals("zstd");
+        encoding = contentEncoding == null ? "" : contentEncoding.strip().toLowerCase(Locale.ROOT);
+        prefix = encoding.isEmpty() ? null : new ByteArrayOutputStream(MAX_PREFIX_BYTES);
     }
 
     @Override
     public void write(byte[] bytes, int offset, int length) {
-        if (inflation != null) {
-            inflation.write(bytes, offset, length);
-        } else if (!unreadable) {
-            next.write(bytes, offset, length);
+        int held = 0;
+        if (prefix != null) {
+            held = Math.min(length, MAX_PREFIX_BYTES - prefix.size());
+            prefix.write(bytes, offset, held);
+            decide(prefix, prefix.size() == MAX_PREFIX_BYTES);
+        }
+        if (held < length) {
+            pass(bytes, offset + held, length - held);
         }
     }
 
-    /** Whether the client got bytes that could not be decoded here. */
+    /** Passes on a body that was too short to tell. */
+    void finish() {
+        if (prefix != null) {
+            decide(prefix, true);
+        }
+    }
+
+    /** Whether there were bytes that could not be decoded here. */
     boolean lostBytes() {
-        return inflation != null && inflation.gaveUp();
+        return unreadable || (inflation != null && inflation.gaveUp());
     }
 
     void close() {
         if (inflation != null) {
             inflation.close();
+        }
+    }
+
+    private void decide(ByteArrayOutputStream first, boolean noMoreToSee) {
+        Matcher text = JSON_OR_EVENTS.matcher(first.toString(ISO_8859_1));
+        boolean plain = text.lookingAt();
+        if (!plain && text.hitEnd() && !noMoreToSee) {
+            return;
+        }
+        byte[] bytes = first.toByteArray();
+        prefix = null;
+        if (!plain && !text.hitEnd()) {
+            if (encoding.endsWith("deflate") || (encoding.endsWith("gzip") && bytes[0] == GZIP_MAGIC)) {
+                inflation = new Inflation(next);
+            }
+            unreadable = encoding.endsWith("br") || encoding.endsWith("zstd");
+        }
+        pass(bytes, 0, bytes.length);
+    }
+
+    private void pass(byte[] bytes, int offset, int length) {
+        if (inflation != null) {
+            inflation.write(bytes, offset, length);
+        } else if (!unreadable) {
+            next.write(bytes, offset, length);
         }
     }
 }

@@ -17,7 +17,7 @@ final class Exchange {
     private final Allowance allowance;
     private final LongSupplier elapsedNanos;
 
-    private final RequestReader requestReader;
+    private RequestReader requestReader;
     private ResponseReader responseReader;
     private @Nullable RequestSummary request;
     private @Nullable Decoding requestDecoding;
@@ -55,14 +55,14 @@ final class Exchange {
             return;
         }
         if (requestDecoding == null) {
-            requestDecoding = new Decoding(encoding, bytes[offset], this::readRequest);
+            requestDecoding = new Decoding(encoding, this::readRequest);
         }
         requestDecoding.write(bytes, offset, length);
     }
 
     void responseBytes(byte[] bytes, int offset, int length, @Nullable String encoding) {
         if (responseDecoding == null) {
-            responseDecoding = new Decoding(encoding, bytes[offset], this::readResponse);
+            responseDecoding = new Decoding(encoding, this::readResponse);
         }
         responseDecoding.write(bytes, offset, length);
     }
@@ -70,9 +70,33 @@ final class Exchange {
     /** Ends the request body. */
     RequestSummary request() {
         if (request == null) {
+            if (requestDecoding != null) {
+                requestDecoding.finish();
+            }
             request = requestReader.finish();
         }
         return request;
+    }
+
+    /** A parser stops at the last brace, so the end of a body of unknown length may never be seen. */
+    RequestSummary requestSoFar() {
+        return request != null ? request : requestReader.finish();
+    }
+
+    /** Whether the application read a request that is no JSON here, such as one in Brotli or UTF-16. */
+    boolean isRequestOpaque() {
+        return requestDecoding != null && !requestReader.isReadable();
+    }
+
+    /** Forgets the request bytes so far, because a filter hands the application others. */
+    void restartRequest() {
+        if (requestDecoding != null) {
+            requestDecoding.close();
+        }
+        requestDecoding = null;
+        request = null;
+        requestReader = new RequestReader(api);
+        requestBody = requestBody == null ? null : new BodyBuffer(cap, -1);
     }
 
     @Nullable
@@ -105,6 +129,10 @@ final class Exchange {
     }
 
     Reading finish() {
+        RequestSummary asked = request();
+        if (responseDecoding != null) {
+            responseDecoding.finish();
+        }
         ResponseSummary response = responseReader.finish();
         boolean responseLost = responseDecoding != null && responseDecoding.lostBytes();
         Bodies bodies = Bodies.Omitted.BUDGET;
@@ -112,8 +140,7 @@ final class Exchange {
             Text requestText = requestBody.toText(requestDecoding != null && requestDecoding.lostBytes());
             bodies = new Bodies.Kept(requestText, responseBody.toText(responseLost), response.assembled());
         }
-        return new Reading(
-                request(), responseLost ? withUnreadEnding(response) : response, bodies, firstChunk, firstToken);
+        return new Reading(asked, responseLost ? withUnreadEnding(response) : response, bodies, firstChunk, firstToken);
     }
 
     /** Gives back the permits and the inflaters' native memory. */
@@ -154,19 +181,10 @@ final class Exchange {
         }
     }
 
-    /** A body that could not be inflated to its end says nothing about how it ended. */
+    /** A body that could not be decoded to its end says nothing about how it ended. */
     private static ResponseSummary withUnreadEnding(ResponseSummary read) {
-        return read.ending() != ResponseSummary.Ending.BROKEN_OFF
-                ? read
-                : new ResponseSummary(
-                        read.stream(),
-                        read.id(),
-                        read.model(),
-                        read.usage(),
-                        read.finishReasons(),
-                        read.status(),
-                        ResponseSummary.Ending.UNREAD,
-                        null,
-                        read.assembled());
+        boolean cutShort =
+                read.ending() == ResponseSummary.Ending.BROKEN_OFF || read.ending() == ResponseSummary.Ending.EMPTY;
+        return cutShort ? read.withEnding(ResponseSummary.Ending.UNREAD) : read;
     }
 }

@@ -41,6 +41,7 @@ public record Outcome(Status status, @Nullable String errorType) {
         return switch (body.ending()) {
             case FAILED -> failed(body.errorType());
             case BROKEN_OFF -> failed("truncated_response");
+            case EMPTY -> failed("empty_response");
             case INCOMPLETE -> INCOMPLETE;
             case COMPLETED, PENDING, UNREAD -> COMPLETED;
         };

@@ -1,7 +1,6 @@
 package dev.dialtap.call;
 
 import dev.dialtap.api.Phase;
-import dev.dialtap.api.Usage;
 import java.time.Duration;
 import java.util.EnumMap;
 import java.util.Map;
@@ -15,8 +14,7 @@ final class Statements {
     @Nullable
     String upstreamUri;
 
-    @Nullable
-    Usage usage;
+    final StatedUsage usage = new StatedUsage();
 
     @Nullable
     Integer attempts;

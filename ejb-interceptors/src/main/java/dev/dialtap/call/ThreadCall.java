@@ -19,4 +19,16 @@ public final class ThreadCall {
         CURRENT.set(call);
         return previous;
     }
+
+    /** The task, to be run in the call on whichever thread runs it. */
+    public static Runnable within(@Nullable Call call, Runnable task) {
+        return () -> {
+            Call outer = swap(call);
+            try {
+                task.run();
+            } finally {
+                swap(outer);
+            }
+        };
+    }
 }

@@ -10,9 +10,11 @@ import java.util.Optional;
 
 /** What the application gets where no call is tapped, such as on an excluded path: statements go nowhere. */
 public final class UntappedCall implements TappedCall {
-    public static final TappedCall INSTANCE = new UntappedCall();
+    private final Runnable onLostUsage;
 
-    private UntappedCall() {}
+    public UntappedCall(Runnable onLostUsage) {
+        this.onLostUsage = onLostUsage;
+    }
 
     @Override
     public void caller(Caller caller) {}
@@ -24,7 +26,14 @@ public final class UntappedCall implements TappedCall {
     public void upstreamUri(String uri) {}
 
     @Override
-    public void usage(Usage usage) {}
+    public void usage(Usage usage) {
+        onLostUsage.run();
+    }
+
+    @Override
+    public void addUsage(Usage usage) {
+        onLostUsage.run();
+    }
 
     @Override
     public void upstreamAttempts(int attempts) {}

@@ -33,7 +33,8 @@ public class AnalyticsInterceptor implements Serializable {
         if (bound.resource()) {
             return current == null ? invocation.proceed() : proceedAsResource(invocation, current);
         }
-        Call call = taps.openInvocation(bound, current);
+        // A bean that a servlet filter calls runs before the request has its ids, and so cannot be its child.
+        Call call = taps.openInvocation(bound, current != null && current.hasSpan() ? current : null);
         return call == null ? invocation.proceed() : proceedAsCall(invocation, call);
     }
 

@@ -6,13 +6,27 @@ import dev.dialtap.call.Call;
 import dev.dialtap.call.ThreadCall;
 import dev.dialtap.call.UntappedCall;
 import jakarta.enterprise.context.ApplicationScoped;
+import jakarta.inject.Inject;
 
 /** The injectable {@link CurrentCall}. */
 @ApplicationScoped
 class CurrentCallBean implements CurrentCall {
+    private final TappedCall untapped = new UntappedCall(this::warnOfLostUsage);
+
+    @Inject
+    private Taps taps;
+
     @Override
     public TappedCall get() {
         Call call = ThreadCall.get();
-        return call == null ? UntappedCall.INSTANCE : call.handle();
+        return call == null ? untapped : call.handle();
+    }
+
+    private void warnOfLostUsage() {
+        taps.faults()
+                .warn(
+                        "lost usage",
+                        () ->
+                                "DialTap was given usage on a thread that serves no call, and cannot bill it. Unless the path is excluded, keep the TappedCall from the call's own thread and use that in the callback");
     }
 }

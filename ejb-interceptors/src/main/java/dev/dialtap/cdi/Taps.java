@@ -105,6 +105,10 @@ public class Taps {
                 .or(() -> Optional.ofNullable(early));
     }
 
+    Faults faults() {
+        return faults;
+    }
+
     Meters meters() {
         return meters;
     }

@@ -6,6 +6,7 @@ import dev.dialtap.call.ByteSemaphore;
 import dev.dialtap.call.CallClock;
 import dev.dialtap.call.CallContext;
 import dev.dialtap.call.Calls;
+import dev.dialtap.call.Entry;
 import dev.dialtap.call.Tracer;
 import dev.dialtap.capture.Capture;
 import dev.dialtap.log.AnalyticsLog;
@@ -55,6 +56,7 @@ final class Workshop {
                 settings.usage(),
                 stores,
                 log::append,
+                job -> measure(job, tracer),
                 inThisModule(),
                 () -> sources,
                 meters,
@@ -62,7 +64,15 @@ final class Workshop {
                 clock.wall(),
                 capture.maxBodyBytes());
         CallContext context = new CallContext(
-                capture, accounting, tracer, inFlight, settings.log().bodyBudgetBytes(), meters, faults, clock);
+                capture,
+                accounting,
+                tracer,
+                inFlight,
+                settings.log().bodyBudgetBytes(),
+                meters,
+                faults,
+                clock,
+                stores::after);
         return new Tap(settings, new Calls(context), accounting);
     }
 
@@ -78,6 +88,13 @@ final class Workshop {
         stores.close();
         lanes.close(drainLimit);
         executor.shutdown();
+    }
+
+    private void measure(Entry job, Tracer tracer) {
+        if (!job.charges().faults().isEmpty()) {
+            meters.get(Meter.INVALID_USAGE).add(1);
+        }
+        tracer.jobEnded(job);
     }
 
     /** Runs tasks as the calling web module, even those that a timer thread submits. */

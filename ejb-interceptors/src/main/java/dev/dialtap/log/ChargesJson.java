@@ -4,8 +4,11 @@ import static java.util.Objects.requireNonNullElse;
 
 import dev.dialtap.api.Usage;
 import dev.dialtap.call.Charges;
+import dev.dialtap.wire.Text;
+import dev.dialtap.wire.UsageFault;
 import java.io.IOException;
 import java.util.List;
+import java.util.Locale;
 
 /** The entry's token counts and prices, in the chat API's shape whatever API was called. */
 final class ChargesJson {
@@ -36,6 +39,13 @@ final class ChargesJson {
         }
         if (charges.partial()) {
             line.flag("usage_partial");
+        }
+        if (!charges.faults().isEmpty()) {
+            line.openArray("usage_invalid");
+            for (UsageFault fault : charges.faults()) {
+                line.element(Text.of(fault.name().toLowerCase(Locale.ROOT)));
+            }
+            line.closeArray();
         }
     }
 

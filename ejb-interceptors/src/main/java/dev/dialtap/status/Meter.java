@@ -4,6 +4,9 @@ package dev.dialtap.status;
 public enum Meter {
     CALLS("dial_analytics_calls_total", "Calls opened that get an entry"),
     WITHOUT_USAGE("dial_analytics_calls_without_usage_total", "Successful LLM calls that reported no usage"),
+    INVALID_USAGE(
+            "dial_analytics_calls_with_invalid_usage_total",
+            "Calls whose reported counts were unusable or contradictory"),
     OPEN("dial_analytics_log_entries_open", "Calls in flight"),
     DEFERRED("dial_analytics_log_entries_deferred", "Entries that this server holds back for children or a store"),
     JOBS_STORED("dial_analytics_jobs_stored_total", "Entries handed to the store as background jobs"),

@@ -1,11 +1,11 @@
 package dev.dialtap.tracing;
 
-import dev.dialtap.api.LlmApi;
 import dev.dialtap.api.Phase;
 import dev.dialtap.api.Usage;
 import dev.dialtap.call.CallResult;
 import dev.dialtap.call.Outcome;
 import dev.dialtap.call.Question;
+import dev.dialtap.call.Route;
 import dev.dialtap.wire.RequestSummary;
 import dev.dialtap.wire.ResponseSummary;
 import io.opentelemetry.api.common.AttributeKey;
@@ -33,8 +33,7 @@ final class CallAttributes {
     static Attributes of(CallResult result, @Nullable String incomingTraceparent, boolean withOutcome) {
         CappedAttributes out = new CappedAttributes();
         addQuestion(
-                new Question(
-                        result.api(), result.fetch(), result.entry().headers().sessionId(), result.request()),
+                new Question(result.route(), result.entry().headers().sessionId(), result.request()),
                 incomingTraceparent,
                 out);
         if (isModelCall(result)) {
@@ -51,29 +50,32 @@ final class CallAttributes {
 
     /** An LLM API was called, or the application stated usage. */
     static boolean isModelCall(CallResult result) {
-        return result.api() != null || result.entry().charges().usage() != null;
+        return result.route() != null || result.entry().charges().usage() != null;
     }
 
-    static String operation(LlmApi api, boolean fetch) {
-        return switch (api) {
+    static String operation(Route route) {
+        if (route.kind() == Route.Kind.COUNT_TOKENS) {
+            return "count_tokens";
+        }
+        return switch (route.api()) {
             case OPENAI_CHAT_COMPLETIONS, ANTHROPIC_MESSAGES -> "chat";
             case OPENAI_EMBEDDINGS -> "embeddings";
-            case OPENAI_RESPONSES -> fetch ? "fetch_response" : "generate_content";
+            case OPENAI_RESPONSES -> route.kind() == Route.Kind.FETCH ? "fetch_response" : "generate_content";
         };
     }
 
     private static void addQuestion(Question question, @Nullable String traceparent, CappedAttributes out) {
         out.text(Names.CONVERSATION_ID, question.sessionId());
         out.text(Names.PARENT_SPAN_ID, traceparent == null ? null : parentSpanId(traceparent));
-        LlmApi api = question.api();
-        if (api == null) {
+        Route route = question.route();
+        if (route == null) {
             return;
         }
         RequestSummary request = question.request();
         Long topK = request.topK();
-        out.text(Names.OPERATION, operation(api, question.fetch()));
+        out.text(Names.OPERATION, operation(route));
         out.text(Names.PROVIDER_NAME, Names.PROVIDER);
-        out.text(Names.API, api.name().toLowerCase(Locale.ROOT));
+        out.text(Names.API, route.api().name().toLowerCase(Locale.ROOT));
         out.text(Names.REQUEST_MODEL, request.model());
         out.value(Names.STREAM, request.stream());
         out.value(Names.MAX_TOKENS, request.maxTokens());
@@ -96,9 +98,18 @@ final class CallAttributes {
         Duration firstChunk = result.timing().firstChunk();
         out.text(Names.RESPONSE_ID, response.id());
         out.text(Names.RESPONSE_MODEL, response.model());
-        out.text(Names.RESPONSE_STATUS, outcome.status().name().toLowerCase(Locale.ROOT));
+        out.text(Names.RESPONSE_STATUS, response.status() != null ? response.status() : impliedStatus(outcome));
         out.texts(Names.FINISH_REASONS, response.finishReasons());
         out.value(Names.TIME_TO_FIRST_CHUNK, firstChunk == null ? null : GenAiMetrics.seconds(firstChunk));
+    }
+
+    /** Only the Responses API states a status. For the others DIAL Core has these two, and an abort implies neither. */
+    private static @Nullable String impliedStatus(Outcome outcome) {
+        return switch (outcome.status()) {
+            case COMPLETED -> "completed";
+            case FAILED -> "failed";
+            case INCOMPLETE, ABORTED -> null;
+        };
     }
 
     private static void addUsage(@Nullable Usage usage, CappedAttributes out) {

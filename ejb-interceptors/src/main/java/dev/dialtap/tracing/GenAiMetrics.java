@@ -3,7 +3,9 @@ package dev.dialtap.tracing;
 import dev.dialtap.api.LlmApi;
 import dev.dialtap.api.Usage;
 import dev.dialtap.call.CallResult;
+import dev.dialtap.call.Entry;
 import dev.dialtap.call.Outcome;
+import dev.dialtap.call.Route;
 import io.opentelemetry.api.common.Attributes;
 import io.opentelemetry.api.common.AttributesBuilder;
 import io.opentelemetry.api.metrics.DoubleHistogram;
@@ -24,6 +26,8 @@ final class GenAiMetrics {
             List.of(0.01, 0.025, 0.05, 0.075, 0.1, 0.15, 0.2, 0.3, 0.4, 0.5, 0.75, 1.0, 2.5);
     private static final List<Long> TOKEN_BUCKETS =
             Stream.iterate(1L, bound -> bound * 4).limit(14).toList();
+
+    private static final Route JOB = new Route(LlmApi.OPENAI_RESPONSES, Route.Kind.GENERATE, null, false);
 
     private final BoundedLabel models = new BoundedLabel(200);
     private final BoundedLabel errorTypes = new BoundedLabel(50);
@@ -49,7 +53,10 @@ final class GenAiMetrics {
         Outcome outcome = result.entry().response().outcome();
         String errorType = outcome.errorType();
         Usage usage = result.entry().charges().usage();
-        Attributes labels = labels(result, errorType == null);
+        String model = result.request().model() != null
+                ? result.request().model()
+                : result.entry().deployment();
+        Attributes labels = labels(result.route(), model, errorType == null);
         duration.record(
                 seconds(result.timing().total()),
                 errorType == null
@@ -57,9 +64,9 @@ final class GenAiMetrics {
                         : labels.toBuilder()
                                 .put(Names.ERROR_TYPE, errorTypes.of(errorType, true))
                                 .build());
-        if (usage != null) {
-            recordTokens(usage.promptTokens(), "input", labels);
-            recordTokens(usage.completionTokens(), "output", labels);
+        // A job's tokens are recorded when it ends, and what it reports before that is part of them.
+        if (result.backgroundJobId() == null) {
+            recordTokens(usage, labels);
         }
         Duration first = result.timing().firstToken();
         if (errorType != null || first == null) {
@@ -72,23 +79,31 @@ final class GenAiMetrics {
         }
     }
 
+    void recordJob(Entry job) {
+        boolean succeeded = job.response().outcome().errorType() == null;
+        recordTokens(job.charges().usage(), labels(JOB, job.deployment(), succeeded));
+    }
+
     static double seconds(Duration duration) {
         return duration.toNanos() / 1e9;
     }
 
     /** A model's name becomes a label only once a call to it has succeeded. */
-    private Attributes labels(CallResult result, boolean succeeded) {
-        LlmApi api = result.api();
+    private Attributes labels(@Nullable Route route, @Nullable String model, boolean succeeded) {
         AttributesBuilder labels = Attributes.builder()
-                .put(Names.OPERATION, api == null ? Names.OTHER : CallAttributes.operation(api, result.fetch()))
+                .put(Names.OPERATION, route == null ? Names.OTHER : CallAttributes.operation(route))
                 .put(Names.PROVIDER_NAME, Names.PROVIDER);
-        String model = result.request().model() != null
-                ? result.request().model()
-                : result.entry().deployment();
         if (model != null) {
             labels.put(Names.REQUEST_MODEL, models.of(model, succeeded));
         }
         return labels.build();
+    }
+
+    private void recordTokens(@Nullable Usage usage, Attributes labels) {
+        if (usage != null) {
+            recordTokens(usage.promptTokens(), "input", labels);
+            recordTokens(usage.completionTokens(), "output", labels);
+        }
     }
 
     private void recordTokens(@Nullable Long count, String type, Attributes labels) {

@@ -26,6 +26,8 @@ final class Names {
     static final AttributeKey<String> OUTPUT_TYPE = stringKey("gen_ai.output.type");
     static final AttributeKey<String> TOKEN_TYPE = stringKey("gen_ai.token.type");
     static final AttributeKey<String> ERROR_TYPE = stringKey("error.type");
+    static final AttributeKey<String> HTTP_METHOD = stringKey("http.request.method");
+    static final AttributeKey<Long> HTTP_STATUS = longKey("http.response.status_code");
     static final AttributeKey<String> URL_PATH = stringKey("url.path");
     static final AttributeKey<String> URL_QUERY = stringKey("url.query");
 

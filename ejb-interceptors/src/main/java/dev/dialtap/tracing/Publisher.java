@@ -32,6 +32,12 @@ final class Publisher {
         }
     }
 
+    void jobEnded(Entry job) {
+        if (metrics != null) {
+            metrics.recordJob(job);
+        }
+    }
+
     void publish(TelemetrySpan span, CallResult result) {
         boolean modelCall = CallAttributes.isModelCall(result);
         if (modelCall && metrics != null) {
@@ -43,9 +49,12 @@ final class Publisher {
         Entry.Response response = result.entry().response();
         boolean failed = response.outcome().status() == Outcome.Status.FAILED;
         // On a REST endpoint that is no LLM API, the outcome is left to the container.
-        boolean withOutcome = modelCall || span.own();
+        boolean withOutcome = modelCall || span.origin() == TelemetrySpan.Origin.BEAN;
         Attributes attributes = CallAttributes.of(result, span.incomingTraceparent(), withOutcome);
         span.span().setAllAttributes(attributes);
+        if (span.span() instanceof HeldSpan held) {
+            held.keepErrorType(attributes.get(Names.ERROR_TYPE));
+        }
         // A 4xx is the client's error, which leaves a server span's status unset.
         if (withOutcome && failed && response.status() / 100 != 4) {
             span.span().setStatus(StatusCode.ERROR);
@@ -54,11 +63,13 @@ final class Publisher {
             RecentAttributes.put(span.span().getSpanContext().getSpanId(), attributes);
         }
         if (modelCall) {
+            Severity severity = failed ? Severity.WARN : Severity.INFO;
             records.logRecordBuilder()
                     .setContext(Context.root().with(span.span()))
                     .setTimestamp(
                             result.entry().request().time().plus(result.timing().total()))
-                    .setSeverity(failed ? Severity.WARN : Severity.INFO)
+                    .setSeverity(severity)
+                    .setSeverityText(severity.name())
                     .setBody("LLM call " + response.outcome().status().name().toLowerCase(Locale.ROOT))
                     .setAllAttributes(attributes)
                     .emit();

@@ -3,6 +3,7 @@ package dev.dialtap.tracing;
 import dev.dialtap.call.CallResult;
 import dev.dialtap.call.CallSpan;
 import dev.dialtap.call.Question;
+import dev.dialtap.call.ServerRequest;
 import io.opentelemetry.api.trace.Span;
 import io.opentelemetry.api.trace.SpanContext;
 import org.jspecify.annotations.Nullable;
@@ -10,10 +11,18 @@ import org.jspecify.annotations.Nullable;
 /**
  * A call's OpenTelemetry span.
  *
- * @param own whether the module started the span, and not the container
+ *
  */
-record TelemetrySpan(Span span, boolean own, @Nullable String incomingTraceparent, Publisher publisher)
+record TelemetrySpan(Span span, Origin origin, @Nullable String incomingTraceparent, Publisher publisher)
         implements CallSpan {
+    enum Origin {
+        /** The container's server span. */
+        CONTAINER,
+        /** A server span that the module started, since the container had none. */
+        FILTER,
+        BEAN
+    }
+
     @Override
     public Ids ids() {
         SpanContext context = span.getSpanContext();
@@ -37,7 +46,27 @@ record TelemetrySpan(Span span, boolean own, @Nullable String incomingTraceparen
 
     @Override
     public void publish(CallResult result) {
+        if (origin == Origin.FILTER) {
+            span.setAttribute(
+                    Names.HTTP_STATUS, (long) result.entry().response().status());
+        }
         publisher.publish(this, result);
+    }
+
+    @Override
+    public void holdOpen(ServerRequest.Attributes request) {
+        if (span instanceof HeldSpan held) {
+            held.hold(request);
+        }
+    }
+
+    @Override
+    public void release() {
+        if (span instanceof HeldSpan held) {
+            held.release();
+        } else {
+            span.end();
+        }
     }
 
     @Override

@@ -1,15 +1,34 @@
 package dev.dialtap.tracing;
 
 import dev.dialtap.call.CallSpan;
+import dev.dialtap.call.Entry;
+import dev.dialtap.call.ServerRequest;
 import dev.dialtap.call.Tracer;
 import io.opentelemetry.api.trace.Span;
+import io.opentelemetry.api.trace.SpanKind;
+import io.opentelemetry.api.trace.propagation.W3CTraceContextPropagator;
 import io.opentelemetry.context.Context;
+import io.opentelemetry.context.propagation.TextMapGetter;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** Gives calls their OpenTelemetry spans. With no SDK behind the API, a call gets none and costs nothing here. */
 final class TelemetryTracer implements Tracer {
+    private static final TextMapGetter<ServerRequest> TRACEPARENT = new TextMapGetter<>() {
+        @Override
+        public Iterable<String> keys(ServerRequest request) {
+            return List.of("traceparent");
+        }
+
+        @Override
+        public @Nullable String get(@Nullable ServerRequest request, String name) {
+            return request != null && name.equals("traceparent") ? request.traceparent() : null;
+        }
+    };
+
     private final io.opentelemetry.api.trace.Tracer tracer;
     private final Publisher publisher;
+    private volatile boolean containerMarksRequests;
 
     TelemetryTracer(io.opentelemetry.api.trace.Tracer tracer, Publisher publisher) {
         this.tracer = tracer;
@@ -17,18 +36,39 @@ final class TelemetryTracer implements Tracer {
     }
 
     @Override
-    public CallSpan serverSpan(String maskedPath, @Nullable String maskedQuery, @Nullable String incomingTraceparent) {
+    public CallSpan serverSpan(ServerRequest request, ServerRequest.Attributes attributes) {
         Span span = Span.current();
         if (!span.getSpanContext().isValid()) {
             return CallSpan.NONE;
         }
-        if (maskedPath.indexOf(';') >= 0) {
-            span.setAttribute(Names.URL_PATH, maskedPath);
+        // After an IOException Liberty leaves a request's span on the thread, and starts none for later requests there.
+        if (HeldSpan.isStartedFor(attributes)) {
+            containerMarksRequests = true;
+        } else if (containerMarksRequests) {
+            return CallSpan.NONE;
         }
-        if (maskedQuery != null) {
-            span.setAttribute(Names.URL_QUERY, maskedQuery);
+        if (request.path().contains("***")) {
+            span.setAttribute(Names.URL_PATH, request.path());
         }
-        return new TelemetrySpan(span, false, incomingTraceparent, publisher);
+        if (request.query() != null) {
+            span.setAttribute(Names.URL_QUERY, request.query());
+        }
+        return new TelemetrySpan(new HeldSpan(span), TelemetrySpan.Origin.CONTAINER, request.traceparent(), publisher);
+    }
+
+    @Override
+    public CallSpan startServerSpan(ServerRequest request) {
+        Context parent = W3CTraceContextPropagator.getInstance().extract(Context.root(), request, TRACEPARENT);
+        Span span = tracer.spanBuilder(request.method())
+                .setParent(parent)
+                .setSpanKind(SpanKind.SERVER)
+                .setStartTimestamp(request.arrivedAt())
+                .setAttribute(Names.HTTP_METHOD, request.method())
+                .setAttribute(Names.URL_PATH, request.path())
+                .startSpan();
+        return isNew(span, parent)
+                ? new TelemetrySpan(span, TelemetrySpan.Origin.FILTER, request.traceparent(), publisher)
+                : CallSpan.NONE;
     }
 
     @Override
@@ -38,9 +78,19 @@ final class TelemetryTracer implements Tracer {
             parent = parent.with(outer.span());
         }
         Span span = tracer.spanBuilder(name).setParent(parent).startSpan();
-        // Without an SDK the API hands the parent's ids back, and two entries must not share them.
-        boolean real = span.getSpanContext().isValid()
+        return isNew(span, parent)
+                ? new TelemetrySpan(span, TelemetrySpan.Origin.BEAN, null, publisher)
+                : CallSpan.NONE;
+    }
+
+    @Override
+    public void jobEnded(Entry job) {
+        publisher.jobEnded(job);
+    }
+
+    /** Without an SDK the API hands the parent's ids back, and two entries must not share them. */
+    private static boolean isNew(Span span, Context parent) {
+        return span.getSpanContext().isValid()
                 && !span.getSpanContext().equals(Span.fromContext(parent).getSpanContext());
-        return real ? new TelemetrySpan(span, true, null, publisher) : CallSpan.NONE;
     }
 }

@@ -29,6 +29,7 @@ public final class Accounting implements Ledger, AutoCloseable {
     /**
      * Opens the store that the settings name, without waiting for it.
      *
+     * @param jobEnded is shown the priced entry of each background job that this module finishes
      * @param executor runs the scan and writes deferred entries; it may reject tasks
      * @param maxBodyBytes where the body of a job that the scan fetches is cut
      */
@@ -36,6 +37,7 @@ public final class Accounting implements Ledger, AutoCloseable {
             UsageSettings settings,
             Stores stores,
             Consumer<Entry> log,
+            Consumer<Entry> jobEnded,
             Executor executor,
             Supplier<List<BackgroundJobSource>> sources,
             Meters meters,
@@ -52,7 +54,7 @@ public final class Accounting implements Ledger, AutoCloseable {
         Settlements settlements =
                 new Settlements(trees, deferred, ticker, clock, settings.childWait(), limits.treeSize());
         Function<JobStore, JobClaims> claimsOn = kept -> new JobClaims(
-                kept, pricing, deferred, settlements, retries, settings.childWait(), clock, meters, faults);
+                kept, pricing, jobEnded, deferred, settlements, retries, settings.childWait(), clock, meters, faults);
         JobClaims claims = claimsOn.apply(store.jobs(settings.jobNamespace()));
         UnassignedJobs unassigned = null;
         if (settings.jobNamespace() != null && store.jobs(null) instanceof RedisJobs shared) {

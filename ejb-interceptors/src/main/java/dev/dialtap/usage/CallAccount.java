@@ -4,6 +4,7 @@ import dev.dialtap.call.Ancestry;
 import dev.dialtap.call.CallResult;
 import dev.dialtap.call.Entry;
 import dev.dialtap.call.Ledger;
+import dev.dialtap.call.Route;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
@@ -91,7 +92,7 @@ final class CallAccount implements Ledger.Account {
     @Override
     public void settle(CallResult result) {
         Entry entry = books.pricing().priced(result.entry());
-        String jobId = Jobs.startedBy(result);
+        String jobId = result.backgroundJobId();
         Place at;
         Subtotal below;
         Rollup extra;
@@ -115,7 +116,7 @@ final class CallAccount implements Ledger.Account {
                     at, below == null ? Rollup.NONE : below.close(), below != null && below.isShared(), extra);
             books.jobs().defer(jobId, result.owner(), new JobEntry(entry, standing));
         }
-        if (result.fetch()) {
+        if (result.is(Route.Kind.FETCH)) {
             books.faults()
                     .guard("finishing a background job", () -> books.jobs().fetched(result));
         }

@@ -23,6 +23,7 @@ final class JobClaims {
 
     private final JobStore store;
     private final Pricing pricing;
+    private final Consumer<Entry> jobEnded;
     private final DeferredEntries deferred;
     private final Settlements settlements;
     private final Retries retries;
@@ -34,6 +35,7 @@ final class JobClaims {
     JobClaims(
             JobStore store,
             Pricing pricing,
+            Consumer<Entry> jobEnded,
             DeferredEntries deferred,
             Settlements settlements,
             Retries retries,
@@ -43,6 +45,7 @@ final class JobClaims {
             Faults faults) {
         this.store = store;
         this.pricing = pricing;
+        this.jobEnded = jobEnded;
         this.deferred = deferred;
         this.settlements = settlements;
         this.retries = retries;
@@ -97,6 +100,7 @@ final class JobClaims {
                     job.ifPresent(found -> faults.guard("finishing a background job", () -> {
                         Entry entry = pricing.priced(ending.applyTo(found.entry(), now));
                         claimed.add(1);
+                        faults.guard("measuring a background job", () -> jobEnded.accept(entry));
                         settlements.settle(
                                 deferred.hold(entry, () -> retries.start(() -> store.complete(address, holder))),
                                 found.standing());

@@ -1,6 +1,5 @@
 package dev.dialtap.usage;
 
-import dev.dialtap.api.Usage;
 import dev.dialtap.call.Bodies;
 import dev.dialtap.call.Charges;
 import dev.dialtap.call.Entry;
@@ -8,7 +7,6 @@ import dev.dialtap.call.Outcome;
 import dev.dialtap.wire.ResponseSummary;
 import java.time.Duration;
 import java.time.Instant;
-import org.jspecify.annotations.Nullable;
 
 /** How a job ended, as the change that this makes to the creating call's entry. */
 interface JobEnding {
@@ -31,14 +29,14 @@ interface JobEnding {
                 && !status.equals("in_progress")
                 && switch (response.ending()) {
                     case COMPLETED, INCOMPLETE, FAILED -> true;
-                    case PENDING, BROKEN_OFF, UNREAD -> false;
+                    case PENDING, BROKEN_OFF, EMPTY, UNREAD -> false;
                 };
     }
 
     /** The job ended with this response, whose text is the response side of the given bodies. */
-    static JobEnding answered(Outcome outcome, @Nullable Usage usage, Bodies answer) {
+    static JobEnding answered(Outcome outcome, Charges charges, Bodies answer) {
         return (created, now) -> ended(created, created.response().status(), outcome, now)
-                .withCharges(Charges.unpriced(usage))
+                .withCharges(charges)
                 .withBodies(answeredWith(created.bodies(), answer));
     }
 

@@ -4,6 +4,7 @@ import dev.dialtap.api.BackgroundJob;
 import dev.dialtap.api.BackgroundJobSource;
 import dev.dialtap.api.LlmApi;
 import dev.dialtap.call.Bodies;
+import dev.dialtap.call.Charges;
 import dev.dialtap.call.Outcome;
 import dev.dialtap.status.Faults;
 import dev.dialtap.wire.ResponseReader;
@@ -65,6 +66,8 @@ final class JobFetcher {
         }
         Text text = cut ? Text.cutAt(kept, kept.length) : new Text(kept, kept.length, false);
         return Optional.of(JobEnding.answered(
-                Outcome.of(200, response), response.usage(), new Bodies.Kept(Text.EMPTY, text, response.assembled())));
+                Outcome.of(200, response),
+                Charges.reported(response.usage(), response.usageFaults()),
+                new Bodies.Kept(Text.EMPTY, text, response.assembled())));
     }
 }

@@ -1,9 +1,7 @@
 package dev.dialtap.usage;
 
 import dev.dialtap.api.BackgroundJob;
-import dev.dialtap.api.LlmApi;
 import dev.dialtap.api.StoreUnavailableException;
-import dev.dialtap.api.Usage;
 import dev.dialtap.call.Bodies;
 import dev.dialtap.call.CallResult;
 import dev.dialtap.call.Charges;
@@ -18,7 +16,6 @@ import dev.dialtap.wire.ResponseSummary;
 import java.time.Duration;
 import java.time.InstantSource;
 import java.util.List;
-import java.util.Objects;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.atomic.AtomicReference;
@@ -74,21 +71,6 @@ final class Jobs {
         return settings.jobTtl().plus(settings.scanInterval()).plus(settings.recordTtl());
     }
 
-    /** The response id of the job that goes on after this call; null for any other call. */
-    static @Nullable String startedBy(CallResult call) {
-        if (call.api() != LlmApi.OPENAI_RESPONSES
-                || call.fetch()
-                || call.entry().response().status() >= 300) {
-            return null;
-        }
-        ResponseSummary.Ending ending = call.response().ending();
-        boolean cutOff = ending == ResponseSummary.Ending.BROKEN_OFF
-                && Objects.equals(call.request().background(), true);
-        return ending == ResponseSummary.Ending.PENDING || cutOff
-                ? call.response().id()
-                : null;
-    }
-
     /** Hands a creating call's entry to the store, or else writes it now. */
     void defer(String responseId, @Nullable String owner, JobEntry job) {
         DeferredEntries.Held held = deferred.hold(job.entry(), () -> {});
@@ -142,12 +124,12 @@ final class Jobs {
         AtomicReference<Bodies> bodies = new AtomicReference<>(entry.bodies());
         Bodies afterFailure = entry.bodies() instanceof Bodies.Omitted reason ? reason : Bodies.Omitted.BUDGET;
         // Only these small values wait out an outage, not the fetch and its bodies.
-        Usage usage = response.usage();
+        Charges charges = Charges.reported(response.usage(), response.usageFaults());
         String owner = fetch.owner();
         String deployment = entry.deployment();
         String holder = Tokens.random(8);
         retries.start(() -> {
-            JobEnding ending = JobEnding.answered(outcome, usage, bodies.getAndSet(afterFailure));
+            JobEnding ending = JobEnding.answered(outcome, charges, bodies.getAndSet(afterFailure));
             return finishFetched(
                     id, head -> head.isFetchedBy(owner, deployment), (from, head) -> from.finish(head, ending, holder));
         });

@@ -32,8 +32,13 @@ final class Pricing {
             return entry;
         }
         BigDecimal cost = cost(usage, rates.get());
-        return entry.withCharges(
-                new Charges(usage, cost, cost, List.of(), entry.charges().partial()));
+        return entry.withCharges(new Charges(
+                usage,
+                cost,
+                cost,
+                List.of(),
+                entry.charges().partial(),
+                entry.charges().faults()));
     }
 
     /** The amount as people write it: 260, not 260.00 or 2.6E+2. */

@@ -47,7 +47,12 @@ record Rollup(@Nullable BigDecimal price, List<ModelUsage> usages, boolean parti
     /** The entry with these calls as its descendants. */
     Entry addTo(Entry entry) {
         Charges own = entry.charges();
-        return entry.withCharges(
-                new Charges(own.usage(), own.ownPrice(), sum(own.ownPrice(), price), usages, partial || own.partial()));
+        return entry.withCharges(new Charges(
+                own.usage(),
+                own.ownPrice(),
+                sum(own.ownPrice(), price),
+                usages,
+                partial || own.partial(),
+                own.faults()));
     }
 }

@@ -3,6 +3,7 @@ package dev.dialtap.usage;
 import dev.dialtap.settings.UsageSettings;
 import dev.dialtap.status.Faults;
 import dev.dialtap.status.Meters;
+import java.time.Duration;
 import java.time.InstantSource;
 import java.util.HashMap;
 import java.util.Map;
@@ -58,6 +59,10 @@ public final class Stores implements AutoCloseable {
             memory = new MemoryStore(limits, clock, failures);
         }
         return memory;
+    }
+
+    public void after(Duration delay, Runnable task) {
+        ticker.after(delay, task);
     }
 
     Ticker ticker() {

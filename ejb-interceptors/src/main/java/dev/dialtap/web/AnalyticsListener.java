@@ -5,6 +5,7 @@ import dev.dialtap.cdi.ServerFeature;
 import dev.dialtap.cdi.Tap;
 import dev.dialtap.cdi.Taps;
 import jakarta.servlet.DispatcherType;
+import jakarta.servlet.Filter;
 import jakarta.servlet.FilterRegistration;
 import jakarta.servlet.ServletContext;
 import jakarta.servlet.ServletContextEvent;
@@ -37,9 +38,24 @@ public class AnalyticsListener implements ServletContextListener {
         Taps taps = beans.taps();
         Tap tap = taps.start(beans);
         stop = () -> taps.stop(tap);
-        FilterRegistration.Dynamic filter = module.addFilter("dialtap", new AnalyticsFilter(tap));
-        filter.setAsyncSupported(true);
-        // Only after the declared filters is the server span already started, and still recording at the end.
-        filter.addMappingForUrlPatterns(EnumSet.of(DispatcherType.REQUEST), true, "/*");
+        add(module, "dialtap", new FirstFilter(tap), false, EnumSet.complementOf(EnumSet.of(DispatcherType.INCLUDE)));
+        add(
+                module,
+                "dialtap-last",
+                new LastFilter(),
+                true,
+                EnumSet.of(DispatcherType.REQUEST, DispatcherType.ASYNC, DispatcherType.ERROR));
+        module.addListener(new RequestEndListener());
+    }
+
+    private static void add(
+            ServletContext module,
+            String name,
+            Filter filter,
+            boolean afterDeclaredFilters,
+            EnumSet<DispatcherType> dispatches) {
+        FilterRegistration.Dynamic registration = module.addFilter(name, filter);
+        registration.setAsyncSupported(true);
+        registration.addMappingForUrlPatterns(dispatches, afterDeclaredFilters, "/*");
     }
 }

@@ -16,8 +16,8 @@ public final class ArrivalFilter implements ContainerRequestFilter {
 
     @Override
     public void filter(ContainerRequestContext request) {
-        if (request.getProperty(Visit.ATTRIBUTE) instanceof Visit visit) {
-            visit.admit();
+        if (request.getProperty(RequestScope.ATTRIBUTE) instanceof RequestScope scope) {
+            scope.admit();
         } else if (!setUpChecked) {
             setUpChecked = true;
             SetUp.checkListener(module);

@@ -22,7 +22,7 @@ public final class BindingFeature implements DynamicFeature {
     public record BindingFilter(Bindings.Binding binding) implements ContainerRequestFilter {
         @Override
         public void filter(ContainerRequestContext request) {
-            Call call = Visit.callOf(request.getProperty(Visit.ATTRIBUTE));
+            Call call = RequestScope.callOf(request.getProperty(RequestScope.ATTRIBUTE));
             if (call != null) {
                 call.bind(binding.api(), binding.deployment());
             }

@@ -9,8 +9,8 @@ import jakarta.ws.rs.container.ContainerResponseFilter;
 public final class CallerFilter implements ContainerRequestFilter, ContainerResponseFilter {
     @Override
     public void filter(ContainerRequestContext request) {
-        if (request.getProperty(Visit.ATTRIBUTE) instanceof Visit visit) {
-            visit.identifyFinally(request::getSecurityContext);
+        if (request.getProperty(RequestScope.ATTRIBUTE) instanceof RequestScope scope) {
+            scope.identifyFinally(request::getSecurityContext);
         }
     }
 

@@ -10,7 +10,7 @@ import java.io.IOException;
 public final class EntityFailures implements WriterInterceptor {
     @Override
     public void aroundWriteTo(WriterInterceptorContext context) throws IOException {
-        Call call = Visit.callOf(context.getProperty(Visit.ATTRIBUTE));
+        Call call = RequestScope.callOf(context.getProperty(RequestScope.ATTRIBUTE));
         if (call == null) {
             context.proceed();
             return;

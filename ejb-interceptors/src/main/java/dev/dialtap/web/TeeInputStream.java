@@ -1,49 +1,53 @@
 package dev.dialtap.web;
 
-import dev.dialtap.call.Call;
 import jakarta.servlet.ReadListener;
 import jakarta.servlet.ServletInputStream;
 import java.io.IOException;
-import org.jspecify.annotations.Nullable;
 
 /** Passes a request's bytes to the application and to the call. */
 final class TeeInputStream extends ServletInputStream {
     private final ServletInputStream original;
-    private final Call call;
-    private final @Nullable String encoding;
+    private final RequestCapture.Source seen;
     private final byte[] single = new byte[1];
     private long unread;
 
-    TeeInputStream(ServletInputStream original, Call call, long contentLength, @Nullable String encoding) {
+    /** A length of -1 is unknown. */
+    TeeInputStream(ServletInputStream original, RequestCapture.Source seen, long length) {
         this.original = original;
-        this.call = call;
-        this.encoding = encoding;
-        // A container that decodes the body delivers more bytes than were declared.
-        unread = encoding == null ? contentLength : -1;
+        this.seen = seen;
+        unread = length;
+    }
+
+    ServletInputStream original() {
+        return original;
     }
 
     @Override
     public int read() throws IOException {
-        return read(single, 0, 1) < 0 ? -1 : single[0] & 0xFF;
+        int value;
+        seen.reading();
+        try {
+            value = original.read();
+        } catch (IOException e) {
+            seen.failed();
+            throw e;
+        }
+        single[0] = (byte) value;
+        pass(single, 0, value < 0 ? -1 : 1);
+        return value;
     }
 
     @Override
     public int read(byte[] bytes, int offset, int length) throws IOException {
         int count;
+        seen.reading();
         try {
             count = original.read(bytes, offset, length);
         } catch (IOException e) {
-            call.clientLeft();
+            seen.failed();
             throw e;
         }
-        if (count > 0) {
-            call.requestBytes(bytes, offset, count, encoding);
-            unread -= count;
-        }
-        // A JSON parser stops at the last brace, and never sees the end of the stream.
-        if (count < 0 || (count > 0 && unread == 0)) {
-            call.requestEnded();
-        }
+        pass(bytes, offset, count);
         return count;
     }
 
@@ -70,5 +74,16 @@ final class TeeInputStream extends ServletInputStream {
     @Override
     public void setReadListener(ReadListener listener) {
         original.setReadListener(listener);
+    }
+
+    private void pass(byte[] bytes, int offset, int count) {
+        if (count > 0) {
+            seen.write(bytes, offset, count);
+            unread -= count;
+        }
+        // A JSON parser stops at the last brace, and never sees the end of the stream.
+        if (count < 0 || (count > 0 && unread == 0)) {
+            seen.ended();
+        }
     }
 }

@@ -2,22 +2,33 @@ package dev.dialtap.web;
 
 import jakarta.servlet.ServletOutputStream;
 import jakarta.servlet.WriteListener;
+import java.io.CharConversionException;
 import java.io.IOException;
+import java.nio.charset.Charset;
 import java.util.Objects;
+import org.jspecify.annotations.Nullable;
 
 /** Passes a response's bytes to the call and then to the client, so that the bytes of a write that fails still count. */
 final class TeeOutputStream extends ServletOutputStream {
-    private final ServletOutputStream original;
-    private final ResponseBytes seen;
+    private static final String LINE_END = "\r\n";
 
-    TeeOutputStream(ServletOutputStream original, ResponseBytes seen) {
+    private final ServletOutputStream original;
+    private final TeeResponse tee;
+    private final ResponseCapture seen;
+
+    TeeOutputStream(ServletOutputStream original, TeeResponse tee) {
         this.original = original;
-        this.seen = seen;
+        this.tee = tee;
+        seen = tee.capture();
+    }
+
+    ServletOutputStream original() {
+        return original;
     }
 
     @Override
     public void write(int value) throws IOException {
-        seen.write(value);
+        seen.write(tee, value);
         try {
             original.write(value);
         } catch (IOException e) {
@@ -28,7 +39,7 @@ final class TeeOutputStream extends ServletOutputStream {
     @Override
     public void write(byte[] bytes, int offset, int length) throws IOException {
         Objects.checkFromIndexSize(offset, length, bytes.length);
-        seen.write(bytes, offset, length);
+        seen.write(tee, bytes, offset, length);
         try {
             original.write(bytes, offset, length);
         } catch (IOException e) {
@@ -36,24 +47,49 @@ final class TeeOutputStream extends ServletOutputStream {
         }
     }
 
+    // The inherited print methods refuse text beyond Latin-1. Liberty's own do not, so each goes to the original.
+
+    @Override
+    public void print(@Nullable String text) throws IOException {
+        printing(text, () -> original.print(text));
+    }
+
+    @Override
+    public void println(@Nullable String text) throws IOException {
+        printing(text == null ? LINE_END : text + LINE_END, () -> original.println(text));
+    }
+
+    @Override
+    public void print(char character) throws IOException {
+        seen.write(tee, character);
+        printing(null, () -> original.print(character));
+    }
+
+    @Override
+    public void println(char character) throws IOException {
+        seen.write(tee, character);
+        printing(LINE_END, () -> original.println(character));
+    }
+
+    @Override
+    public void print(boolean value) throws IOException {
+        printing(Boolean.toString(value), () -> original.print(value));
+    }
+
+    @Override
+    public void println(boolean value) throws IOException {
+        printing(value + LINE_END, () -> original.println(value));
+    }
+
     @Override
     public void flush() throws IOException {
-        seen.settle();
-        try {
-            original.flush();
-        } catch (IOException e) {
-            throw clientLeft(e);
-        }
+        tee.commit(original::flush);
     }
 
     @Override
     public void close() throws IOException {
-        seen.settle();
-        try {
-            original.close();
-        } catch (IOException e) {
-            throw clientLeft(e);
-        }
+        tee.commit(original::close);
+        tee.closeIfContainers();
     }
 
     @Override
@@ -64,6 +100,21 @@ final class TeeOutputStream extends ServletOutputStream {
     @Override
     public void setWriteListener(WriteListener listener) {
         original.setWriteListener(listener);
+    }
+
+    /** Liberty prints in the JVM's default charset, whatever the response's is. */
+    private void printing(@Nullable String text, TeeResponse.Sending print) throws IOException {
+        if (text != null) {
+            byte[] bytes = text.getBytes(Charset.defaultCharset());
+            seen.write(tee, bytes, 0, bytes.length);
+        }
+        try {
+            print.run();
+        } catch (CharConversionException refusedByAFiltersStream) {
+            throw refusedByAFiltersStream;
+        } catch (IOException e) {
+            throw clientLeft(e);
+        }
     }
 
     private IOException clientLeft(IOException sign) {

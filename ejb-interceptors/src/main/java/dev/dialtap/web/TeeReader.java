@@ -1,30 +1,45 @@
 package dev.dialtap.web;
 
-import dev.dialtap.call.Call;
+import java.io.BufferedReader;
 import java.io.IOException;
 import java.io.Reader;
 
 /** Passes a request's characters to the application and to the call. */
 final class TeeReader extends Reader {
     private final Reader original;
-    private final Call call;
+    private final RequestCapture.Source seen;
     private final Utf8Relay relay;
+    private final BufferedReader buffered = new BufferedReader(this);
 
-    TeeReader(Reader original, Call call) {
+    TeeReader(Reader original, RequestCapture.Source seen) {
         this.original = original;
-        this.call = call;
-        relay = new Utf8Relay((bytes, offset, length) -> call.requestBytes(bytes, offset, length, null));
+        this.seen = seen;
+        relay = new Utf8Relay(seen);
+    }
+
+    Reader original() {
+        return original;
+    }
+
+    BufferedReader buffered() {
+        return buffered;
     }
 
     @Override
     public int read(char[] characters, int offset, int length) throws IOException {
+        seen.reading();
         int count = original.read(characters, offset, length);
         if (count < 0) {
-            call.requestEnded();
+            seen.ended();
         } else {
             relay.write(characters, offset, count);
         }
         return count;
+    }
+
+    @Override
+    public boolean ready() throws IOException {
+        return original.ready();
     }
 
     @Override

@@ -18,32 +18,36 @@ final class TraceHeadersResponse extends HttpServletResponseWrapper {
     private static final String EXPOSE = "Access-Control-Expose-Headers";
     private static final String OURS_EXPOSED = String.join(", ", OURS);
 
-    private final CallSpan.Ids ids;
+    // Null until the request has a span; until then the response is left alone.
+    private CallSpan.@Nullable Ids ids;
     // What the application itself has asked to expose.
     private @Nullable String exposed;
 
-    TraceHeadersResponse(HttpServletResponse response, CallSpan.Ids ids) {
+    TraceHeadersResponse(HttpServletResponse response) {
         super(response);
+    }
+
+    void add(CallSpan.Ids ids) {
+        exposed = containsHeader(EXPOSE) ? String.join(", ", getHeaders(EXPOSE)) : null;
         this.ids = ids;
-        exposed = response.containsHeader(EXPOSE) ? String.join(", ", response.getHeaders(EXPOSE)) : null;
-        apply();
+        apply(ids);
     }
 
     @Override
     public void setHeader(String name, @Nullable String value) {
-        if (EXPOSE.equalsIgnoreCase(name)) {
+        if (isExposeHeader(name)) {
             exposed = value;
             applyExposed();
-        } else if (!isOurs(name)) {
+        } else if (ids == null || !isOurs(name)) {
             super.setHeader(name, value);
         }
     }
 
     @Override
     public void addHeader(String name, @Nullable String value) {
-        if (EXPOSE.equalsIgnoreCase(name) && value != null) {
+        if (isExposeHeader(name) && value != null) {
             setHeader(name, exposed == null ? value : exposed + ", " + value);
-        } else if (!isOurs(name)) {
+        } else if (ids == null || !isOurs(name)) {
             super.addHeader(name, value);
         }
     }
@@ -51,17 +55,28 @@ final class TraceHeadersResponse extends HttpServletResponseWrapper {
     /** A CORS filter that sets its header only where there is none must still set it. */
     @Override
     public boolean containsHeader(String name) {
-        return EXPOSE.equalsIgnoreCase(name) ? exposed != null : super.containsHeader(name);
+        return isExposeHeader(name) ? exposed != null : super.containsHeader(name);
+    }
+
+    @Override
+    public @Nullable String getHeader(String name) {
+        return isExposeHeader(name) ? exposed : super.getHeader(name);
     }
 
     @Override
     public void reset() {
         super.reset();
         exposed = null;
-        apply();
+        if (ids != null) {
+            apply(ids);
+        }
     }
 
-    private void apply() {
+    private boolean isExposeHeader(String name) {
+        return ids != null && EXPOSE.equalsIgnoreCase(name);
+    }
+
+    private void apply(CallSpan.Ids ids) {
         super.setHeader(TRACEPARENT, ids.traceparent());
         super.setHeader(TRACE_ID, ids.traceId());
         super.setHeader(SPAN_ID, ids.spanId());

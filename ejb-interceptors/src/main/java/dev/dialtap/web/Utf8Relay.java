@@ -6,6 +6,7 @@ import dev.dialtap.wire.ByteSink;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.io.OutputStreamWriter;
+import java.io.UncheckedIOException;
 import java.io.Writer;
 
 /** Turns the characters of a servlet reader or writer back into UTF-8 for the call, whole even where a pair is split. */
@@ -18,9 +19,13 @@ final class Utf8Relay {
         this.next = next;
     }
 
-    void write(char[] characters, int offset, int length) throws IOException {
-        encoder.write(characters, offset, length);
-        encoder.flush();
+    void write(char[] characters, int offset, int length) {
+        try {
+            encoder.write(characters, offset, length);
+            encoder.flush();
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
         next.write(encoded.toByteArray(), 0, encoded.size());
         encoded.reset();
     }

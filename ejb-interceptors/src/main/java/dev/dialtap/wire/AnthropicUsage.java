@@ -1,47 +1,93 @@
 package dev.dialtap.wire;
 
-import static java.util.Objects.requireNonNullElse;
+import static dev.dialtap.wire.CountReader.orZero;
 
 import dev.dialtap.api.Usage;
 import org.jspecify.annotations.Nullable;
 
-/** Anthropic's running totals: the latest value of each counts, and one that a report leaves out stays. */
+/** Anthropic's running totals, plus the compaction steps that those totals leave out. */
 final class AnthropicUsage {
     private static final Shape DETAILS = Shape.facts("thinking_tokens");
-
-    static final Shape SHAPE = Shape.facts(
-                    "input_tokens", "output_tokens", "cache_read_input_tokens", "cache_creation_input_tokens")
-            .with(DETAILS, "output_tokens_details");
-
+    private static final Shape COUNTS =
+            Shape.facts("input_tokens", "output_tokens", "cache_read_input_tokens", "cache_creation_input_tokens");
+    private static final Shape STEP = COUNTS.with(Shape.FACT, "type", "model");
+    static final Shape SHAPE =
+            COUNTS.with(DETAILS, "output_tokens_details").with(Shape.SKIPPED.withElements(STEP), "iterations");
     static final Shape SHAPE_WITH_CONTENT = SHAPE.with(DETAILS.withOthers(Shape.CONTENT), "output_tokens_details")
+            .with(Shape.CONTENT.withElements(STEP.withOthers(Shape.CONTENT)), "iterations")
             .withOthers(Shape.CONTENT);
 
-    private @Nullable Long uncached;
-    private @Nullable Long output;
-    private @Nullable Long cacheRead;
-    private @Nullable Long cacheWrite;
-    private @Nullable Long thinking;
+    private Counts totals = Counts.NONE;
+    private Counts compactions = Counts.NONE;
 
-    /** The usage with one more report; null while there is no input or output count. */
-    @Nullable
-    Usage after(Json report) {
-        uncached = Facts.latest(uncached, report.get("input_tokens").count());
-        output = Facts.latest(output, report.get("output_tokens").count());
-        cacheRead =
-                Facts.latest(cacheRead, report.get("cache_read_input_tokens").count());
-        cacheWrite = Facts.latest(
-                cacheWrite, report.get("cache_creation_input_tokens").count());
-        thinking = Facts.latest(
-                thinking,
-                report.get("output_tokens_details").get("thinking_tokens").count());
-        if (uncached == null && output == null) {
-            return null;
+    /** Unlike OpenAI's, Anthropic's input count leaves out what was read from or written to the cache. */
+    private record Counts(
+            @Nullable Long uncached,
+            @Nullable Long cacheRead,
+            @Nullable Long cacheWrite,
+            @Nullable Long output,
+            @Nullable Long thinking) {
+        static final Counts NONE = new Counts(null, null, null, null, null);
+
+        static Counts of(Json report, CountReader counts) {
+            return new Counts(
+                    counts.read(report, "input_tokens"),
+                    counts.read(report, "cache_read_input_tokens"),
+                    counts.read(report, "cache_creation_input_tokens"),
+                    counts.read(report, "output_tokens"),
+                    counts.read(report.get("output_tokens_details"), "thinking_tokens"));
         }
-        // Unlike OpenAI's, Anthropic's input count leaves out what was read from or written to the cache.
-        Long prompt = uncached == null
-                ? null
-                : uncached + requireNonNullElse(cacheRead, 0L) + requireNonNullElse(cacheWrite, 0L);
-        Long total = prompt == null || output == null ? null : prompt + output;
-        return new Usage(prompt, output, total, cacheRead, cacheWrite, thinking);
+
+        /** Proxies fill what they do not know with 0, so an input class falls to 0 only if another one grows. */
+        Counts updatedBy(Counts later) {
+            boolean moved = orZero(later.uncached) > orZero(uncached)
+                    || orZero(later.cacheRead) > orZero(cacheRead)
+                    || orZero(later.cacheWrite) > orZero(cacheWrite);
+            return new Counts(
+                    moved ? Facts.latest(uncached, later.uncached) : Facts.running(uncached, later.uncached),
+                    moved ? Facts.latest(cacheRead, later.cacheRead) : Facts.running(cacheRead, later.cacheRead),
+                    moved ? Facts.latest(cacheWrite, later.cacheWrite) : Facts.running(cacheWrite, later.cacheWrite),
+                    Facts.running(output, later.output),
+                    Facts.running(thinking, later.thinking));
+        }
+
+        Counts plus(Counts other) {
+            return new Counts(
+                    sum(uncached, other.uncached),
+                    sum(cacheRead, other.cacheRead),
+                    sum(cacheWrite, other.cacheWrite),
+                    sum(output, other.output),
+                    sum(thinking, other.thinking));
+        }
+
+        private static @Nullable Long sum(@Nullable Long one, @Nullable Long other) {
+            return one == null ? other : Long.valueOf(one + orZero(other));
+        }
+    }
+
+    void read(Json report, Facts facts) {
+        totals = totals.updatedBy(Counts.of(report, facts.counts()));
+        if (!report.get("iterations").elements().isEmpty()) {
+            readSteps(report.get("iterations"), facts);
+        }
+        Counts all = totals.plus(compactions);
+        if (all.uncached != null || all.output != null) {
+            Long prompt = all.uncached == null ? null : all.uncached + orZero(all.cacheRead) + orZero(all.cacheWrite);
+            Long total = prompt == null || all.output == null ? null : prompt + all.output;
+            facts.usage(new Usage(prompt, all.output, total, all.cacheRead, all.cacheWrite, all.thinking));
+        }
+    }
+
+    /** Each report lists all steps so far. */
+    private void readSteps(Json steps, Facts facts) {
+        compactions = Counts.NONE;
+        for (Json step : steps.elements()) {
+            String type = step.get("type").text();
+            if ("compaction".equals(type)) {
+                compactions = compactions.plus(Counts.of(step, facts.counts()));
+            } else if ("fallback_message".equals(type)) {
+                facts.answeredBy(step.get("model"));
+            }
+        }
     }
 }

@@ -75,14 +75,13 @@ final class ChatReader implements ApiReader {
         facts.identify(body);
         int position = 0;
         for (Json choice : body.get("choices").elements()) {
-            String finishReason = choice.get("finish_reason").text();
-            facts.choice(choice.get("index").indexOr(position++), finishReason);
-            if (!Errors.readMember(choice, facts) && "error".equals(finishReason)) {
-                facts.fail(null);
-            }
+            facts.choice(
+                    choice.get("index").indexOr(position++),
+                    choice.get("finish_reason").text());
+            Errors.readMember(choice, facts);
         }
         Errors.readMember(body.get("x_groq"), facts);
-        facts.usage(OpenAiUsage.read(usageOf(body)));
+        OpenAiUsage.read(usageOf(body), facts);
     }
 
     @Override
@@ -113,7 +112,7 @@ final class ChatReader implements ApiReader {
             }
         });
         Json usage = usageOf(chunk);
-        if (OpenAiUsage.read(usage) != null) {
+        if (OpenAiUsage.isReport(usage)) {
             assembly.set(answer, "usage", usage);
         }
     }

@@ -24,7 +24,7 @@ final class EmbeddingsReader implements ApiReader {
     @Override
     public void readBody(Json body, Facts facts) {
         facts.identify(body);
-        facts.usage(OpenAiUsage.read(body.get("usage")));
+        OpenAiUsage.readInputOnly(body.get("usage"), facts);
     }
 
     @Override

@@ -61,11 +61,11 @@ final class Errors {
     }
 
     private static @Nullable String typeOf(Json error) {
-        String type = error.get("type").text();
-        if (type != null && !type.equals("error")) {
-            return type;
-        }
         Long number = error.get("code").wholeNumber();
-        return number == null ? error.get("code").text() : number.toString();
+        String code = number == null ? error.get("code").text() : number.toString();
+        String type = error.get("type").text();
+        boolean hasType = type != null && !type.equals("error");
+        // The code is the more specific of the two, unless a server has put a sentence there.
+        return hasType && (code == null || code.contains(" ")) ? type : code;
     }
 }

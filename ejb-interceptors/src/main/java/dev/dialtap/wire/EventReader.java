@@ -72,6 +72,7 @@ final class EventReader implements SseFramer.Listener {
     @Override
     public void part(byte[] data, int from, int to) {
         hasEvent = true;
+        facts.dataCame();
         skimmer.write(data, from, to - from);
     }
 

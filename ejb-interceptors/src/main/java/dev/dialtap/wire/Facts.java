@@ -6,13 +6,16 @@ import dev.dialtap.api.Usage;
 import dev.dialtap.wire.ResponseSummary.Ending;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Set;
 import java.util.SortedMap;
 import java.util.TreeMap;
+import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /** What a response has said so far, apart from its content. Saying the same twice changes nothing. */
 final class Facts {
     private static final int MAX_CHOICES = 256;
+    private static final Pattern FAILING_REASON = Pattern.compile("(?i)(\\w+_)?error|insufficient_system_resource");
 
     private @Nullable String id;
     private @Nullable String model;
@@ -21,6 +24,10 @@ final class Facts {
     private @Nullable String errorType;
     // By choice; empty for a choice that has begun and not finished.
     private final SortedMap<Integer, String> finishReasons = new TreeMap<>();
+    private final CountReader counts = new CountReader();
+    private @Nullable String failingReason;
+    private boolean recognized;
+    private boolean hasData;
     private @Nullable Ending statedEnding;
     private boolean failed;
     private boolean terminated;
@@ -32,11 +39,39 @@ final class Facts {
         model = latest(model, answer.get("model").text());
     }
 
-    void usage(@Nullable Usage reported) {
-        usage = latest(usage, reported);
+    /** Takes the name of the model that answered in place of the one that was asked. */
+    void answeredBy(Json name) {
+        model = latest(model, name.text());
+    }
+
+    CountReader counts() {
+        return counts;
+    }
+
+    void usage(Usage reported) {
+        usage = reported;
+    }
+
+    @Nullable
+    Usage usage() {
+        return usage;
+    }
+
+    /** The body has a mark that only this API's answers have. */
+    void recognized() {
+        recognized = true;
+    }
+
+    /** The stream has had an event other than {@code [DONE]}. */
+    void dataCame() {
+        hasData = true;
     }
 
     void choice(int index, @Nullable String finishReason) {
+        if (finishReason != null && FAILING_REASON.matcher(finishReason).matches()) {
+            failed = true;
+            failingReason = finishReason;
+        }
         if (finishReasons.size() < MAX_CHOICES || finishReasons.containsKey(index)) {
             finishReasons.merge(index, requireNonNullElse(finishReason, ""), (old, now) -> now.isEmpty() ? old : now);
         }
@@ -75,7 +110,7 @@ final class Facts {
 
     ResponseSummary ofStream(@Nullable Text assembled) {
         boolean finished = terminated || (!finishReasons.isEmpty() && !finishReasons.containsValue(""));
-        Ending unstated = finished ? Ending.COMPLETED : Ending.BROKEN_OFF;
+        Ending unstated = !finished ? Ending.BROKEN_OFF : hasData ? Ending.COMPLETED : Ending.EMPTY;
         return summary(
                 true, statedEnding == null || statedEnding == Ending.PENDING ? unstated : statedEnding, assembled);
     }
@@ -97,11 +132,18 @@ final class Facts {
                 id,
                 model,
                 usage,
+                Set.copyOf(counts.faults()),
+                recognized || usage != null,
                 List.copyOf(reasons),
                 status,
                 failed ? Ending.FAILED : ending,
-                errorType,
+                latest(failingReason, errorType),
                 assembled);
+    }
+
+    /** The next value of a running total. Servers fill what they do not know with 0, so 0 replaces no count. */
+    static @Nullable Long running(@Nullable Long earlier, @Nullable Long later) {
+        return earlier != null && (later == null || later == 0) ? earlier : later;
     }
 
     static <T> @Nullable T latest(@Nullable T earlier, @Nullable T later) {

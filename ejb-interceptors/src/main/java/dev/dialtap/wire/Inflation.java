@@ -10,13 +10,14 @@ import java.util.zip.Inflater;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Inflates gzip, of one member or several, or zlib deflate, however the bytes are split. It gives up on corrupt input
+ * Inflates gzip, of one member or several, or deflate with or without zlib's header, however the bytes are split. It gives up on corrupt input
  * and on a bomb, and never throws. It holds native memory until it is closed.
  */
 public final class Inflation implements ByteSink {
     private static final long FREE_OUTPUT_BYTES = 8 * 1024 * 1024;
     private static final int MAX_RATIO = 100;
     private static final int TRAILER_BYTES = 8;
+    private static final int ZLIB_DEFLATE_METHOD = 8;
     private static final byte[] NO_INPUT = {};
 
     private enum State {
@@ -79,7 +80,7 @@ public final class Inflation implements ByteSink {
     private int beginMember(byte[] bytes, int at) {
         if (inflater == null) {
             gzip = GzipHeader.beginsWith(bytes[at]);
-            inflater = new Inflater(gzip);
+            inflater = new Inflater(gzip || (bytes[at] & 0x0F) != ZLIB_DEFLATE_METHOD);
             state = gzip ? State.HEADER : State.DATA;
         } else if (GzipHeader.beginsWith(bytes[at])) {
             inflater.reset();

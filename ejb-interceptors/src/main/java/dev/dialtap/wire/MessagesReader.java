@@ -13,6 +13,7 @@ final class MessagesReader implements ApiReader {
 
     private static final String PARTIAL_JSON = "partial_json";
     private static final Shape BLOCK = Shape.CONTENT
+            .with(Shape.CONTENT.with(Shape.FACT, "model").withOthers(Shape.CONTENT), "to")
             .with(Shape.CONTENT.withElements(Shape.CONTENT), "citations")
             .withOthers(Shape.CONTENT);
     private static final Shape MESSAGE = Shape.CONTENT
@@ -59,10 +60,11 @@ final class MessagesReader implements ApiReader {
         Json delta = event.get("delta");
         switch (typeOf(event)) {
             case "message_start" -> readBody(event.get("message"), facts);
-            case "content_block_start" ->
-                facts.output(event.get("content_block")
-                        .get("name")
-                        .or(event.get("content_block").get("text")));
+            case "content_block_start" -> {
+                Json block = event.get("content_block");
+                facts.output(block.get("name").or(block.get("text")));
+                facts.answeredBy(fallbackModel(block));
+            }
             case "content_block_delta" ->
                 facts.output(delta.get("text").or(delta.get("thinking")).or(delta.get(PARTIAL_JSON)));
             case "message_delta" -> readProgress(delta, event.get("usage"), facts);
@@ -80,6 +82,7 @@ final class MessagesReader implements ApiReader {
                 JsonArray content = assembly.array(message, "content");
                 if (event.get("content_block") instanceof JsonObject block) {
                     assembly.replace(content, event.get("index").indexOr(content.size()), block);
+                    assembly.set(message, "model", fallbackModel(block));
                 }
             }
             case "content_block_delta" -> {
@@ -115,7 +118,7 @@ final class MessagesReader implements ApiReader {
     }
 
     private void readProgress(Json holder, Json report, Facts facts) {
-        facts.usage(usage.after(report));
+        usage.read(report, facts);
         String stopReason = holder.get("stop_reason").text();
         if (stopReason != null) {
             facts.choice(0, stopReason);
@@ -144,6 +147,11 @@ final class MessagesReader implements ApiReader {
             block.remove(PARTIAL_JSON);
             block.put("input", JsonVerbatim.of(input));
         }
+    }
+
+    /** A stream's first event names the model that was asked. A fallback block names the one that took over. */
+    private static Json fallbackModel(Json block) {
+        return block.get("to").get("model");
     }
 
     private static String typeOf(Json event) {

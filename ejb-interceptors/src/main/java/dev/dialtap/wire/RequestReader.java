@@ -24,7 +24,13 @@ public final class RequestReader implements ByteSink {
         skimmer.write(bytes, from, offset + length - from);
     }
 
-    /** The parameters; of a body that is malformed or stops early, those that came before that point. */
+    /** Whether the body begins as a JSON object. */
+    public boolean isReadable() {
+        return selection.root() instanceof JsonObject
+                && !(skimmer.isMalformed() && selection.root().isBlank());
+    }
+
+    /** The parameters so far; of a body that is malformed or stops early, those that came before that point. */
     public RequestSummary finish() {
         Json request = selection.root();
         Json outputConfig = request.get("output_config");

@@ -27,4 +27,24 @@ public record RequestSummary(
 
     public static final RequestSummary NONE = new RequestSummary(
             null, null, null, null, null, null, null, null, null, null, null, null, null, null, List.of());
+
+    /** This request, with the model that its path names. */
+    public RequestSummary withModel(String named) {
+        return new RequestSummary(
+                named,
+                stream,
+                background,
+                maxTokens,
+                temperature,
+                topP,
+                topK,
+                choiceCount,
+                frequencyPenalty,
+                presencePenalty,
+                seed,
+                reasoningLevel,
+                previousResponseId,
+                outputType,
+                encodingFormats);
+    }
 }

@@ -68,6 +68,6 @@ public final class ResponseReader implements ByteSink {
 
     /** Ends the body. */
     public ResponseSummary finish() {
-        return body == null ? ResponseSummary.NONE : body.finish();
+        return body == null ? ResponseSummary.NONE.withEnding(ResponseSummary.Ending.EMPTY) : body.finish();
     }
 }

@@ -2,14 +2,17 @@ package dev.dialtap.wire;
 
 import dev.dialtap.api.Usage;
 import java.util.List;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /**
  * What an LLM response said. A value that the wire did not carry is null, or an empty list.
  *
+ * @param usageFaults why counts were unusable and left out
+ * @param recognized whether the body is surely an answer of the API, and not a look-alike
  * @param finishReasons one per choice, in index order, as spelled on the wire
  * @param status the Responses API's {@code status}
- * @param errorType for {@link Ending#FAILED}, the error's type or else its code; never its message
+ * @param errorType for {@link Ending#FAILED}, the error's code or else its type; never its message
  * @param assembled a stream merged into the API's non-streamed shape; null for any other body, and once assembly stopped
  */
 public record ResponseSummary(
@@ -17,6 +20,8 @@ public record ResponseSummary(
         @Nullable String id,
         @Nullable String model,
         @Nullable Usage usage,
+        Set<UsageFault> usageFaults,
+        boolean recognized,
         List<String> finishReasons,
         @Nullable String status,
         Ending ending,
@@ -24,7 +29,22 @@ public record ResponseSummary(
         @Nullable Text assembled) {
 
     public static final ResponseSummary NONE =
-            new ResponseSummary(false, null, null, null, List.of(), null, Ending.UNREAD, null, null);
+            new ResponseSummary(false, null, null, null, Set.of(), false, List.of(), null, Ending.UNREAD, null, null);
+
+    public ResponseSummary withEnding(Ending changed) {
+        return new ResponseSummary(
+                stream,
+                id,
+                model,
+                usage,
+                usageFaults,
+                recognized,
+                finishReasons,
+                status,
+                changed,
+                errorType,
+                assembled);
+    }
 
     /** How the body says that the answer ended. */
     public enum Ending {
@@ -38,7 +58,9 @@ public record ResponseSummary(
         PENDING,
         /** A stream or a JSON document that stops before its end. */
         BROKEN_OFF,
-        /** Empty, or not in the API's format. */
+        /** No body at all, or a stream of {@code [DONE]} alone. */
+        EMPTY,
+        /** Not in the API's format. */
         UNREAD
     }
 }

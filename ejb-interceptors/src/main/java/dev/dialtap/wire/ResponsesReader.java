@@ -61,7 +61,11 @@ final class ResponsesReader implements ApiReader {
     @Override
     public void readBody(Json response, Facts facts) {
         facts.identify(response);
-        facts.usage(OpenAiUsage.read(response.get("usage")));
+        OpenAiUsage.read(response.get("usage"), facts);
+        String kind = response.get("object").text();
+        if (kind != null && (kind.equals("response") || kind.startsWith("response."))) {
+            facts.recognized();
+        }
         String status = response.get("status").text();
         if (status != null) {
             facts.status(status, ENDING_BY_STATUS.get(status));
@@ -73,6 +77,9 @@ final class ResponsesReader implements ApiReader {
         Json response = event.get("response");
         readBody(response, facts);
         Errors.readMember(response, facts);
+        if (typeOf(event).startsWith("response.")) {
+            facts.recognized();
+        }
         String implied = STATUS_BY_TERMINAL_EVENT.get(typeOf(event));
         if (implied != null) {
             facts.terminated();

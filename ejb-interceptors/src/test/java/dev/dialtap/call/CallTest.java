@@ -60,13 +60,14 @@ class CallTest {
         "/openai/v1/responses,      OPENAI_RESPONSES",
         "/openai/v1/responses/r1,   OPENAI_RESPONSES",
         "/v1/messages,              ANTHROPIC_MESSAGES",
-        "/v1/messages/count_tokens,",
+        "/v1/messages/batches,",
         "/v1/responses/r1/input_items,",
         "/myembeddings,",
         "/,"
     })
     void thePathsEndingNamesTheApi(String path, LlmApi api) {
-        assertThat(ApiPaths.api(path)).isEqualTo(api);
+        Route route = ApiPaths.route("POST", path);
+        assertThat(route == null ? null : route.api()).isEqualTo(api);
         assertThat(ApiPaths.withoutParameters(path.replace("/v1", "/v1;a=b") + ";jsessionid=1"))
                 .isEqualTo(path);
     }

@@ -31,7 +31,15 @@ public final class Rig implements Ledger {
         ByteSemaphore inFlight = new ByteSemaphore(meters.get(Meter.IN_FLIGHT_BODY_BYTES));
         Capture capture = new Capture(Given.properties(settings).read().capture());
         calls = new Calls(new CallContext(
-                capture, this, tracer, inFlight, inFlightLimit, meters, new Faults(meters, clock.wall()), clock));
+                capture,
+                this,
+                tracer,
+                inFlight,
+                inFlightLimit,
+                meters,
+                new Faults(meters, clock.wall()),
+                clock,
+                (delay, task) -> task.run()));
     }
 
     Rig(String... settings) {

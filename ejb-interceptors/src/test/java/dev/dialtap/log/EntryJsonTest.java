@@ -14,6 +14,7 @@ import dev.dialtap.wire.Text;
 import java.math.BigDecimal;
 import java.time.Instant;
 import java.util.List;
+import java.util.Set;
 import org.junit.jupiter.api.Test;
 
 class EntryJsonTest {
@@ -37,7 +38,8 @@ class EntryJsonTest {
                         new BigDecimal("1.40E-7"),
                         new BigDecimal("1E+1"),
                         List.of(new Charges.ModelUsage("owl", Usage.of(1, 2))),
-                        true),
+                        true,
+                        Set.of()),
                 new Bodies.Kept(Text.of("q"), Text.of("data: a\n\n"), Text.of("{}")));
 
         assertThat(EntryJson.of(entry, false)).isEqualTo("""
@@ -71,7 +73,7 @@ class EntryJsonTest {
 
     @Test
     void aParentWithNoTokensOfItsOwnCarriesThePriceOnZeros() {
-        Entry parent = plain.withCharges(new Charges(null, null, BigDecimal.ONE, List.of(), false));
+        Entry parent = plain.withCharges(new Charges(null, null, BigDecimal.ONE, List.of(), false, Set.of()));
 
         assertThat(EntryJson.of(parent, false))
                 .contains(

@@ -3,9 +3,13 @@ package dev.dialtap.tracing;
 import static dev.dialtap.call.Rig.answer;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.dialtap.api.Usage;
 import dev.dialtap.call.Call;
 import dev.dialtap.call.CallSpan;
+import dev.dialtap.call.Charges;
+import dev.dialtap.call.Entry;
 import dev.dialtap.call.Rig;
+import dev.dialtap.call.ServerRequest;
 import dev.dialtap.call.Tracer;
 import dev.dialtap.settings.TracingSettings;
 import dev.dialtap.status.Meters;
@@ -15,11 +19,16 @@ import io.opentelemetry.api.trace.Span;
 import io.opentelemetry.api.trace.SpanContext;
 import io.opentelemetry.api.trace.TraceFlags;
 import io.opentelemetry.api.trace.TraceState;
+import io.opentelemetry.context.Context;
 import io.opentelemetry.context.Scope;
+import io.opentelemetry.sdk.logs.data.LogRecordData;
 import io.opentelemetry.sdk.metrics.data.HistogramPointData;
 import io.opentelemetry.sdk.testing.junit5.OpenTelemetryExtension;
 import java.time.Duration;
+import java.time.Instant;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.AfterEach;
@@ -28,6 +37,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.RegisterExtension;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 class TelemetryTest {
     private static final TracingSettings ON = new TracingSettings(true, true);
@@ -83,7 +93,7 @@ class TelemetryTest {
             assertThat(rig.finish(open("{\"model\":\"m" + index + "\"}"), 404).deployment())
                     .isEqualTo("m" + index);
         }
-        open("{\"model\":\"real\"}").finish(200);
+        published("{\"model\":\"real\"}", "{}");
 
         assertThat(points(Names.REQUEST_DURATION))
                 .extracting(point -> point.getAttributes().get(Names.REQUEST_MODEL))
@@ -139,7 +149,13 @@ class TelemetryTest {
                 .spanBuilder("POST")
                 .startSpan();
         try (Scope current = server.makeCurrent()) {
-            rig.post(Rig.CHAT, "{}", tracer.serverSpan("/chat", null, header.replace("T", "5".repeat(32))))
+            rig.post(
+                            Rig.CHAT,
+                            "{}",
+                            tracer.serverSpan(
+                                    new ServerRequest(
+                                            "POST", "/chat", null, header.replace("T", "5".repeat(32)), Instant.EPOCH),
+                                    new RequestAttributes()))
                     .finish(200);
         }
         server.end();
@@ -189,5 +205,85 @@ class TelemetryTest {
                 .filter(metric -> metric.getName().equals(name))
                 .flatMap(metric -> metric.getHistogramData().getPoints().stream())
                 .toList();
+    }
+
+    @Test
+    void userInfoInAPathIsMaskedOnTheSpan() {
+        Span server = SDK.getOpenTelemetry()
+                .getTracer("container")
+                .spanBuilder("GET")
+                .setAttribute(Names.URL_PATH, "//user:password@host")
+                .startSpan();
+        try (Scope current = server.makeCurrent()) {
+            tracer.serverSpan(
+                            new ServerRequest("GET", "//***@host", null, null, Instant.EPOCH), new RequestAttributes())
+                    .end();
+        }
+
+        assertThat(SDK.getSpans().get(0).getAttributes().get(Names.URL_PATH)).isEqualTo("//***@host");
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"queued", "in_progress", "cancelled", "incomplete", "completed"})
+    void theResponseStatusIsTheProvidersOwn(String status) {
+        Call call = rig.post("/v1/responses", "{}", tracer.startSpan("call", CallSpan.NONE));
+        answer(call, "{\"status\":\"" + status + "\"}");
+        call.finish(200);
+        call.span().end();
+
+        assertThat(SDK.getSpans().get(0).getAttributes().get(Names.RESPONSE_STATUS))
+                .isEqualTo(status);
+    }
+
+    @Test
+    void aLogRecordHasItsSeverityAsTextToo() {
+        published("{}", "{\"choices\":[]}");
+        published("{}", "");
+
+        assertThat(SDK.getLogRecords())
+                .extracting(LogRecordData::getSeverityText)
+                .containsExactly("INFO", "WARN");
+    }
+
+    @Test
+    void aBackgroundJobsTokensAreRecordedOnceWhenItEnds() {
+        Call call = rig.post("/v1/responses", "{\"model\":\"wren\"}", tracer.startSpan("call", CallSpan.NONE));
+        answer(call, "{\"id\":\"r1\",\"status\":\"in_progress\",\"usage\":{\"input_tokens\":30,\"output_tokens\":0}}");
+        Entry created = rig.finish(call, 200);
+
+        tracer.jobEnded(created.withCharges(Charges.unpriced(Usage.of(30, 10))));
+
+        assertThat(points(Names.TOKEN_USAGE))
+                .extracting(HistogramPointData::getSum)
+                .containsExactlyInAnyOrder(30.0, 10.0);
+    }
+
+    @Test
+    void aSpanThatAnEarlierRequestLeftOnTheThreadIsNotTakenAgain() {
+        ServerRequest request = new ServerRequest("GET", "/", null, null, Instant.EPOCH);
+        RequestAttributes first = new RequestAttributes();
+        Span server =
+                SDK.getOpenTelemetry().getTracer("container").spanBuilder("GET").startSpan();
+        try (Scope leaked = server.makeCurrent()) {
+            first.set("otel.span.http.context", Context.current());
+
+            assertThat(tracer.serverSpan(request, first).ids()).isNotNull();
+            assertThat(tracer.serverSpan(request, new RequestAttributes()).ids())
+                    .isNull();
+        }
+    }
+
+    private static final class RequestAttributes implements ServerRequest.Attributes {
+        private final Map<String, Object> values = new HashMap<>();
+
+        @Override
+        public Object get(String name) {
+            return values.get(name);
+        }
+
+        @Override
+        public void set(String name, Object value) {
+            values.put(name, value);
+        }
     }
 }

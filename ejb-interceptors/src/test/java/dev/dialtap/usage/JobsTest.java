@@ -25,6 +25,7 @@ import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
 import java.util.Queue;
+import java.util.Set;
 import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
@@ -47,6 +48,9 @@ class JobsTest extends OnEitherStore {
         site.stop();
 
         Entry entry = site.entryOf(created);
+        assertThat(Stream.concat(first.endedJobs.stream(), second.endedJobs.stream()))
+                .extracting(Entry::charges)
+                .containsExactly(entry.charges());
         assertThat(entry.charges().usage()).isEqualTo(Usage.of(30, 10));
         assertThat(entry.charges().price()).hasToString("5");
         assertThat(entry.request()).isEqualTo(created.entry().request());
@@ -191,7 +195,8 @@ class JobsTest extends OnEitherStore {
         CallResult created = first.startJob(queued(ID));
 
         CallResult repeated = first.call(queued(ID));
-        assertThat(site.entryOf(repeated).charges()).isEqualTo(new Charges(null, null, null, List.of(), true));
+        assertThat(site.entryOf(repeated).charges())
+                .isEqualTo(new Charges(null, null, null, List.of(), true, Set.of()));
         first.call(fetch(finished(ID)));
 
         assertThat(site.entryOf(created).charges().price()).hasToString("5");

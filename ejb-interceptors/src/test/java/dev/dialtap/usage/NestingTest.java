@@ -18,6 +18,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Random;
+import java.util.Set;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 
@@ -29,7 +30,12 @@ class NestingTest extends OnEitherStore {
         assertThat(site.entries())
                 .containsExactly(call.entry()
                         .withCharges(new Charges(
-                                Usage.of(3, 0), new BigDecimal("0.3"), new BigDecimal("0.3"), List.of(), false)));
+                                Usage.of(3, 0),
+                                new BigDecimal("0.3"),
+                                new BigDecimal("0.3"),
+                                List.of(),
+                                false,
+                                Set.of())));
     }
 
     @Test
@@ -43,7 +49,8 @@ class NestingTest extends OnEitherStore {
                 site.entryOf(first.settle(agent, application("agent"))).charges();
 
         assertThat(charges)
-                .isEqualTo(new Charges(null, null, new BigDecimal("3"), List.of(tokens(10), tokens(20)), false));
+                .isEqualTo(
+                        new Charges(null, null, new BigDecimal("3"), List.of(tokens(10), tokens(20)), false, Set.of()));
         assertThat(site.entries().stream()
                         .map(entry -> entry.charges().usage())
                         .filter(Objects::nonNull)
@@ -148,7 +155,7 @@ class NestingTest extends OnEitherStore {
         assertThat(first.entries)
                 .last()
                 .extracting(entry -> entry.charges())
-                .isEqualTo(new Charges(null, null, new BigDecimal("0.4"), List.of(tokens(4)), true));
+                .isEqualTo(new Charges(null, null, new BigDecimal("0.4"), List.of(tokens(4)), true, Set.of()));
     }
 
     /** Calls nest by key or in the process, on either server, and end in any order. */
@@ -205,7 +212,7 @@ class NestingTest extends OnEitherStore {
         second.settle(late, application("late"));
 
         assertThat(site.entryOf(first.settle(root, application("app"))).charges())
-                .isEqualTo(new Charges(null, null, new BigDecimal("0.6"), List.of(tokens(6)), false));
+                .isEqualTo(new Charges(null, null, new BigDecimal("0.6"), List.of(tokens(6)), false, Set.of()));
     }
 
     private static Charges.ModelUsage tokens(long count) {

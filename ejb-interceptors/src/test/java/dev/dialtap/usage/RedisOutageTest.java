@@ -21,6 +21,7 @@ import java.math.BigDecimal;
 import java.time.Duration;
 import java.util.List;
 import java.util.Objects;
+import java.util.Set;
 import java.util.concurrent.TimeoutException;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
@@ -52,7 +53,8 @@ class RedisOutageTest extends OnRedis {
         assertThatThrownBy(() -> server.open().join(deadKey)).isInstanceOf(StoreUnavailableException.class);
         assertThatThrownBy(() -> server.accounting.job(ID)).isInstanceOf(StoreUnavailableException.class);
         assertThat(site.entryOf(server.settle(ended, model(1))).charges())
-                .isEqualTo(new Charges(Usage.of(1, 0), new BigDecimal("0.1"), new BigDecimal("0.1"), List.of(), true));
+                .isEqualTo(new Charges(
+                        Usage.of(1, 0), new BigDecimal("0.1"), new BigDecimal("0.1"), List.of(), true, Set.of()));
         assertThat(site.entryOf(server.call(queued(ID))).charges().partial()).isTrue();
         assertThat(server.stores.state()).isEqualTo("down");
         assertThat(server.count(Meter.STORE_FAILURES)).isGreaterThanOrEqualTo(4);
@@ -160,7 +162,7 @@ class RedisOutageTest extends OnRedis {
 
         CallResult created = server.call(
                 Results.creating(Results.entry("model", Usage.of(30, 0)), "alice", Results.stored(ID, "in_progress")));
-        assertThat(site.entryOf(created).charges()).isEqualTo(new Charges(null, null, null, List.of(), true));
+        assertThat(site.entryOf(created).charges()).isEqualTo(new Charges(null, null, null, List.of(), true, Set.of()));
         relay.mend();
         server.connected().call(fetch(finished(ID)));
 

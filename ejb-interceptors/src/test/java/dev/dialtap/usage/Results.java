@@ -10,6 +10,7 @@ import dev.dialtap.call.CallResult;
 import dev.dialtap.call.Charges;
 import dev.dialtap.call.Entry;
 import dev.dialtap.call.Outcome;
+import dev.dialtap.call.Route;
 import dev.dialtap.capture.HeaderFacts;
 import dev.dialtap.capture.Identity;
 import dev.dialtap.wire.RequestSummary;
@@ -101,9 +102,7 @@ final class Results {
             Entry entry, boolean fetch, String owner, RequestSummary request, ResponseSummary response) {
         return new CallResult(
                 entry,
-                LlmApi.OPENAI_RESPONSES,
-                fetch,
-                true,
+                new Route(LlmApi.OPENAI_RESPONSES, fetch ? Route.Kind.FETCH : Route.Kind.GENERATE, null, false),
                 owner,
                 request,
                 response,

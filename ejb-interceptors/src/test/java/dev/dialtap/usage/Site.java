@@ -141,6 +141,7 @@ final class Site implements AfterEachCallback {
     /** One web module on one server. */
     final class Server {
         final Queue<Entry> entries = new ConcurrentLinkedQueue<>();
+        final Queue<Entry> endedJobs = new ConcurrentLinkedQueue<>();
         final Accounting accounting;
         final Stores stores;
 
@@ -169,6 +170,7 @@ final class Site implements AfterEachCallback {
                     settings,
                     stores,
                     entries::add,
+                    endedJobs::add,
                     executor,
                     () -> sources,
                     meters,

@@ -24,6 +24,7 @@ import java.util.Base64;
 import java.util.List;
 import java.util.Optional;
 import java.util.Random;
+import java.util.Set;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 
@@ -91,7 +92,8 @@ class StoredFormatTest extends OnRedis {
                         new BigDecimal("5"),
                         new BigDecimal("7.1"),
                         List.of(inProcess, byKey),
-                        false));
+                        false,
+                        Set.of()));
     }
 
     @Test

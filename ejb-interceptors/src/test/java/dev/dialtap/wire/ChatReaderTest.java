@@ -11,6 +11,7 @@ import dev.dialtap.api.LlmApi;
 import dev.dialtap.api.Usage;
 import dev.dialtap.wire.ResponseSummary.Ending;
 import java.util.List;
+import java.util.Set;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
@@ -33,7 +34,17 @@ class ChatReaderTest {
 
         assertThat(Wire.facts(summary))
                 .isEqualTo(new ResponseSummary(
-                        true, "c1", "heron", Usage.of(9, 4), List.of("stop"), null, Ending.COMPLETED, null, null));
+                        true,
+                        "c1",
+                        "heron",
+                        Usage.of(9, 4),
+                        Set.of(),
+                        true,
+                        List.of("stop"),
+                        null,
+                        Ending.COMPLETED,
+                        null,
+                        null));
         assertThat(assembled(summary)).isEqualTo(tree("""
                 {'id':'c1','object':'chat.completion','created':17,'model':'heron','prompt_filter_results':[{'prompt_index':0}],
                  'choices':[{'index':0,'finish_reason':'stop',
@@ -54,6 +65,8 @@ class ChatReaderTest {
                         "c2",
                         null,
                         new Usage(100L, 50L, 150L, 80L, null, 30L),
+                        Set.of(),
+                        true,
                         List.of("stop", "length"),
                         null,
                         Ending.COMPLETED,
@@ -96,7 +109,7 @@ class ChatReaderTest {
     }
 
     @ParameterizedTest
-    @ValueSource(strings = {"-1", "1.5", "'7'", "1e999999999", "9223372036854775807", "NaN", "[7]", "true"})
+    @ValueSource(strings = {"-1", "1.5", "'seven'", "1e999999999", "9223372036854775807", "NaN", "[7]", "true"})
     void aCountThatIsNoneIsLeftOut(String count) {
         assertThat(read(json("{'usage':{'prompt_tokens':" + count + ",'completion_tokens':2}}"))
                         .usage())

@@ -109,7 +109,7 @@ class CorpusTest {
         assertThat(summary.ending()).as("ending of %s", folder).isEqualTo(ending);
         assertThat(summary.errorType())
                 .as("error of %s", folder)
-                .isEqualTo(error.path(error.has("type") ? "type" : "code").asText(null));
+                .isEqualTo(error.path(error.has("code") ? "code" : "type").asText(null));
     }
 
     private static void checkAnswer(LlmApi api, JsonNode answer, JsonNode expected, Path folder) {

@@ -38,7 +38,7 @@ class InflationTest {
         byte[] packed = Wire.gzip(STREAM);
         Arrays.fill(packed, 10, 30, (byte) 0xFF);
 
-        assertThat(readPacked(packed)).isEqualTo(ResponseSummary.NONE);
+        assertThat(readPacked(packed).usage()).isNull();
     }
 
     @ParameterizedTest

@@ -10,6 +10,7 @@ import dev.dialtap.api.LlmApi;
 import dev.dialtap.api.Usage;
 import dev.dialtap.wire.ResponseSummary.Ending;
 import java.util.List;
+import java.util.Set;
 import org.junit.jupiter.api.Test;
 
 class MessagesReaderTest {
@@ -40,7 +41,17 @@ class MessagesReaderTest {
 
         assertThat(Wire.facts(summary))
                 .isEqualTo(new ResponseSummary(
-                        true, "m1", "wren", Usage.of(12, 30), List.of("tool_use"), null, Ending.COMPLETED, null, null));
+                        true,
+                        "m1",
+                        "wren",
+                        Usage.of(12, 30),
+                        Set.of(),
+                        true,
+                        List.of("tool_use"),
+                        null,
+                        Ending.COMPLETED,
+                        null,
+                        null));
         assertThat(assembled(summary)).isEqualTo(tree("""
                 {'id':'m1','type':'message','role':'assistant','model':'wren','stop_reason':'tool_use',
                  'content':[{'type':'thinking','thinking':'Look it up.','signature':'c2ln'},

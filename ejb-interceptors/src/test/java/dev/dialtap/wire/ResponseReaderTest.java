@@ -11,6 +11,7 @@ import dev.dialtap.api.LlmApi;
 import dev.dialtap.api.Usage;
 import dev.dialtap.wire.ResponseSummary.Ending;
 import java.util.List;
+import java.util.Set;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -86,7 +87,7 @@ class ResponseReaderTest {
 
     @ParameterizedTest
     @CsvSource(delimiter = '|', quoteCharacter = '`', textBlock = """
-            {'error':{'type':'busy','code':'c','message':'m'}}      | busy
+            {'error':{'type':'busy','code':'c','message':'m'}}      | c
             {'error':{'type':null,'code':'quota'}}                  | quota
             {'error':{'code':429}}                                  | 429
             {'error':{'message':'m','type':null}}                   |
@@ -125,7 +126,7 @@ class ResponseReaderTest {
     }
 
     @ParameterizedTest
-    @ValueSource(strings = {"", " \n", "<html>\n<p>Bad gateway</p>", "error: no route", "{}", "{]", "\0\1\2"})
+    @ValueSource(strings = {"<html>\n<p>Bad gateway</p>", "error: no route", "{}", "{]", "\0\1\2"})
     void whatIsNoAnswerIsUnread(String body) {
         assertThat(Wire.read(CHAT, body)).isEqualTo(ResponseSummary.NONE);
     }
@@ -149,7 +150,9 @@ class ResponseReaderTest {
                         false,
                         null,
                         "e5",
-                        new Usage(null, null, 9L, null, null, null),
+                        new Usage(9L, null, 9L, null, null, null),
+                        Set.of(),
+                        true,
                         List.of(),
                         null,
                         Ending.COMPLETED,
@@ -194,6 +197,16 @@ class ResponseReaderTest {
         Wire.write(reader, json("'},'finish_reason':'stop'}]}\n\n") + sse(USAGE));
         assertThat(reader.finish())
                 .isEqualTo(new ResponseSummary(
-                        true, "c1", null, Usage.of(2, 4), List.of("stop"), null, Ending.COMPLETED, null, null));
+                        true,
+                        "c1",
+                        null,
+                        Usage.of(2, 4),
+                        Set.of(),
+                        true,
+                        List.of("stop"),
+                        null,
+                        Ending.COMPLETED,
+                        null,
+                        null));
     }
 }

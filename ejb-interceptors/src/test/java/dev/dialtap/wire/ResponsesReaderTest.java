@@ -10,6 +10,7 @@ import dev.dialtap.api.LlmApi;
 import dev.dialtap.api.Usage;
 import dev.dialtap.wire.ResponseSummary.Ending;
 import java.util.List;
+import java.util.Set;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -75,7 +76,17 @@ class ResponsesReaderTest {
 
         assertThat(Wire.facts(summary))
                 .isEqualTo(new ResponseSummary(
-                        true, "r1", "lark", null, List.of(), "failed", Ending.FAILED, "server_error", null));
+                        true,
+                        "r1",
+                        "lark",
+                        null,
+                        Set.of(),
+                        true,
+                        List.of(),
+                        "failed",
+                        Ending.FAILED,
+                        "server_error",
+                        null));
     }
 
     @ParameterizedTest

@@ -88,6 +88,8 @@ final class Wire {
                 all.id(),
                 all.model(),
                 all.usage(),
+                all.usageFaults(),
+                all.recognized(),
                 all.finishReasons(),
                 all.status(),
                 all.ending(),

@@ -135,11 +135,22 @@ class TracingIT {
 
         JsonNode entry = log.await(chat);
         Span span = otlp.awaitSpan(entry);
-        // Liberty ends a 5xx span by writing the status over error.type.
-        assertThat(attributes(span)).containsEntry("error.type", "500");
+        assertThat(attributes(span))
+                .containsEntry("error.type", "java.lang.IllegalStateException")
+                .containsEntry("http.response.status_code", 500L)
+                .containsKey("http.route");
         assertThat(OtlpReceiver.values(otlp.awaitLogRecord(entry, "LLM call").getAttributesList()))
                 .containsEntry("error.type", "java.lang.IllegalStateException");
         assertThat(span.toString() + entry).contains("api-version=1&key=***").doesNotContain("canary");
+    }
+
+    @Test
+    void credentialsInAPathAreMaskedOnTheSpanToo() {
+        Probes.server().client().get("/probe/api/gates/none;password=canary-path", CHAT, chat);
+
+        assertThat(otlp.awaitSpan(log.await(chat)).toString())
+                .contains("password=***")
+                .doesNotContain("canary");
     }
 
     @Test

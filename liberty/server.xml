@@ -20,7 +20,12 @@
 
   <!-- Liberty refuses a token without this claim. Its own default is upn, which few identity providers send. -->
   <variable name="jwt.userNameClaim" defaultValue="sub"/>
-  <mpJwt id="defaultMpJwt" userNameAttribute="${jwt.userNameClaim}"/>
+  <mpJwt id="defaultMpJwt" userNameAttribute="${jwt.userNameClaim}" authFilterRef="jwtOnly"/>
+
+  <!-- Liberty logs a bearer value that it cannot parse, so it gets only those that begin as a JWT does, and no keys. -->
+  <authFilter id="jwtOnly">
+    <requestHeader id="bearer" name="Authorization" matchType="contains" value="Bearer eyJ"/>
+  </authFilter>
 
   <!-- Spans and trace headers with nothing exported. To export, set OTEL_TRACES_EXPORTER=otlp and so on. -->
   <variable name="otel.sdk.disabled" defaultValue="false"/>

@@ -9,7 +9,7 @@ import jakarta.servlet.ServletContextListener;
 import jakarta.servlet.annotation.WebListener;
 import java.util.List;
 
-/** Reads the settings at the start, so that a bad one stops the deployment, and ends the gateway's threads at the stop. */
+/** Reads the settings at the start, so that a bad one stops the deployment, and lets open calls finish at the stop. */
 @WebListener
 public class GatewayLifecycle implements ServletContextListener {
     @Inject
@@ -18,15 +18,15 @@ public class GatewayLifecycle implements ServletContextListener {
     @Inject
     private Instance<UpstreamClient> httpClient;
 
-    private List<Runnable> stopping = List.of();
+    private List<Runnable> stopActions = List.of();
 
     @Override
     public void contextInitialized(ServletContextEvent event) {
-        stopping = List.of(executor.get()::close, httpClient.get()::close);
+        stopActions = List.of(executor.get()::close, httpClient.get()::close);
     }
 
     @Override
     public void contextDestroyed(ServletContextEvent event) {
-        stopping.forEach(Runnable::run);
+        stopActions.forEach(Runnable::run);
     }
 }

@@ -2,9 +2,11 @@ package dev.dialtap.sample;
 
 import dev.dialtap.api.BackgroundJobSource;
 import dev.dialtap.sample.auth.Authenticator;
+import dev.dialtap.sample.gateway.BackgroundJobs;
 import dev.dialtap.sample.gateway.CallExecutor;
 import dev.dialtap.sample.gateway.Deployments;
 import dev.dialtap.sample.gateway.Gateway;
+import dev.dialtap.sample.http.BodyLimiter;
 import dev.dialtap.sample.http.UpstreamClient;
 import dev.dialtap.sample.inspector.RecentEntries;
 import dev.dialtap.sample.settings.GatewaySettings;
@@ -12,6 +14,7 @@ import jakarta.enterprise.context.ApplicationScoped;
 import jakarta.enterprise.context.Dependent;
 import jakarta.enterprise.inject.Produces;
 import jakarta.inject.Singleton;
+import java.time.Duration;
 import java.time.InstantSource;
 import java.util.logging.Logger;
 import org.eclipse.microprofile.config.ConfigProvider;
@@ -34,7 +37,7 @@ class GatewayProducers {
     @Produces
     @Singleton
     CallExecutor executor(GatewaySettings settings) {
-        return new CallExecutor(settings.maxOpenCalls());
+        return new CallExecutor(settings.maxOpenCalls(), settings.stopTimeout());
     }
 
     @Produces
@@ -51,8 +54,15 @@ class GatewayProducers {
 
     @Produces
     @Singleton
-    Gateway gateway(GatewaySettings settings, Authenticator authenticator, Deployments deployments) {
-        return new Gateway(settings, authenticator, deployments);
+    Gateway gateway(
+            GatewaySettings settings, Authenticator authenticator, Deployments deployments, BackgroundJobs jobs) {
+        BodyLimiter limiter = new BodyLimiter(
+                settings.maxRequestBytes(),
+                Runtime.getRuntime().maxMemory() / 4,
+                Duration.ofSeconds(30),
+                settings.uploadTimeout(),
+                InstantSource.system());
+        return new Gateway(settings, authenticator, deployments, jobs, limiter);
     }
 
     @Produces
@@ -65,8 +75,14 @@ class GatewayProducers {
     }
 
     @Produces
+    @Singleton
+    BackgroundJobs jobs(Deployments deployments) {
+        return new BackgroundJobs(deployments);
+    }
+
+    @Produces
     @ApplicationScoped
-    BackgroundJobSource jobs(Deployments deployments) {
-        return deployments::fetch;
+    BackgroundJobSource jobSource(BackgroundJobs jobs) {
+        return jobs::fetch;
     }
 }

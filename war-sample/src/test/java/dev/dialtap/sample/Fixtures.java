@@ -8,8 +8,8 @@ import dev.dialtap.sample.settings.GatewaySettings;
 import io.smallrye.config.PropertiesConfigSource;
 import io.smallrye.config.SmallRyeConfigBuilder;
 import java.io.ByteArrayInputStream;
-import java.io.InterruptedIOException;
 import java.time.Duration;
+import java.time.InstantSource;
 import java.util.Map;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
@@ -33,8 +33,12 @@ public final class Fixtures {
         return GatewaySettings.read(config(lines), warning -> {});
     }
 
-    public static RequestBody body(String text) throws InterruptedIOException {
-        return new BodyLimiter(1 << 24, 1 << 24, Duration.ZERO)
-                .read(new ByteArrayInputStream(text.getBytes(UTF_8)), -1);
+    public static RequestBody body(String text) {
+        return body(text.getBytes(UTF_8));
+    }
+
+    public static RequestBody body(byte[] bytes) {
+        return new BodyLimiter(1 << 24, 1 << 24, Duration.ZERO, Duration.ofHours(1), InstantSource.system())
+                .read(new ByteArrayInputStream(bytes), -1);
     }
 }

@@ -2,6 +2,7 @@ package dev.dialtap.sample.auth;
 
 import dev.dialtap.api.Caller;
 import dev.dialtap.api.TappedCall;
+import dev.dialtap.sample.http.ErrorCode;
 import dev.dialtap.sample.http.GatewayException;
 import dev.dialtap.sample.http.JsonText;
 import dev.dialtap.sample.http.UpstreamClient;
@@ -28,14 +29,21 @@ public final class Authenticator {
     public AuthenticatedCaller authenticate(Credentials credentials, TappedCall call) {
         AuthenticatedCaller caller = identify(credentials, call)
                 .orElseThrow(() -> new GatewayException(
-                        401,
-                        "invalid_api_key",
+                        ErrorCode.INVALID_API_KEY,
                         "Present a valid key in Api-Key or x-api-key, or a key or token as a bearer value"));
         call.owner(caller.owner());
         return caller;
     }
 
     private Optional<AuthenticatedCaller> identify(Credentials credentials, TappedCall call) {
+        if (credentials instanceof Credentials.TokenWithKeys several) {
+            // DialTap has already taken the JWT's user, and would bill that user under the key's project.
+            if (several.keys().stream().anyMatch(key -> keys.find(key.value()).isPresent())) {
+                throw new GatewayException(
+                        ErrorCode.CONFLICTING_CREDENTIALS, "Present a project's key or a user's JWT, not both");
+            }
+            return identify(several.first(), call);
+        }
         if (credentials instanceof Credentials.Token token) {
             // DialTap reads a JWT's claims by itself.
             return Optional.of(new AuthenticatedCaller(owner(token.issuer(), token.subject()), token.groups()));

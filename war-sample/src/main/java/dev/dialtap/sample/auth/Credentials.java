@@ -3,6 +3,7 @@ package dev.dialtap.sample.auth;
 import static java.util.Objects.requireNonNullElse;
 
 import jakarta.servlet.http.HttpServletRequest;
+import java.util.List;
 import java.util.Set;
 import org.eclipse.microprofile.jwt.JsonWebToken;
 
@@ -19,27 +20,31 @@ public sealed interface Credentials {
     /** A JWT that the container has verified. */
     record Token(String issuer, String subject, Set<String> groups) implements Credentials {}
 
+    /** A request with a verified JWT: the credential that goes first, and the key headers, which may be empty. */
+    record TokenWithKeys(Credentials first, List<Secret> keys) implements Credentials {}
+
     /** No credentials. */
     record None() implements Credentials {}
 
     /** Call it on the request's own thread, which alone knows the principal. */
     static Credentials of(HttpServletRequest request) {
-        String apiKey = header(request, "Api-Key");
-        if (!apiKey.isEmpty()) {
-            return new Secret(apiKey, false);
+        Secret apiKey = new Secret(header(request, "Api-Key"), false);
+        Secret anthropicKey = new Secret(header(request, "x-api-key"), false);
+        if (request.getUserPrincipal() instanceof JsonWebToken jwt) {
+            Token token = new Token(
+                    String.valueOf(jwt.getIssuer()),
+                    requireNonNullElse(jwt.getSubject(), jwt.getName()),
+                    requireNonNullElse(jwt.getGroups(), Set.of()));
+            return new TokenWithKeys(apiKey.value().isEmpty() ? token : apiKey, List.of(apiKey, anthropicKey));
         }
-        if (request.getUserPrincipal() instanceof JsonWebToken token) {
-            return new Token(
-                    String.valueOf(token.getIssuer()),
-                    requireNonNullElse(token.getSubject(), token.getName()),
-                    requireNonNullElse(token.getGroups(), Set.of()));
+        if (!apiKey.value().isEmpty()) {
+            return apiKey;
         }
         String[] authorization = header(request, "Authorization").split("\\s+", 2);
         if (authorization.length == 2 && authorization[0].equalsIgnoreCase("Bearer")) {
             return new Secret(authorization[1], true);
         }
-        String anthropicKey = header(request, "x-api-key");
-        return anthropicKey.isEmpty() ? new None() : new Secret(anthropicKey, false);
+        return anthropicKey.value().isEmpty() ? new None() : anthropicKey;
     }
 
     private static String header(HttpServletRequest request, String name) {

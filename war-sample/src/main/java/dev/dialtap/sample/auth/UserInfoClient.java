@@ -1,5 +1,6 @@
 package dev.dialtap.sample.auth;
 
+import dev.dialtap.sample.http.ErrorCode;
 import dev.dialtap.sample.http.GatewayException;
 import dev.dialtap.sample.http.JsonText;
 import dev.dialtap.sample.http.LruCache;
@@ -25,7 +26,7 @@ final class UserInfoClient {
     private static final int MAX_TOKENS = 1_000;
     private static final int MAX_ANSWER_BYTES = 32 << 10;
     private static final Duration MAX_DENIAL_AGE = Duration.ofSeconds(10);
-    // A JWT is the container's to judge: a provider would accept one that was meant for another audience.
+    // Only the container verifies JWTs: a provider would accept one that was meant for another audience.
     private static final Pattern OPAQUE = Pattern.compile("(?!eyJ[^.]*\\.[^.]*\\.[^.]*$)[!-~]+");
 
     private final GatewaySettings settings;
@@ -76,7 +77,7 @@ final class UserInfoClient {
         }
         if (!allAnswered) {
             throw new GatewayException(
-                    503, "identity_provider_unavailable", "The token cannot be checked now; try again");
+                    ErrorCode.IDENTITY_PROVIDER_UNAVAILABLE, "The token cannot be checked now; try again");
         }
         return Optional.empty();
     }
@@ -86,9 +87,8 @@ final class UserInfoClient {
         HttpRequest request = HttpRequest.newBuilder(provider.endpoint())
                 .header("Authorization", "Bearer " + token)
                 .header("Accept", "application/json")
-                .timeout(settings.userInfoTimeout())
                 .build();
-        try (UpstreamResponse answer = httpClient.send(request)) {
+        try (UpstreamResponse answer = httpClient.send(request, settings.userInfoTimeout())) {
             if (Set.of(400, 401, 403).contains(answer.status())) {
                 return Optional.empty();
             }

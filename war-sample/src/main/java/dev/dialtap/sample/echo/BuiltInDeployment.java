@@ -1,8 +1,8 @@
 package dev.dialtap.sample.echo;
 
-import dev.dialtap.sample.http.Api;
 import dev.dialtap.sample.http.GatewayException;
 import dev.dialtap.sample.http.LruCache;
+import dev.dialtap.sample.http.Operation;
 import dev.dialtap.sample.http.Upstream;
 import dev.dialtap.sample.http.UpstreamResponse;
 import java.io.IOException;
@@ -11,7 +11,7 @@ import java.time.InstantSource;
 import java.util.List;
 import java.util.UUID;
 
-/** A built-in deployment: it puts what its subclass has to say in the shape of whichever API was called. */
+/** A built-in deployment: it formats its subclass's reply for whichever API was called. */
 abstract class BuiltInDeployment implements Upstream {
     private static final int STORED_RESPONSES = 1_000;
     private static final Duration JOB_TIME = Duration.ofSeconds(1);
@@ -19,10 +19,12 @@ abstract class BuiltInDeployment implements Upstream {
     private final String name;
     private final Duration delay;
     private final InstantSource clock;
-    private final LruCache<String, ResponseJson> stored = new LruCache<>(STORED_RESPONSES);
+    private final LruCache<String, StoredResponse> stored = new LruCache<>(STORED_RESPONSES);
 
     /** The chunks of an answer, and the tokens that this deployment itself spent on it. */
     record Reply(List<String> chunks, long inputTokens, long outputTokens) {}
+
+    private record StoredResponse(ResponseJson json, boolean cancelled) {}
 
     BuiltInDeployment(String name, Duration delay, InstantSource clock) {
         this.name = name;
@@ -34,10 +36,14 @@ abstract class BuiltInDeployment implements Upstream {
 
     @Override
     public UpstreamResponse send(Request request) throws IOException {
-        if (request.api() == Api.EMBEDDINGS) {
+        if (request.operation() == Operation.EMBEDDINGS) {
             return UpstreamResponse.ofJson(Prompt.parse(request.body(), json -> EmbeddingsJson.answer(name, json)));
         }
-        Prompt prompt = Prompt.parse(request.body(), json -> Prompt.of(request.api(), json));
+        Prompt prompt = Prompt.parse(request.body(), json -> Prompt.of(request.operation(), json));
+        if (!request.operation().isBilled()) {
+            String object = request.operation().isAnthropic() ? "" : "\"object\":\"response.input_tokens\",";
+            return UpstreamResponse.ofJson("{" + object + "\"input_tokens\":" + prompt.tokens() + "}");
+        }
         Reply reply = reply(prompt, request);
         String id = UUID.randomUUID().toString().replace("-", "");
         Completion completion = new Completion(
@@ -48,10 +54,13 @@ abstract class BuiltInDeployment implements Upstream {
                 prompt.truncated(),
                 reply.inputTokens(),
                 reply.outputTokens());
-        if (request.api() == Api.RESPONSES) {
+        if (request.operation() == Operation.COMPACT) {
+            return UpstreamResponse.ofJson(new ResponseJson(completion, false).compacted());
+        }
+        if (request.operation() == Operation.RESPONSES) {
             return respond(new ResponseJson(completion, prompt.background()), prompt.stream());
         }
-        boolean chat = request.api() == Api.CHAT;
+        boolean chat = request.operation() == Operation.CHAT;
         return prompt.stream()
                 ? EventStreams.paced(
                         chat ? ChatCompletionJson.events(completion) : MessageJson.events(completion), delay)
@@ -59,15 +68,28 @@ abstract class BuiltInDeployment implements Upstream {
     }
 
     @Override
-    public UpstreamResponse fetch(String responseId, Metadata metadata) {
-        ResponseJson response = stored.get(responseId).orElseThrow(GatewayException::noSuchResponse);
+    public synchronized UpstreamResponse sendStored(Operation operation, String responseId, Metadata metadata) {
+        StoredResponse found = stored.get(responseId).orElseThrow(GatewayException::noSuchResponse);
+        ResponseJson response = found.json();
+        if (operation == Operation.DELETE_RESPONSE) {
+            stored.remove(responseId);
+            return UpstreamResponse.ofJson(response.deleted());
+        }
+        boolean cancel = operation == Operation.CANCEL_RESPONSE;
+        if (cancel && !response.background()) {
+            throw GatewayException.badRequest("Only a background response can be cancelled");
+        }
         boolean running = response.background()
                 && clock.instant().isBefore(response.completion().created().plus(JOB_TIME));
+        if (found.cancelled() || (cancel && running)) {
+            stored.put(responseId, new StoredResponse(response, true));
+            return UpstreamResponse.ofJson(response.unfinished("cancelled"));
+        }
         return UpstreamResponse.ofJson(running ? response.unfinished("in_progress") : response.whole());
     }
 
     private UpstreamResponse respond(ResponseJson response, boolean stream) {
-        stored.put(response.id(), response);
+        stored.put(response.id(), new StoredResponse(response, false));
         if (stream) {
             return EventStreams.paced(response.events(), delay);
         }

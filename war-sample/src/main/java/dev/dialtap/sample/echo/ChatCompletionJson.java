@@ -4,7 +4,7 @@ import dev.dialtap.sample.http.JsonText;
 import java.util.ArrayList;
 import java.util.List;
 
-/** A completion as OpenAI Chat Completions has it. */
+/** A completion in the JSON of OpenAI Chat Completions. */
 final class ChatCompletionJson {
     private ChatCompletionJson() {}
 

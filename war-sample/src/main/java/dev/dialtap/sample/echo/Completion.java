@@ -4,7 +4,7 @@ import dev.dialtap.sample.http.JsonText;
 import java.time.Instant;
 import java.util.List;
 
-/** An answer, before it is put in the shape of an API. */
+/** An answer, before it is formatted for an API. */
 record Completion(
         String id,
         String model,

@@ -1,8 +1,9 @@
 package dev.dialtap.sample.echo;
 
-import dev.dialtap.sample.http.Api;
+import dev.dialtap.sample.http.ErrorCode;
 import dev.dialtap.sample.http.GatewayException;
 import dev.dialtap.sample.http.JsonText;
+import dev.dialtap.sample.http.Operation;
 import dev.dialtap.sample.http.UpstreamClient;
 import dev.dialtap.sample.http.UpstreamResponse;
 import jakarta.json.JsonObject;
@@ -27,7 +28,7 @@ public final class DemoAgent extends BuiltInDeployment {
 
     @Override
     public UpstreamResponse send(Request request) throws IOException {
-        if (request.api() == Api.EMBEDDINGS) {
+        if (request.operation() == Operation.EMBEDDINGS) {
             throw GatewayException.badRequest(NAME + " makes no embeddings; ask " + Echo.NAME);
         }
         return super.send(request);
@@ -41,13 +42,11 @@ public final class DemoAgent extends BuiltInDeployment {
 
     private String ask(String question, Request parent) throws IOException {
         HttpRequest.Builder request = HttpRequest.newBuilder(
-                        parent.gateway().resolve("openai/deployments/" + Echo.NAME + Api.CHAT.path()))
-                .timeout(TIMEOUT)
+                        parent.gateway().resolve("openai/deployments/" + Echo.NAME + Operation.CHAT.path()))
                 .POST(HttpRequest.BodyPublishers.ofString("""
                         {"messages":[{"role":"user","content":%s}]}""".formatted(JsonText.quote(question))));
         parent.metadata().headers().forEach(request::setHeader);
-        try (UpstreamResponse answer = httpClient.send(
-                request.setHeader("Content-Type", "application/json").build())) {
+        try (UpstreamResponse answer = httpClient.send(request.build(), TIMEOUT)) {
             byte[] body = answer.readAll(TIMEOUT, MAX_ANSWER_BYTES);
             if (answer.status() == 200
                     && JsonText.parse(new ByteArrayInputStream(body)).orElse(null) instanceof JsonObject completion) {
@@ -58,7 +57,7 @@ public final class DemoAgent extends BuiltInDeployment {
                         .getString("content", "");
             }
             throw new GatewayException(
-                    502, "upstream_failed", NAME + " called " + Echo.NAME + " and got status " + answer.status());
+                    ErrorCode.UPSTREAM_FAILED, NAME + " called " + Echo.NAME + " and got status " + answer.status());
         }
     }
 }

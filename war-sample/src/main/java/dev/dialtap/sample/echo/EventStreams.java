@@ -10,7 +10,7 @@ import java.util.Iterator;
 import java.util.List;
 import java.util.Map;
 
-/** Server-sent events, at a pace that can be watched. */
+/** Server-sent events, with a delay before each. */
 final class EventStreams {
     private EventStreams() {}
 

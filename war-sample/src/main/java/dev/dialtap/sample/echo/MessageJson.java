@@ -4,7 +4,7 @@ import dev.dialtap.sample.http.JsonText;
 import java.util.ArrayList;
 import java.util.List;
 
-/** A completion as Anthropic Messages has it. */
+/** A completion in the JSON of Anthropic Messages. */
 final class MessageJson {
     private MessageJson() {}
 

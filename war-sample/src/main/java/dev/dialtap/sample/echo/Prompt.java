@@ -1,8 +1,8 @@
 package dev.dialtap.sample.echo;
 
-import dev.dialtap.sample.http.Api;
 import dev.dialtap.sample.http.GatewayException;
 import dev.dialtap.sample.http.JsonText;
+import dev.dialtap.sample.http.Operation;
 import dev.dialtap.sample.http.RequestBody;
 import jakarta.json.JsonArray;
 import jakarta.json.JsonNumber;
@@ -32,7 +32,7 @@ record Prompt(long tokens, List<String> question, boolean truncated, boolean str
     // A parsed request takes several times its size, so only a few exist at once.
     private static final Semaphore PARSERS = new Semaphore(2);
 
-    /** Parses a body, takes something small from it, and lets it go. */
+    /** Parses a body, takes something small from it, and releases it. */
     static <T> T parse(RequestBody body, Function<JsonObject, T> reading) {
         if (body.length() > MAX_REQUEST_BYTES) {
             throw GatewayException.tooLarge(MAX_REQUEST_BYTES);
@@ -48,10 +48,11 @@ record Prompt(long tokens, List<String> question, boolean truncated, boolean str
         }
     }
 
-    static Prompt of(Api api, JsonObject request) {
-        String member = api == Api.RESPONSES ? "input" : "messages";
+    static Prompt of(Operation operation, JsonObject request) {
+        boolean responses = operation != Operation.CHAT && !operation.isAnthropic();
+        String member = responses ? "input" : "messages";
         JsonValue conversation = request.get(member);
-        if (!(conversation instanceof JsonArray || (api == Api.RESPONSES && conversation instanceof JsonString))) {
+        if (!(conversation instanceof JsonArray || (responses && conversation instanceof JsonString))) {
             throw GatewayException.badRequest("The request has no list of '" + member + "'");
         }
         long tokens = Stream.of(member, "system", "instructions")

@@ -1,11 +1,14 @@
 package dev.dialtap.sample.echo;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import dev.dialtap.sample.http.JsonText;
 import java.util.ArrayList;
+import java.util.Base64;
 import java.util.List;
 import java.util.function.BiConsumer;
 
-/** A completion as OpenAI Responses has it. */
+/** A completion in the JSON of OpenAI Responses. */
 record ResponseJson(Completion completion, boolean background) {
     String id() {
         return "resp_" + completion.id();
@@ -16,11 +19,22 @@ record ResponseJson(Completion completion, boolean background) {
     }
 
     String whole() {
-        String usage = """
-                {"input_tokens":%s,"input_tokens_details":{"cached_tokens":0,"cache_write_tokens":0},\
-                "output_tokens":%s,"output_tokens_details":{"reasoning_tokens":0},"total_tokens":%s}""".formatted(completion.inputTokens(), completion.outputTokens(), completion.totalTokens());
         String details = completion.truncated() ? "{\"reason\":\"max_output_tokens\"}" : "null";
-        return response(status(), details, item(status(), part(completion.quotedText())), usage);
+        return response(status(), details, item(status(), part(completion.quotedText())), usage());
+    }
+
+    /** The answer of {@code /responses/compact}, whose opaque content is only the reply in Base64. */
+    String compacted() {
+        String content = Base64.getEncoder()
+                .encodeToString(String.join("", completion.chunks()).getBytes(UTF_8));
+        return """
+                {"id":"%s","object":"response.compaction","created_at":%s,\
+                "output":[{"id":"cmp_%s","type":"compaction","encrypted_content":"%s"}],"usage":%s}""".formatted(id(), completion.created().getEpochSecond(), completion.id(), content, usage());
+    }
+
+    String deleted() {
+        return """
+                {"id":"%s","object":"response","deleted":true}""".formatted(id());
     }
 
     List<String> events() {
@@ -40,6 +54,12 @@ record ResponseJson(Completion completion, boolean background) {
         emit.accept("output_item.done", "\"output_index\":0,\"item\":" + item(status(), part(text)));
         emit.accept(status(), "\"response\":" + whole());
         return events;
+    }
+
+    private String usage() {
+        return """
+                {"input_tokens":%s,"input_tokens_details":{"cached_tokens":0,"cache_write_tokens":0},\
+                "output_tokens":%s,"output_tokens_details":{"reasoning_tokens":0},"total_tokens":%s}""".formatted(completion.inputTokens(), completion.outputTokens(), completion.totalTokens());
     }
 
     private String status() {

@@ -4,18 +4,21 @@ import static java.util.Objects.requireNonNullElse;
 
 import dev.dialtap.api.TappedCall;
 import dev.dialtap.sample.auth.Credentials;
+import dev.dialtap.sample.http.ErrorCode;
+import dev.dialtap.sample.http.GatewayException;
 import jakarta.servlet.http.HttpServletRequest;
 import java.net.URI;
 import java.net.URISyntaxException;
 import java.util.Collections;
 import java.util.HashMap;
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
 /**
- * What is taken from a request on the container's thread, for a worker to go on with.
+ * A copy of a request's details, made on the container's thread for the call's own thread.
  *
  * @param headers those that may go upstream
  * @param query the parameters that may go upstream, still encoded
@@ -27,18 +30,11 @@ record ClientRequest(
         Map<String, String> headers,
         List<String> query,
         long declaredLength,
+        String contentEncoding,
         URI gateway) {
     // Named one by one, so that no credential goes upstream, wherever a caller puts it.
     private static final List<String> HEADERS = List.of(
-            "Accept",
-            "Content-Type",
-            "Content-Encoding",
-            "User-Agent",
-            "anthropic-version",
-            "anthropic-beta",
-            "OpenAI-Beta",
-            "traceparent",
-            "tracestate");
+            "Accept", "User-Agent", "anthropic-version", "anthropic-beta", "OpenAI-Beta", "traceparent", "tracestate");
     private static final Pattern PARAMETER = Pattern.compile(
             "(api-version|beta|stream|starting_after|include_obfuscation|include(\\[]|%5[Bb]%5[Dd])?)=([\\w.,~+-]|%\\p{XDigit}{2}){0,256}");
     private static final Pattern PRINTABLE = Pattern.compile("[ -~]+");
@@ -51,20 +47,30 @@ record ClientRequest(
                 headers.put(name, value);
             }
         }
-        // curl -d declares a form.
-        headers.computeIfPresent(
-                "Content-Type", (name, type) -> type.contains("x-www-form-urlencoded") ? "application/json" : type);
         call.traceparent().ifPresent(own -> headers.put("traceparent", own));
         List<String> query = Stream.of(
                         requireNonNullElse(request.getQueryString(), "").split("&", -1))
                 .filter(PARAMETER.asMatchPredicate())
                 .toList();
         return new ClientRequest(
-                call, Credentials.of(request), headers, query, request.getContentLengthLong(), ownAddress(request));
+                call,
+                Credentials.of(request),
+                headers,
+                query,
+                request.getContentLengthLong(),
+                String.join(",", Collections.list(request.getHeaders("Content-Encoding"))),
+                ownAddress(request));
     }
 
-    static String parameterName(String parameter) {
-        return parameter.split("=", 2)[0];
+    /** The body's length as the gateway reads it, or -1 if unknown. Liberty itself decodes gzip and deflate. */
+    long decodedLength() {
+        return switch (contentEncoding.strip().toLowerCase(Locale.ROOT)) {
+            case "", "identity" -> declaredLength;
+            case "gzip", "x-gzip", "deflate" -> -1;
+            default ->
+                throw new GatewayException(
+                        ErrorCode.UNSUPPORTED_ENCODING, "Content-Encoding must be one of gzip, deflate and identity");
+        };
     }
 
     private static URI ownAddress(HttpServletRequest request) {

@@ -4,67 +4,76 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.dialtap.api.NestingLimitException;
 import dev.dialtap.api.StoreUnavailableException;
-import dev.dialtap.sample.http.Api;
+import dev.dialtap.api.TappedCall;
+import dev.dialtap.sample.http.ErrorCode;
 import dev.dialtap.sample.http.GatewayException;
+import dev.dialtap.sample.http.Operation;
 import jakarta.ws.rs.core.HttpHeaders;
 import jakarta.ws.rs.core.MediaType;
 import jakarta.ws.rs.core.Response;
 import java.io.IOException;
 import java.io.InterruptedIOException;
+import java.net.ConnectException;
 import java.net.http.HttpConnectTimeoutException;
 import java.net.http.HttpTimeoutException;
-import java.util.concurrent.RejectedExecutionException;
 import java.util.logging.Logger;
 import java.util.stream.Stream;
+import javax.net.ssl.SSLHandshakeException;
 
-/** What the client and the log are told of a failure. */
+/** Turns a failure into the client's error response. */
 final class ErrorResponses {
+    static final String SHOULD_RETRY = "x-should-retry";
     private static final Logger LOG = Logger.getLogger("dev.dialtap.sample");
 
     private ErrorResponses() {}
 
-    static Response response(Api api, Throwable failure) {
-        GatewayException error = error(failure);
+    static Response response(TappedCall call, Operation operation, Throwable failure) {
+        GatewayException error = classify(failure);
+        ErrorCode code = error.code();
+        // DialTap reads the code from the body only on the routes of an LLM API.
+        call.failed(code.text());
+        // The SDKs retry every 5xx by default, and the vendor would charge for each attempt.
+        boolean reachedUpstream = failure instanceof IOException
+                ? code != ErrorCode.UPSTREAM_UNREACHABLE
+                : code == ErrorCode.UPSTREAM_FAILED;
         return Response.status(error.status())
                 .type(MediaType.APPLICATION_JSON_TYPE)
                 .header(HttpHeaders.WWW_AUTHENTICATE, error.status() == 401 ? "Bearer" : null)
-                .entity(error.json(api).getBytes(UTF_8))
+                .header(HttpHeaders.ACCEPT_ENCODING, code == ErrorCode.UNSUPPORTED_ENCODING ? "gzip, deflate" : null)
+                .header(SHOULD_RETRY, reachedUpstream && operation.isBilled() ? "false" : null)
+                .entity(error.json(operation).toString().getBytes(UTF_8))
                 .build();
     }
 
-    static String codeInMidStream(IOException failure) {
-        if (failure instanceof InterruptedIOException) {
-            return "gateway_stopping";
-        }
-        return failure instanceof HttpTimeoutException ? "upstream_timeout" : "upstream_broken";
-    }
-
-    private static GatewayException error(Throwable failure) {
+    static GatewayException classify(Throwable failure) {
         if (failure instanceof GatewayException error) {
             return error;
         }
         if (failure instanceof StoreUnavailableException) {
-            return new GatewayException(503, "store_unavailable", "The usage store cannot be asked now; try again");
+            return new GatewayException(ErrorCode.STORE_UNAVAILABLE, "The usage store is unavailable; try again");
         }
         if (failure instanceof NestingLimitException) {
-            return new GatewayException(400, "nesting_limit", String.valueOf(failure.getMessage()));
-        }
-        if (failure instanceof RejectedExecutionException) {
-            return new GatewayException(503, "gateway_busy", "The gateway has as many open calls as it may; try again");
+            return new GatewayException(ErrorCode.NESTING_LIMIT, String.valueOf(failure.getMessage()));
         }
         if (failure instanceof InterruptedIOException) {
-            return new GatewayException(503, "gateway_stopping", "The gateway is stopping; try again");
+            return new GatewayException(
+                    ErrorCode.GATEWAY_STOPPING, "The gateway stopped before the answer was complete");
         }
-        if (failure instanceof HttpTimeoutException && !(failure instanceof HttpConnectTimeoutException)) {
-            return new GatewayException(504, "upstream_timeout", "The upstream did not answer in time");
+        if (failure instanceof ConnectException
+                || failure instanceof HttpConnectTimeoutException
+                || failure instanceof SSLHandshakeException) {
+            return new GatewayException(ErrorCode.UPSTREAM_UNREACHABLE, "The upstream could not be reached");
+        }
+        if (failure instanceof HttpTimeoutException) {
+            return new GatewayException(ErrorCode.UPSTREAM_TIMEOUT, "The upstream did not answer in time");
         }
         if (failure instanceof IOException) {
             return new GatewayException(
-                    502, "upstream_unreachable", "The upstream could not be reached, or broke off before it answered");
+                    ErrorCode.UPSTREAM_BROKEN, "The upstream broke off before its answer was complete");
         }
         // Without its message, which can quote a request.
         LOG.severe("A call failed with " + failure.getClass().getName() + " at "
                 + Stream.of(failure.getStackTrace()).limit(8).toList());
-        return new GatewayException(500, "internal_error", "The gateway failed");
+        return new GatewayException(ErrorCode.INTERNAL_ERROR, "The gateway failed");
     }
 }

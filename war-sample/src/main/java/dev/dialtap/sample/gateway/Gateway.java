@@ -4,97 +4,160 @@ import dev.dialtap.api.Phase;
 import dev.dialtap.api.TappedCall;
 import dev.dialtap.sample.auth.AuthenticatedCaller;
 import dev.dialtap.sample.auth.Authenticator;
-import dev.dialtap.sample.http.Api;
+import dev.dialtap.sample.gateway.ResponseBody.Part;
 import dev.dialtap.sample.http.BodyLimiter;
+import dev.dialtap.sample.http.ErrorCode;
 import dev.dialtap.sample.http.GatewayException;
+import dev.dialtap.sample.http.Operation;
 import dev.dialtap.sample.http.RequestBody;
+import dev.dialtap.sample.http.RequestJson;
 import dev.dialtap.sample.http.Upstream;
 import dev.dialtap.sample.http.UpstreamResponse;
 import dev.dialtap.sample.settings.Deployment;
 import dev.dialtap.sample.settings.GatewaySettings;
-import jakarta.json.JsonString;
+import jakarta.json.JsonObject;
 import java.io.IOException;
 import java.io.InputStream;
 import java.time.Duration;
+import java.util.ArrayList;
 import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /** Takes a call from its caller to its deployment, and tells DialTap what only a gateway knows. */
 public final class Gateway {
-    private static final Duration MEMORY_WAIT = Duration.ofSeconds(30);
+    private static final int READ_AHEAD_BYTES = 256 << 10;
 
     private final GatewaySettings settings;
     private final Authenticator authenticator;
     private final Deployments deployments;
+    private final BackgroundJobs jobs;
     private final BodyLimiter limiter;
-    private final ResponseOwners responseOwners = new ResponseOwners();
+    private final ResponseOwners owners = new ResponseOwners();
 
     private interface UpstreamCall {
-        UpstreamResponse ask(Upstream.Metadata metadata) throws IOException;
+        UpstreamResponse send() throws IOException;
     }
 
-    public Gateway(GatewaySettings settings, Authenticator authenticator, Deployments deployments) {
+    public Gateway(
+            GatewaySettings settings,
+            Authenticator authenticator,
+            Deployments deployments,
+            BackgroundJobs jobs,
+            BodyLimiter limiter) {
         this.settings = settings;
         this.authenticator = authenticator;
         this.deployments = deployments;
-        limiter =
-                new BodyLimiter(settings.maxRequestBytes(), Runtime.getRuntime().maxMemory() / 4, MEMORY_WAIT);
+        this.jobs = jobs;
+        this.limiter = limiter;
     }
 
     /** Without a deployment in the path, the request's model names it. */
-    ResponseRelay post(ClientRequest request, Api api, @Nullable String deployment, InputStream content)
+    ResponseRelay post(ClientRequest request, Operation operation, @Nullable String deployment, InputStream content)
             throws IOException {
         TappedCall call = request.call();
         // Before the body is read, so that nothing of a secured caller's is ever held for the log.
         AuthenticatedCaller caller = authenticator.authenticate(request.credentials(), call);
         long start = System.nanoTime();
-        try (RequestBody body = limiter.read(content, request.declaredLength())) {
+        try (RequestBody body = limiter.read(content, request.decodedLength())) {
             call.phase(Phase.CLIENT_BODY, Duration.ofNanos(System.nanoTime() - start));
-            Deployments.Target target = deployments.get(deployment != null ? deployment : model(body));
+            RequestJson json = RequestJson.read(body);
+            Deployments.Target target = deployments.get(deployment != null ? deployment : model(json));
             call.deployment(target.name());
-            Map<String, String> headers = new HashMap<>(request.headers());
-            if (target.type() == Deployment.Type.APPLICATION) {
-                call.issueKey().ifPresent(key -> headers.put("Api-Key", key));
-            }
-            Runnable noteOwner = api != Api.RESPONSES
-                    ? () -> {}
-                    : () -> call.responseId().ifPresent(id -> responseOwners.record(caller.owner(), id, target.name()));
-            return relay(
-                    request,
-                    headers,
-                    noteOwner,
-                    metadata -> target.upstream().send(new Upstream.Request(api, body, metadata, request.gateway())));
+
+            List<RequestBody.Edit> edits = new ArrayList<>();
+            Optional.ofNullable(target.model()).flatMap(json::setModel).ifPresent(edits::add);
+            Optional<RequestBody.Edit> addUsage =
+                    operation == Operation.CHAT && target.includeUsage() ? json.includeUsage() : Optional.empty();
+            addUsage.ifPresent(edits::add);
+            Upstream.Request forwarded =
+                    new Upstream.Request(operation, body, edits, postMetadata(request, target), request.gateway());
+            UpstreamResponse response = timed(call, () -> target.upstream().send(forwarded));
+
+            boolean stored = operation == Operation.RESPONSES;
+            ResponseOwners.Origin origin = new ResponseOwners.Origin(target.name(), stored && json.isBackground());
+            Runnable recordOwner = stored
+                    ? () -> call.responseId().ifPresent(id -> owners.record(caller.owner(), id, origin))
+                    : () -> {};
+            EventStreamBody.Options options =
+                    new EventStreamBody.Options(operation, addUsage.isPresent(), origin.background());
+            return relay(response, call, json.isStream(), options, recordOwner);
         }
     }
 
-    ResponseRelay fetch(ClientRequest request, String responseId) throws IOException {
+    /** Fetches, cancels or deletes a stored response. */
+    ResponseRelay stored(ClientRequest request, Operation operation, String responseId) throws IOException {
         TappedCall call = request.call();
         AuthenticatedCaller caller = authenticator.authenticate(request.credentials(), call);
-        Deployments.Target target = deployments.get(responseOwners.deploymentOf(caller.owner(), responseId, call));
+        ResponseOwners.Origin origin = owners.find(caller.owner(), responseId, call);
+        Deployments.Target target = deployments.get(origin.deployment());
         call.deployment(target.name());
-        return relay(
-                request,
-                request.headers(),
-                () -> {},
-                metadata -> target.upstream().fetch(responseId, metadata));
+        Upstream.Metadata metadata = new Upstream.Metadata(request.headers(), request.query(), call::upstreamUri);
+        if (operation == Operation.DELETE_RESPONSE && origin.background()) {
+            jobs.beforeDelete(target.name(), responseId, metadata);
+        }
+        return relay(timed(call, () -> target.upstream().sendStored(operation, responseId, metadata)), call, operation);
+    }
+
+    /** Lists the deployments, or describes the named one. */
+    ResponseRelay models(ClientRequest request, Operation operation, @Nullable String name) throws IOException {
+        authenticator.authenticate(request.credentials(), request.call());
+        JsonObject json = name == null
+                ? ModelList.all(operation, deployments.names())
+                : ModelList.one(operation, deployments.get(name).name());
+        return relay(UpstreamResponse.ofJson(json.toString()), request.call(), operation);
+    }
+
+    private ResponseRelay relay(UpstreamResponse response, TappedCall call, Operation operation) throws IOException {
+        return relay(response, call, false, new EventStreamBody.Options(operation, false, false), () -> {});
     }
 
     private ResponseRelay relay(
-            ClientRequest request, Map<String, String> headers, Runnable afterWrite, UpstreamCall upstreamCall)
+            UpstreamResponse response,
+            TappedCall call,
+            boolean streamRequested,
+            EventStreamBody.Options options,
+            Runnable afterWrite)
             throws IOException {
-        TappedCall call = request.call();
-        call.upstreamAttempts(1);
-        long start = System.nanoTime();
-        UpstreamResponse answer = upstreamCall.ask(new Upstream.Metadata(headers, request.query(), call::upstreamUri));
-        call.phase(Phase.UPSTREAM_HEADER, Duration.ofNanos(System.nanoTime() - start));
-        return new ResponseRelay(answer, call, settings.silenceTimeout(), settings.drain(), afterWrite);
+        boolean events = response.isEventStream(streamRequested);
+        ResponseBody body = events
+                ? new EventStreamBody(response.body(), options)
+                : timeout -> {
+                    byte[] chunk = response.body().next(timeout);
+                    return chunk == null ? null : List.of(new Part(chunk, false));
+                };
+        ResponseRelay relay = new ResponseRelay(response, body, call, settings, afterWrite);
+        relay.readAhead(events || streamRequested ? 1 : READ_AHEAD_BYTES);
+        return relay;
     }
 
-    private static String model(RequestBody body) {
-        if (body.member("model").orElse(null) instanceof JsonString model) {
-            return model.getString();
+    private static Upstream.Metadata postMetadata(ClientRequest request, Deployments.Target target) {
+        Map<String, String> headers = new HashMap<>(request.headers());
+        // Whatever the client declared, the body has been decoded and checked to be JSON in UTF-8.
+        headers.put("Content-Type", "application/json");
+        if (target.type() == Deployment.Type.APPLICATION) {
+            request.call().issueKey().ifPresent(key -> headers.put("Api-Key", key));
         }
-        throw GatewayException.badRequest("The request body must be a JSON object whose 'model' names a deployment");
+        // Only the body may ask for a stream, because that is where usage is asked for.
+        List<String> query = request.query().stream()
+                .filter(parameter -> !parameter.startsWith("stream="))
+                .toList();
+        return new Upstream.Metadata(headers, query, request.call()::upstreamUri);
+    }
+
+    private static UpstreamResponse timed(TappedCall call, UpstreamCall upstream) throws IOException {
+        call.upstreamAttempts(1);
+        long start = System.nanoTime();
+        UpstreamResponse response = upstream.send();
+        call.phase(Phase.UPSTREAM_HEADER, Duration.ofNanos(System.nanoTime() - start));
+        return response;
+    }
+
+    private static String model(RequestJson json) {
+        return json.model()
+                .orElseThrow(() -> new GatewayException(
+                        ErrorCode.MISSING_MODEL, "The request has no 'model', which must name a deployment"));
     }
 }

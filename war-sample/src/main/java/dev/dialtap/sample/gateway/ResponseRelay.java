@@ -2,103 +2,130 @@ package dev.dialtap.sample.gateway;
 
 import dev.dialtap.api.Phase;
 import dev.dialtap.api.TappedCall;
+import dev.dialtap.sample.gateway.ResponseBody.Part;
 import dev.dialtap.sample.http.UpstreamResponse;
+import dev.dialtap.sample.settings.GatewaySettings;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.time.Duration;
-import org.jspecify.annotations.Nullable;
+import java.util.ArrayDeque;
+import java.util.List;
+import java.util.Queue;
 
-/** Passes an upstream's body to the client, unchanged and as it arrives. */
+/** Passes an upstream's body to the client as it arrives, and all of it to DialTap. */
 final class ResponseRelay implements AutoCloseable {
-    private final UpstreamResponse answer;
+    private final UpstreamResponse response;
+    private final ResponseBody body;
     private final TappedCall call;
-    private final Duration silenceTimeout;
-    private final Duration drain;
+    private final GatewaySettings settings;
     private final Runnable afterWrite;
+    private final Queue<Part> pending = new ArrayDeque<>();
     private final long start = System.nanoTime();
-    private byte @Nullable [] chunk;
+    private boolean ended;
 
-    /**
-     * Waits for the body's first chunk: until then a failure can still get a status of its own.
-     *
-     * @param afterWrite runs when DialTap has seen a chunk and the client has not yet
-     */
+    /** {@code afterWrite} runs when DialTap has seen a part and the client has not yet. */
     ResponseRelay(
-            UpstreamResponse answer, TappedCall call, Duration silenceTimeout, Duration drain, Runnable afterWrite)
-            throws IOException {
-        this.answer = answer;
+            UpstreamResponse response,
+            ResponseBody body,
+            TappedCall call,
+            GatewaySettings settings,
+            Runnable afterWrite) {
+        this.response = response;
+        this.body = body;
         this.call = call;
-        this.silenceTimeout = silenceTimeout;
-        this.drain = drain;
+        this.settings = settings;
         this.afterWrite = afterWrite;
+    }
+
+    /** Waits for that much of the body, or its end. Until the client gets a byte, a failure can have its own status. */
+    void readAhead(int bytes) throws IOException {
         try {
-            chunk = answer.body().next(silenceTimeout);
+            for (long read = 0; !ended && read < bytes; ) {
+                read += read(settings.silenceTimeout());
+            }
         } catch (IOException e) {
-            answer.close();
+            close();
             throw e;
         }
     }
 
-    UpstreamResponse answer() {
-        return answer;
+    UpstreamResponse response() {
+        return response;
     }
 
     boolean hasBody() {
-        return chunk != null;
+        return !pending.isEmpty();
     }
 
     void writeTo(OutputStream client) {
         try {
-            passOn(client);
+            // Liberty ignores the first flush, which would hold the first part back until the second.
+            client.flush();
+            writePending(client);
+            while (!ended) {
+                readOrFail();
+                writePending(client);
+            }
         } catch (IOException clientLeft) {
             drain();
         } finally {
-            answer.close();
+            close();
             call.phase(Phase.UPSTREAM_BODY, Duration.ofNanos(System.nanoTime() - start));
         }
     }
 
     @Override
     public void close() {
-        answer.close();
+        response.close();
     }
 
-    private void passOn(OutputStream client) throws IOException {
-        // Liberty swallows the first flush, which would hold the first chunk back until the second.
+    private void writePending(OutputStream client) throws IOException {
+        for (Part part; (part = pending.poll()) != null; ) {
+            if (part.withheld()) {
+                call.withheld(part.bytes(), 0, part.bytes().length);
+            } else {
+                client.write(part.bytes());
+                afterWrite.run();
+            }
+        }
         client.flush();
-        while (chunk != null) {
-            byte[] delivering = chunk;
-            chunk = null;
-            client.write(delivering);
-            afterWrite.run();
-            client.flush();
-            chunk = nextOrFail();
-        }
     }
 
-    private byte @Nullable [] nextOrFail() {
+    private void readOrFail() {
         try {
-            return answer.body().next(silenceTimeout);
+            read(settings.silenceTimeout());
         } catch (IOException e) {
-            call.failed(ErrorResponses.codeInMidStream(e));
-            return null;
+            ended = true;
+            call.failed(ErrorResponses.classify(e).code().text());
+            pending.addAll(body.errorParts(e));
         }
     }
 
-    /** Usage comes last, and is billed whether or not anyone still listens. */
+    /** Returns how many bytes it queued. */
+    private long read(Duration timeout) throws IOException {
+        List<Part> parts = body.next(timeout);
+        if (parts == null) {
+            ended = true;
+            return 0;
+        }
+        pending.addAll(parts);
+        return parts.stream().mapToLong(part -> part.bytes().length).sum();
+    }
+
+    /** Usage comes last, and is billed even though the client has left. */
     private void drain() {
-        long deadline = System.nanoTime() + drain.toNanos();
+        long deadline = System.nanoTime() + settings.drain().toNanos();
         try {
-            while (chunk != null || deadline - System.nanoTime() > 0) {
-                byte[] undelivered =
-                        chunk != null ? chunk : answer.body().next(Duration.ofNanos(deadline - System.nanoTime()));
-                chunk = null;
-                if (undelivered == null) {
+            while (true) {
+                pending.forEach(part -> call.undelivered(part.bytes(), 0, part.bytes().length));
+                pending.clear();
+                long left = deadline - System.nanoTime();
+                if (ended || left <= 0) {
                     return;
                 }
-                call.undelivered(undelivered, 0, undelivered.length);
+                read(Duration.ofNanos(left));
             }
-        } catch (IOException outOfTime) {
+        } catch (IOException timedOutOrBroken) {
             // The call is already marked as aborted, and keeps what usage has come.
         }
     }

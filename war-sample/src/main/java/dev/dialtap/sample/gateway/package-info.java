@@ -1,4 +1,4 @@
-/** The routes, and the way of a call from its client to a deployment and back. */
+/** The routes, and the forwarding of a call to its deployment and of the response back. */
 @NullMarked
 package dev.dialtap.sample.gateway;
 

@@ -1,71 +1,116 @@
 package dev.dialtap.sample.http;
 
+import static java.util.concurrent.TimeUnit.NANOSECONDS;
+
 import java.io.IOException;
 import java.io.InputStream;
-import java.io.InterruptedIOException;
+import java.net.SocketTimeoutException;
 import java.time.Duration;
+import java.time.Instant;
+import java.time.InstantSource;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.List;
-import java.util.concurrent.Semaphore;
-import java.util.concurrent.TimeUnit;
 
-/** The heap that request bodies may fill at one time. A request waits for its turn, so a burst is slow but safe. */
+/**
+ * Reads request bodies within limits on size, time and the memory that all of them hold. Memory is taken as bytes
+ * arrive, so a stalled upload holds only what it has sent. A body of less than a page never waits.
+ */
 public final class BodyLimiter {
     private final int maxRequestBytes;
-    private final Duration timeout;
-    private final Semaphore bytes;
+    private final Duration memoryWait;
+    private final Duration uploadTimeout;
+    private final InstantSource clock;
+    private long freeBytes;
 
-    public BodyLimiter(int maxRequestBytes, long totalBytes, Duration timeout) {
+    public BodyLimiter(
+            int maxRequestBytes, long totalBytes, Duration memoryWait, Duration uploadTimeout, InstantSource clock) {
         this.maxRequestBytes = maxRequestBytes;
-        this.timeout = timeout;
-        bytes = new Semaphore((int) Math.min(Integer.MAX_VALUE, Math.max(maxRequestBytes, totalBytes)));
+        this.memoryWait = memoryWait;
+        this.uploadTimeout = uploadTimeout;
+        this.clock = clock;
+        freeBytes = Math.max(maxRequestBytes, totalBytes);
     }
 
-    /** Reads a whole body. The declared length is negative if the client gave none. */
-    public RequestBody read(InputStream in, long declaredLength) throws InterruptedIOException {
-        List<byte[]> pages = new ArrayList<>();
-        int held = 0;
+    /** Reads a whole body. The expected length is negative if it is not known. */
+    public RequestBody read(InputStream in, long expectedLength) {
+        checkSize(expectedLength);
         try {
-            held = grow(0, declaredLength);
+            return readPages(in, expectedLength, clock.instant().plus(uploadTimeout));
+        } catch (SocketTimeoutException e) {
+            throw new GatewayException(ErrorCode.REQUEST_TIMEOUT, "The request body did not arrive in time");
+        } catch (IOException e) {
+            throw new GatewayException(
+                    ErrorCode.UNREADABLE_BODY, "The request body broke off, or does not match its Content-Encoding");
+        } catch (InterruptedException e) {
+            throw GatewayException.stopping();
+        }
+    }
+
+    private RequestBody readPages(InputStream in, long expectedLength, Instant deadline)
+            throws IOException, InterruptedException {
+        List<byte[]> pages = new ArrayList<>();
+        long held = 0;
+        try {
             long length = 0;
-            for (int last = RequestBody.PAGE; last == RequestBody.PAGE; length += last) {
-                byte[] page = readPage(in);
+            for (int last = RequestBody.PAGE; last == RequestBody.PAGE; ) {
+                byte[] page = readPage(in, deadline);
                 last = page.length;
-                held = grow(held, length + last);
+                length += last;
+                checkSize(length);
+                if (length >= RequestBody.PAGE) {
+                    // With no known end, bodies that hold memory could wait for each other.
+                    boolean mayWait = held == 0 || expectedLength >= length;
+                    acquire(last, Math.max(last, expectedLength - held), mayWait ? memoryWait : Duration.ZERO);
+                    held += last;
+                }
                 pages.add(page);
             }
-            int handedOver = held;
+            long handedOver = held;
             held = 0;
-            return new RequestBody(pages, (int) length, () -> bytes.release(handedOver));
+            return new RequestBody(pages, (int) length, () -> release(handedOver));
         } finally {
-            bytes.release(held);
+            release(held);
         }
     }
 
-    private int grow(int held, long needed) throws InterruptedIOException {
-        if (needed > maxRequestBytes) {
+    /** Takes memory only while the rest of the body would fit too, so that some body can always finish. */
+    private synchronized void acquire(int bytes, long rest, Duration wait) throws InterruptedException {
+        long deadline = System.nanoTime() + wait.toNanos();
+        while (freeBytes < rest) {
+            long left = deadline - System.nanoTime();
+            if (left <= 0) {
+                throw new GatewayException(
+                        ErrorCode.BODY_MEMORY_FULL, "The gateway has no memory for this request now; try again");
+            }
+            NANOSECONDS.timedWait(this, left);
+        }
+        freeBytes -= bytes;
+    }
+
+    private synchronized void release(long bytes) {
+        if (bytes > 0) {
+            freeBytes += bytes;
+            notifyAll();
+        }
+    }
+
+    private void checkSize(long length) {
+        if (length > maxRequestBytes) {
             throw GatewayException.tooLarge(maxRequestBytes);
         }
-        if (needed <= held) {
-            return held;
-        }
-        try {
-            // One that already holds room does not wait, or bodies of unknown length would wait for each other.
-            if (!bytes.tryAcquire((int) needed - held, held == 0 ? timeout.toMillis() : 0, TimeUnit.MILLISECONDS)) {
-                throw new GatewayException(
-                        503, "gateway_busy", "The gateway has no room for this request now; try again");
-            }
-            return (int) needed;
-        } catch (InterruptedException e) {
-            throw UpstreamClient.stopped();
-        }
     }
 
-    private static byte[] readPage(InputStream in) {
-        try {
-            return in.readNBytes(RequestBody.PAGE);
-        } catch (IOException e) {
-            throw GatewayException.badRequest("The request body broke off");
+    /** Liberty times out a silent client, but not a slow one. */
+    private byte[] readPage(InputStream in, Instant deadline) throws IOException {
+        byte[] page = new byte[RequestBody.PAGE];
+        int length = 0;
+        for (int count; length < page.length && (count = in.read(page, length, page.length - length)) >= 0; ) {
+            length += count;
+            if (clock.instant().isAfter(deadline)) {
+                throw new SocketTimeoutException();
+            }
         }
+        return length == page.length ? page : Arrays.copyOf(page, length);
     }
 }

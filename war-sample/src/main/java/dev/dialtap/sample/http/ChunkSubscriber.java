@@ -14,13 +14,13 @@ import java.util.concurrent.LinkedBlockingQueue;
 import java.util.concurrent.TimeUnit;
 import org.jspecify.annotations.Nullable;
 
-/** A response body that is read one chunk ahead of its reader, who can give up waiting. The JDK's own stream cannot. */
+/** A response body with a read timeout, which the JDK's own stream lacks. It reads one chunk ahead. */
 final class ChunkSubscriber implements HttpResponse.BodySubscriber<UpstreamResponse.Body>, UpstreamResponse.Body {
     private final BlockingQueue<Signal> signals = new LinkedBlockingQueue<>();
     private final CompletableFuture<Flow.Subscription> subscription = new CompletableFuture<>();
     private boolean ended;
 
-    /** Without buffers it is the end. */
+    /** A chunk, a failure or, with neither, the end. */
     private record Signal(
             @Nullable List<ByteBuffer> buffers, @Nullable Throwable failure) {}
 

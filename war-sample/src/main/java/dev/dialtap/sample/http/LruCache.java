@@ -20,6 +20,10 @@ public final class LruCache<K, V> {
         }
     }
 
+    public synchronized void remove(K key) {
+        entries.remove(key);
+    }
+
     public synchronized Optional<V> get(K key) {
         return Optional.ofNullable(entries.get(key));
     }

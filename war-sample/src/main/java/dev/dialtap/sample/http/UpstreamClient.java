@@ -5,10 +5,18 @@ import java.io.InterruptedIOException;
 import java.net.http.HttpClient;
 import java.net.http.HttpRequest;
 import java.net.http.HttpResponse;
+import java.net.http.HttpTimeoutException;
 import java.time.Duration;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ExecutionException;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.TimeoutException;
 
 /** The gateway's one HTTP client. */
 public final class UpstreamClient implements AutoCloseable {
@@ -33,13 +41,22 @@ public final class UpstreamClient implements AutoCloseable {
         return new InterruptedIOException("The gateway is stopping");
     }
 
-    /** Returns once the response's headers are there. */
-    public UpstreamResponse send(HttpRequest request) throws IOException {
+    /** Returns once the response's headers are there. From Java 26 a request's own timeout would cover its body too. */
+    public UpstreamResponse send(HttpRequest request, Duration headerTimeout) throws IOException {
+        CompletableFuture<HttpResponse<UpstreamResponse.Body>> pending =
+                client.sendAsync(request, head -> new ChunkSubscriber());
         try {
-            HttpResponse<UpstreamResponse.Body> response = client.send(request, head -> new ChunkSubscriber());
-            return new UpstreamResponse(
-                    response.statusCode(), response.headers().map(), response.body());
+            HttpResponse<UpstreamResponse.Body> response = pending.get(headerTimeout.toNanos(), TimeUnit.NANOSECONDS);
+            Map<String, List<String>> headers = new HashMap<>();
+            response.headers().map().forEach((name, values) -> headers.put(name.toLowerCase(Locale.ROOT), values));
+            return new UpstreamResponse(response.statusCode(), headers, response.body());
+        } catch (ExecutionException e) {
+            throw e.getCause() instanceof IOException cause ? cause : new IOException(e.getCause());
+        } catch (TimeoutException e) {
+            pending.cancel(true);
+            throw new HttpTimeoutException("The upstream sent no headers in time");
         } catch (InterruptedException e) {
+            pending.cancel(true);
             throw stopped();
         }
     }

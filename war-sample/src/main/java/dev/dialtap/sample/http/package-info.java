@@ -1,4 +1,4 @@
-/** Requests, answers and errors as the gateway's parts hand them to each other, and the HTTP client. */
+/** The request, response and error types that the gateway's parts share, and the HTTP client. */
 @NullMarked
 package dev.dialtap.sample.http;
 

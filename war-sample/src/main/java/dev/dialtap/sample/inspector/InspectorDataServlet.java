@@ -7,9 +7,10 @@ import dev.dialtap.api.CurrentCall;
 import dev.dialtap.sample.auth.Authenticator;
 import dev.dialtap.sample.auth.Credentials;
 import dev.dialtap.sample.gateway.Deployments;
-import dev.dialtap.sample.http.Api;
+import dev.dialtap.sample.http.ErrorCode;
 import dev.dialtap.sample.http.GatewayException;
 import dev.dialtap.sample.http.JsonText;
+import dev.dialtap.sample.http.Operation;
 import jakarta.inject.Inject;
 import jakarta.json.JsonArrayBuilder;
 import jakarta.json.JsonObjectBuilder;
@@ -48,7 +49,7 @@ public class InspectorDataServlet extends HttpServlet {
                     .authenticate(Credentials.of(request), currentCall.get())
                     .roles()
                     .contains("admin")) {
-                throw new GatewayException(403, "not_an_admin", "The inspector needs the role admin");
+                throw new GatewayException(ErrorCode.NOT_AN_ADMIN, "The inspector needs the role admin");
             }
             InspectorResponses.send(
                     response,
@@ -59,7 +60,10 @@ public class InspectorDataServlet extends HttpServlet {
                             : entry(number(request, "number")));
         } catch (GatewayException error) {
             InspectorResponses.send(
-                    response, error.status(), JSON, error.json(Api.CHAT).getBytes(UTF_8));
+                    response,
+                    error.status(),
+                    JSON,
+                    error.json(Operation.CHAT).toString().getBytes(UTF_8));
         }
     }
 
@@ -95,7 +99,7 @@ public class InspectorDataServlet extends HttpServlet {
     private byte[] entry(long number) {
         return recent.get(number)
                 .orElseThrow(() -> new GatewayException(
-                        404, "entry_not_found", "The inspector no longer has this entry; the log file does"))
+                        ErrorCode.ENTRY_NOT_FOUND, "The inspector no longer has this entry; the log file does"))
                 .json();
     }
 

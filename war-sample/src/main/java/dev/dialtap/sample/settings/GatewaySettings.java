@@ -7,6 +7,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.function.Consumer;
+import java.util.stream.Stream;
 import org.eclipse.microprofile.config.Config;
 
 /** All that the gateway is configured with; docs/sample.md explains each setting. */
@@ -16,7 +17,9 @@ public record GatewaySettings(
         List<UserInfoProvider> providers,
         Duration connectTimeout,
         Duration silenceTimeout,
+        Duration uploadTimeout,
         Duration drain,
+        Duration stopTimeout,
         int maxRequestBytes,
         int maxOpenCalls,
         Duration userInfoTimeout,
@@ -32,8 +35,10 @@ public record GatewaySettings(
                 keys(values),
                 providers(values),
                 Duration.ofMillis(values.number("gateway.connectTimeoutMs", 1, 10_000)),
-                Duration.ofMillis(values.number("gateway.silenceTimeoutMs", 1, 300_000)),
+                Duration.ofMillis(values.number("gateway.silenceTimeoutMs", 1, 900_000)),
+                Duration.ofMillis(values.number("gateway.uploadTimeoutMs", 1, 300_000)),
                 Duration.ofMillis(values.number("gateway.drainMs", 0, 2_000)),
+                Duration.ofMillis(values.number("gateway.stopTimeoutMs", 0, 20_000)),
                 values.number("gateway.maxRequestBytes", 1, 64 << 20),
                 values.number("gateway.maxOpenCalls", 1, 1_000),
                 Duration.ofMillis(values.number("gateway.userInfoTimeoutMs", 1, 5_000)),
@@ -46,17 +51,28 @@ public record GatewaySettings(
 
     private static List<Deployment> deployments(SettingsReader values) {
         List<Deployment> deployments = new ArrayList<>();
-        for (String name : values.groups("gateway.deployments", "endpoint", "apiKey", "type", "includeUsage")) {
+        for (String name :
+                values.groups("gateway.deployments", "endpoint", "apiKey", "model", "type", "includeUsage")) {
             String prefix = "gateway.deployments." + name;
             Optional<String> apiKey = values.secret(prefix + ".apiKey");
+            // A caller who could choose the model would get any model at this deployment's rates.
+            Optional<String> model = values.text(prefix + ".model")
+                    .or(() -> hasRates(values, name) ? Optional.of(name) : Optional.empty())
+                    .filter(text -> !text.equals("*"));
             Deployment.Type type = values.choice(prefix + ".type", Deployment.Type.MODEL);
             boolean includeUsage = values.flag(prefix + ".includeUsage", true);
             values.require(prefix + ".endpoint", "the upstream's base URL");
             values.url(prefix + ".endpoint")
-                    .ifPresent(endpoint ->
-                            deployments.add(new Deployment(name, endpoint, apiKey.orElse(null), type, includeUsage)));
+                    .ifPresent(endpoint -> deployments.add(new Deployment(
+                            name, endpoint, apiKey.orElse(null), model.orElse(null), type, includeUsage)));
         }
         return List.copyOf(deployments);
+    }
+
+    private static boolean hasRates(SettingsReader values, String deployment) {
+        return Stream.of("prompt", "completion", "cacheRead", "cacheWrite")
+                .anyMatch(rate ->
+                        values.text("pricing." + deployment + "." + rate).isPresent());
     }
 
     private static List<ApiKey> keys(SettingsReader values) {
@@ -69,6 +85,11 @@ public record GatewaySettings(
             if (values.isEmptied(prefix + ".key")) {
                 values.warning(prefix + ".key is empty, so that key is switched off");
                 continue;
+            }
+            if (values.text(prefix + ".key")
+                    .filter(key -> key.matches("eyJ.*\\..*"))
+                    .isPresent()) {
+                values.warning(prefix + ".key looks like a JWT, so Liberty may log it; choose another key");
             }
             values.require(prefix + ".key", "the secret that its holder presents");
             values.secret(prefix + ".key")

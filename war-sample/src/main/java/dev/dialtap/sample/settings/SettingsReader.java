@@ -116,7 +116,7 @@ final class SettingsReader {
         errors.add(message);
     }
 
-    /** An unknown member of an API key is a mistake too: a mistyped {@code secured} would put bodies in the log. */
+    /** An unknown member of an API key is an error too: a mistyped {@code secured} would put bodies in the log. */
     void throwIfInvalid() {
         for (String key : names.unknown(asked)) {
             String message = key + " is not a setting; did you mean " + nearest(key) + "?";

@@ -4,9 +4,9 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.dialtap.sample.Fixtures;
-import dev.dialtap.sample.http.Api;
 import dev.dialtap.sample.http.GatewayException;
 import dev.dialtap.sample.http.JsonText;
+import dev.dialtap.sample.http.Operation;
 import dev.dialtap.sample.http.Upstream;
 import dev.dialtap.sample.http.UpstreamResponse;
 import jakarta.json.JsonObject;
@@ -15,6 +15,7 @@ import java.io.IOException;
 import java.net.URI;
 import java.time.Duration;
 import java.time.Instant;
+import java.util.List;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -26,7 +27,7 @@ class EchoTest {
 
     @Test
     void repeatsTheLastUserMessageAndCountsAllWords() throws IOException {
-        JsonObject answer = ask(Api.MESSAGES, """
+        JsonObject answer = ask(Operation.MESSAGES, """
                 {"system":"Be brief","messages":[{"role":"user","content":"First"},{"role":"assistant","content":"Yes"},
                 {"role":"user","content":[{"type":"text","text":"say \\"%s\\" €"}]}]}""");
 
@@ -37,7 +38,8 @@ class EchoTest {
 
     @Test
     void stopsAtTheTokenLimit() throws IOException {
-        JsonObject choice = ask(Api.CHAT, "{\"max_tokens\":2,\"messages\":[{\"role\":\"user\",\"content\":\"a b c\"}]}")
+        JsonObject choice = ask(
+                        Operation.CHAT, "{\"max_tokens\":2,\"messages\":[{\"role\":\"user\",\"content\":\"a b c\"}]}")
                 .getJsonArray("choices")
                 .getJsonObject(0);
 
@@ -47,14 +49,28 @@ class EchoTest {
 
     @Test
     void endsABackgroundJobAfterASecond() throws IOException {
-        JsonObject queued = ask(Api.RESPONSES, "{\"input\":\"a b\",\"background\":true}");
-        JsonObject early = json(echo.fetch(queued.getString("id"), Upstream.Metadata.PLAIN));
+        JsonObject queued = ask(Operation.RESPONSES, "{\"input\":\"a b\",\"background\":true}");
+        JsonObject early =
+                json(echo.sendStored(Operation.FETCH_RESPONSE, queued.getString("id"), Upstream.Metadata.NONE));
         now = now.plusSeconds(1);
-        JsonObject late = json(echo.fetch(queued.getString("id"), Upstream.Metadata.PLAIN));
+        JsonObject late =
+                json(echo.sendStored(Operation.FETCH_RESPONSE, queued.getString("id"), Upstream.Metadata.NONE));
 
         assertThat(Stream.of(queued, early, late).map(state -> state.getString("status")))
                 .containsExactly("queued", "in_progress", "completed");
         assertThat(late.getJsonObject("usage").getInt("total_tokens")).isEqualTo(4);
+    }
+
+    @Test
+    void aCancelledJobStaysCancelled() throws IOException {
+        String id = ask(Operation.RESPONSES, "{\"input\":\"a b\",\"background\":true}")
+                .getString("id");
+        echo.sendStored(Operation.CANCEL_RESPONSE, id, Upstream.Metadata.NONE).close();
+        now = now.plusSeconds(1);
+
+        assertThat(json(echo.sendStored(Operation.FETCH_RESPONSE, id, Upstream.Metadata.NONE))
+                        .getString("status"))
+                .isEqualTo("cancelled");
     }
 
     @ParameterizedTest
@@ -65,21 +81,22 @@ class EchoTest {
         "RESPONSES,{},input",
         "EMBEDDINGS,{\"input\":[]},input"
     })
-    void saysWhatIsWrongWithARequest(Api api, String request, String cause) {
-        assertThatThrownBy(() -> ask(api, request))
+    void saysWhatIsWrongWithARequest(Operation operation, String request, String cause) {
+        assertThatThrownBy(() -> ask(operation, request))
                 .isInstanceOf(GatewayException.class)
                 .hasMessageContaining(cause);
     }
 
     @Test
     void refusesDeepNesting() {
-        assertThatThrownBy(() -> ask(Api.CHAT, "{\"messages\":" + "[".repeat(100_000) + "]".repeat(100_000) + "}"))
+        assertThatThrownBy(
+                        () -> ask(Operation.CHAT, "{\"messages\":" + "[".repeat(100_000) + "]".repeat(100_000) + "}"))
                 .isInstanceOf(GatewayException.class);
     }
 
-    private JsonObject ask(Api api, String request) throws IOException {
-        return json(
-                echo.send(new Upstream.Request(api, Fixtures.body(request), Upstream.Metadata.PLAIN, URI.create("/"))));
+    private JsonObject ask(Operation operation, String request) throws IOException {
+        return json(echo.send(new Upstream.Request(
+                operation, Fixtures.body(request), List.of(), Upstream.Metadata.NONE, URI.create("/"))));
     }
 
     private static JsonObject json(UpstreamResponse answer) throws IOException {

@@ -47,7 +47,39 @@ class GatewaySettingsTest {
                                 "gateway.deployments.gpt-4.1.includeUsage=FALSE")
                         .deployments())
                 .containsExactly(new Deployment(
-                        "gpt-4.1", URI.create("https://host.example/v1"), null, Deployment.Type.APPLICATION, false));
+                        "gpt-4.1",
+                        URI.create("https://host.example/v1"),
+                        null,
+                        null,
+                        Deployment.Type.APPLICATION,
+                        false));
+    }
+
+    @ParameterizedTest
+    @CsvSource({
+        "pricing.gpt-4.1.prompt=1, '', gpt-4.1",
+        "pricing.gpt-4.1.cacheRead=0, '', gpt-4.1",
+        "pricing.gpt-4.prompt=1, '', ",
+        "pricing.gpt-4.1.prompt=1, ' * ', ",
+        "pricing.gpt-4.1.prompt=1, other, other",
+        "pricing.gpt-4.prompt=1, ' other ', other"
+    })
+    void aDeploymentWithRatesFixesItsModel(String rate, String configured, String sent) {
+        GatewaySettings settings = Fixtures.settings(
+                rate,
+                "gateway.deployments.gpt-4.1.endpoint=http://host.example",
+                "gateway.deployments.gpt-4.1.model=" + configured);
+
+        assertThat(settings.deployments().get(0).model()).isEqualTo(sent);
+    }
+
+    @Test
+    void warnsOfAKeyThatLibertyWouldTakeForAJwt() {
+        List<String> warnings = new ArrayList<>();
+
+        GatewaySettings.read(Fixtures.config("gateway.keys.a.key=eyJa.b.c", "gateway.keys.b.key=a.b.c"), warnings::add);
+
+        assertThat(warnings).singleElement().asString().startsWith("gateway.keys.a.key looks like a JWT");
     }
 
     @Test
@@ -69,7 +101,12 @@ class GatewaySettingsTest {
 
         assertThat(settings.deployments())
                 .containsExactly(new Deployment(
-                        "gpt-4o", URI.create("https://host.example/v1"), "upstream", Deployment.Type.MODEL, true));
+                        "gpt-4o",
+                        URI.create("https://host.example/v1"),
+                        "upstream",
+                        null,
+                        Deployment.Type.MODEL,
+                        true));
         assertThat(settings.keys()).containsExactly(new ApiKey("team", "secret", "", List.of(), true));
         assertThat(settings.drain()).hasMillis(7);
         assertThat(warnings).isEmpty();

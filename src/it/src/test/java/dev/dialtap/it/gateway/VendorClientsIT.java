@@ -4,13 +4,12 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import com.anthropic.client.AnthropicClient;
-import com.anthropic.client.okhttp.AnthropicOkHttpClient;
 import com.anthropic.helpers.MessageAccumulator;
 import com.anthropic.models.messages.Message;
+import com.anthropic.models.messages.MessageCountTokensParams;
 import com.anthropic.models.messages.MessageCreateParams;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.openai.client.OpenAIClient;
-import com.openai.client.okhttp.OpenAIOkHttpClient;
 import com.openai.helpers.ChatCompletionAccumulator;
 import com.openai.helpers.ResponseAccumulator;
 import com.openai.models.chat.completions.ChatCompletion;
@@ -18,8 +17,11 @@ import com.openai.models.chat.completions.ChatCompletionCreateParams;
 import com.openai.models.chat.completions.ChatCompletionStreamOptions;
 import com.openai.models.embeddings.CreateEmbeddingResponse;
 import com.openai.models.embeddings.EmbeddingCreateParams;
+import com.openai.models.responses.CompactedResponse;
 import com.openai.models.responses.Response;
+import com.openai.models.responses.ResponseCompactParams;
 import com.openai.models.responses.ResponseCreateParams;
+import com.openai.models.responses.inputtokens.InputTokenCountParams;
 import dev.dialtap.it.support.EntryLog;
 import java.util.UUID;
 import org.junit.jupiter.api.AfterEach;
@@ -32,18 +34,8 @@ class VendorClientsIT {
     private static final String QUESTION = "Says \"süd\" 😀 or\n北?";
 
     private final String chat = UUID.randomUUID().toString();
-    private final OpenAIClient openAi = OpenAIOkHttpClient.builder()
-            .baseUrl(Sample.server().client().uri("/openai/v1").toString())
-            .apiKey("demo-key")
-            .putHeader(EntryLog.CHAT, chat)
-            .maxRetries(0)
-            .build();
-    private final AnthropicClient anthropic = AnthropicOkHttpClient.builder()
-            .baseUrl(Sample.server().client().uri("/anthropic").toString())
-            .apiKey("demo-key")
-            .putHeader(EntryLog.CHAT, chat)
-            .maxRetries(0)
-            .build();
+    private final OpenAIClient openAi = Sample.openAi(chat);
+    private final AnthropicClient anthropic = Sample.anthropic(chat);
 
     @AfterEach
     void closeClients() {
@@ -157,7 +149,80 @@ class VendorClientsIT {
 
         assertThat(Sample.server().log().await(chat, 2))
                 .extracting(entry -> entry.at("/outcome/error_type").asText())
-                .containsExactlyInAnyOrder("invalid_request_error", "not_found_error");
+                .containsExactlyInAnyOrder("model_not_found", "model_not_found");
+    }
+
+    @Test
+    void bothClientsListTheDeploymentsAsModels() {
+        assertThat(openAi.models().list().autoPager().stream().map(model -> model.id()))
+                .contains("alias", "echo");
+        assertThat(anthropic.models().list().autoPager().stream().map(model -> model.id()))
+                .contains("alias", "echo");
+        assertThat(openAi.models().retrieve("echo").validate().id()).isEqualTo("echo");
+        assertThat(anthropic.models().retrieve("echo").displayName()).isEqualTo("echo");
+
+        assertFree(4);
+        assertThat(Sample.server().client().get("/openai/v1/models").statusCode())
+                .isEqualTo(401);
+    }
+
+    @Test
+    void countingTokensIsFree() {
+        InputTokenCountParams input =
+                InputTokenCountParams.builder().model("echo").input("a b c").build();
+        MessageCountTokensParams messages = MessageCountTokensParams.builder()
+                .model("echo")
+                .addUserMessage("a b")
+                .build();
+
+        assertThat(openAi.responses().inputTokens().count(input).validate().inputTokens())
+                .isEqualTo(3);
+        assertThat(anthropic.messages().countTokens(messages).inputTokens()).isEqualTo(2);
+        assertFree(2);
+    }
+
+    @Test
+    void compactingIsBilled() {
+        CompactedResponse seen = openAi.responses()
+                .compact(ResponseCompactParams.builder()
+                        .model("echo")
+                        .input(QUESTION)
+                        .build())
+                .validate();
+
+        assertUsage(seen.usage().inputTokens(), seen.usage().outputTokens());
+    }
+
+    @Test
+    void onlyItsMakerCanCancelOrDeleteAResponse() {
+        String id = EntryLog.json(Sample.server()
+                        .client()
+                        .post(
+                                "/openai/v1/responses",
+                                "{\"model\":\"echo\",\"input\":\"a\",\"background\":true}",
+                                "Api-Key",
+                                "demo-key")
+                        .body())
+                .get("id")
+                .asText();
+        OpenAIClient other = Sample.openAi("other").withOptions(options -> options.apiKey("other-key"));
+
+        assertThatThrownBy(() -> other.responses().cancel(id)).isInstanceOf(com.openai.errors.NotFoundException.class);
+        assertThatThrownBy(() -> other.responses().delete(id)).isInstanceOf(com.openai.errors.NotFoundException.class);
+        assertThat(openAi.responses().cancel(id).id()).isEqualTo(id);
+        openAi.responses().delete(id);
+
+        assertFree(2);
+        assertThatThrownBy(() -> openAi.responses().retrieve(id))
+                .isInstanceOf(com.openai.errors.NotFoundException.class);
+    }
+
+    private void assertFree(int calls) {
+        assertThat(Sample.server().log().await(chat, calls)).allSatisfy(entry -> {
+            assertThat(entry.at("/project/id").asText()).isEqualTo("demo");
+            assertThat(entry.at("/response/status").asText()).isEqualTo("200");
+            assertThat(entry.has("token_usage")).isFalse();
+        });
     }
 
     private void assertUsage(long prompt, long completion) {

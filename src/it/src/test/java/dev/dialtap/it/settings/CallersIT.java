@@ -182,6 +182,22 @@ public class CallersIT {
         assertThat(chat.entry().get("claims")).isEqualTo(json("{\"roles\": [], \"user_display_name\": \"vault\"}"));
     }
 
+    @Test
+    void aKeyTogetherWithAJwtIsRefused() {
+        String bearer = "Bearer " + ISSUER.token("\"sub\": \"u-1\"");
+
+        for (String header : List.of("Api-Key", "x-api-key")) {
+            Chat chat = Chat.withEcho(SERVER, "Authorization", bearer, header, "vault-key");
+
+            assertThat(chat.text("/outcome/error_type")).isEqualTo("conflicting_credentials");
+            assertThat(chat.text("/project/id")).isEmpty();
+            assertThat(chat.entry().toString()).doesNotContain("Which way?");
+        }
+        assertThat(Chat.withEcho(SERVER, "Authorization", bearer, "x-api-key", "unused")
+                        .text("/response/status"))
+                .isEqualTo("200");
+    }
+
     private static Chat bearing(String token) {
         return Chat.withEcho(SERVER, "Authorization", "Bearer " + token);
     }

@@ -43,7 +43,7 @@ class CredentialsIT {
                     "jwksUrl": "http://REMOTE/keys?key=canary-jwks", "userInfoEndpoint": "http://REMOTE/userinfo?key=canary-endpoint"
                   }},
                   "gateway": {
-                    "keys": {"open": {"key": "canary-key", "roles": ["admin"]}, "vault": {"key": "canary-vault", "secured": true}},
+                    "keys": {"dotted": {"key": "canary.with.dots"}, "open": {"key": "canary-key", "roles": ["admin"]}, "vault": {"key": "canary-vault", "secured": true}},
                     "deployments": {
                       "model": {"endpoint": "http://user:canary-password@REMOTE/model?key=canary-url", "apiKey": "canary-upstream"},
                       "broken": {"endpoint": "http://user:canary-password@REMOTE/hangs-up?key=canary-url", "apiKey": "canary-upstream"},
@@ -102,6 +102,8 @@ class CredentialsIT {
         assertThat(chat.text("/headers/Referer")).isEqualTo("https://app.example/?q=1&api-key=***");
         call(200, Chat.ECHO, "x-api-key", KEY);
         call(200, Chat.ECHO, "Authorization", "Bearer " + KEY);
+        call(200, Chat.ECHO, "Authorization", "Bearer canary.with.dots");
+        call(401, Chat.ECHO, "Authorization", "Bearer canary.mistyped.dots");
         call(401, Chat.ECHO, "Api-Key", "canary-mistyped");
     }
 

@@ -1,0 +1,68 @@
+package dev.dialtap.sample.gateway;
+
+import static java.util.stream.Collectors.joining;
+
+import java.net.URI;
+import java.util.List;
+import java.util.Optional;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** Maps URLs between the gateway and a deployment's endpoint, whose user and query may be credentials. */
+record UpstreamUrls(URI endpoint) {
+    /** The endpoint's own parameters go before, and in place of, the caller's. */
+    URI of(String path, List<String> callerQuery) {
+        return URI.create(endpoint.getScheme() + "://" + endpoint.getRawAuthority() + basePath() + path
+                + query(Stream.concat(parameters(endpoint), callerQuery.stream().filter(this::isNotConfigured))));
+    }
+
+    /** A {@code Location} as the client can use it: a stored response is at the gateway's route. Empty if malformed. */
+    Optional<String> forClient(URI requested, String location) {
+        URI target;
+        try {
+            target = requested.resolve(location);
+        } catch (IllegalArgumentException malformed) {
+            return Optional.empty();
+        }
+        String origin = hostAndPort(target);
+        if (origin == null) {
+            return Optional.empty();
+        }
+        String path = target.getRawPath();
+        String query = query(
+                parameters(target).filter(parameter -> parameters(endpoint).noneMatch(parameter::equals)));
+        // A redirect to the requested path itself, as from http to https, would loop through the gateway.
+        boolean storedResponse = origin.equals(hostAndPort(endpoint))
+                && path.startsWith(basePath() + "/responses/")
+                && !path.replaceFirst("/$", "").equals(requested.getRawPath());
+        return Optional.of(
+                storedResponse
+                        ? "/openai/v1" + path.substring(basePath().length()) + query
+                        : target.getScheme() + "://" + origin + path + query);
+    }
+
+    private String basePath() {
+        return endpoint.getRawPath().replaceFirst("/+$", "");
+    }
+
+    private boolean isNotConfigured(String parameter) {
+        return parameters(endpoint).map(UpstreamUrls::name).noneMatch(name(parameter)::equals);
+    }
+
+    private static @Nullable String hostAndPort(URI url) {
+        return url.getRawAuthority() == null ? null : url.getRawAuthority().replaceFirst(".*@", "");
+    }
+
+    private static Stream<String> parameters(URI url) {
+        return Stream.ofNullable(url.getRawQuery()).flatMap(query -> Stream.of(query.split("&", -1)));
+    }
+
+    private static String query(Stream<String> parameters) {
+        String query = parameters.collect(joining("&"));
+        return query.isEmpty() ? "" : "?" + query;
+    }
+
+    private static String name(String parameter) {
+        return parameter.split("=", 2)[0];
+    }
+}

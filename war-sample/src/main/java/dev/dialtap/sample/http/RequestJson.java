@@ -1,0 +1,181 @@
+package dev.dialtap.sample.http;
+
+import com.fasterxml.jackson.core.JsonFactory;
+import com.fasterxml.jackson.core.JsonParser;
+import com.fasterxml.jackson.core.JsonToken;
+import com.fasterxml.jackson.core.StreamReadConstraints;
+import com.fasterxml.jackson.core.exc.StreamConstraintsException;
+import dev.dialtap.sample.http.RequestBody.Edit;
+import java.io.IOException;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The members of a request that decide its bill, and the edits that set them. A body that an upstream might read
+ * differently is refused. Prompts are skipped, never copied.
+ */
+public final class RequestJson {
+    private static final String MODEL = "model";
+    private static final String STREAM = "stream";
+    private static final String BACKGROUND = "background";
+    private static final String OPTIONS = "stream_options";
+    private static final String INCLUDE_USAGE = "include_usage";
+    private static final StreamReadConstraints LIMITS =
+            StreamReadConstraints.builder().maxStringLength(4096).build();
+
+    private final Map<String, Value> values = new HashMap<>();
+    private final Value root;
+    private @Nullable String model;
+
+    /** A value's first token and its byte range. */
+    private record Value(JsonToken token, int start, int end, boolean hasMembers) {
+        Edit replace(String json) {
+            return new Edit(start, end, json);
+        }
+
+        Edit addMember(String json) {
+            return new Edit(start + 1, start + 1, hasMembers ? json + "," : json);
+        }
+    }
+
+    private RequestJson(JsonParser parser) throws IOException {
+        // Jackson gives no byte offsets for UTF-16 and UTF-32.
+        if (parser.nextToken() != JsonToken.START_OBJECT || offset(parser) < 0) {
+            throw invalidJson("is not a JSON object in UTF-8");
+        }
+        root = readValue(parser, List.of(MODEL, STREAM, BACKGROUND, OPTIONS));
+        if (parser.nextToken() != null) {
+            throw invalidJson("has more than one JSON value");
+        }
+    }
+
+    /** Throws a {@link GatewayException} that says what is wrong with the body. */
+    public static RequestJson read(RequestBody body) {
+        // A shared factory would keep callers' member names in its symbol table.
+        JsonFactory factory = JsonFactory.builder()
+                .disable(JsonFactory.Feature.INTERN_FIELD_NAMES)
+                .streamReadConstraints(LIMITS)
+                .build();
+        try (JsonParser parser = factory.createParser(body.open())) {
+            return read(parser);
+        } catch (IOException e) {
+            throw invalidJson("is not a JSON object in UTF-8");
+        }
+    }
+
+    public Optional<String> model() {
+        return Optional.ofNullable(model);
+    }
+
+    public boolean isStream() {
+        return isTrue(STREAM);
+    }
+
+    public boolean isBackground() {
+        return isTrue(BACKGROUND);
+    }
+
+    /** Empty if the request already names this model. */
+    public Optional<Edit> setModel(String name) {
+        if (name.equals(model)) {
+            return Optional.empty();
+        }
+        Value old = values.get(MODEL);
+        String quoted = JsonText.quote(name);
+        return Optional.of(old == null ? root.addMember("\"model\":" + quoted) : old.replace(quoted));
+    }
+
+    /** Empty unless the request is a stream that does not ask for usage. */
+    public Optional<Edit> includeUsage() {
+        if (!isStream() || isTrue(INCLUDE_USAGE)) {
+            return Optional.empty();
+        }
+        String member = "\"include_usage\":true";
+        Value options = values.get(OPTIONS);
+        if (options == null) {
+            return Optional.of(root.addMember("\"stream_options\":{" + member + "}"));
+        }
+        if (options.token() == JsonToken.VALUE_NULL) {
+            return Optional.of(options.replace("{" + member + "}"));
+        }
+        Value old = values.get(INCLUDE_USAGE);
+        return Optional.of(old == null ? options.addMember(member) : old.replace("true"));
+    }
+
+    private static RequestJson read(JsonParser parser) {
+        try {
+            return new RequestJson(parser);
+        } catch (StreamConstraintsException e) {
+            throw invalidJson("is past a limit: " + e.getOriginalMessage());
+        } catch (IOException e) {
+            // Without Jackson's message, which quotes the request.
+            throw invalidJson("is not valid JSON in UTF-8, at line "
+                    + parser.currentLocation().getLineNr() + ", column "
+                    + parser.currentLocation().getColumnNr());
+        }
+    }
+
+    /** Reads the value at the parser, and records the wanted members if it is an object. */
+    private Value readValue(JsonParser parser, List<String> wanted) throws IOException {
+        JsonToken token = parser.currentToken();
+        int start = offset(parser);
+        boolean hasMembers = false;
+        while (token == JsonToken.START_OBJECT && parser.nextToken() == JsonToken.FIELD_NAME) {
+            hasMembers = true;
+            String name = parser.currentName();
+            parser.nextToken();
+            for (String known : wanted) {
+                if (known.equalsIgnoreCase(name)) {
+                    readMember(parser, known, name);
+                }
+            }
+            parser.skipChildren();
+        }
+        return new Value(token, start, (int) parser.currentLocation().getByteOffset(), hasMembers);
+    }
+
+    private void readMember(JsonParser parser, String name, String spelling) throws IOException {
+        // Upstreams differ on which duplicate counts, and those written in Go ignore case.
+        if (!name.equals(spelling) || values.containsKey(name)) {
+            throw invalidParameter(name, "given once, in lower case");
+        }
+        JsonToken token = parser.currentToken();
+        if (token != JsonToken.VALUE_NULL) {
+            switch (name) {
+                case MODEL -> {
+                    require(token == JsonToken.VALUE_STRING, name, "a string");
+                    model = parser.getText();
+                }
+                case OPTIONS -> require(token == JsonToken.START_OBJECT, name, "an object");
+                default -> require(token.isBoolean(), name, "true or false");
+            }
+        }
+        values.put(name, readValue(parser, List.of(INCLUDE_USAGE)));
+    }
+
+    private boolean isTrue(String name) {
+        Value value = values.get(name);
+        return value != null && value.token() == JsonToken.VALUE_TRUE;
+    }
+
+    private static int offset(JsonParser parser) {
+        return (int) parser.currentTokenLocation().getByteOffset();
+    }
+
+    private static void require(boolean valid, String name, String expected) {
+        if (!valid) {
+            throw invalidParameter(name, expected);
+        }
+    }
+
+    private static GatewayException invalidParameter(String name, String expected) {
+        return new GatewayException(ErrorCode.INVALID_PARAMETER, "'" + name + "' must be " + expected);
+    }
+
+    private static GatewayException invalidJson(String problem) {
+        return new GatewayException(ErrorCode.INVALID_JSON, "The request body " + problem);
+    }
+}

@@ -1,0 +1,25 @@
+package dev.dialtap.sample.http;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
+
+class ErrorCodeTest {
+    @Test
+    void theManualListsEveryCodeWithItsStatus() throws IOException {
+        Stream<String> documented = Pattern.compile("(?m)^\\| (\\d{3}) \\| `(\\w+)` \\|")
+                .matcher(Files.readString(Path.of("../docs/sample.md")))
+                .results()
+                .map(row -> row.group(1) + " " + row.group(2));
+
+        assertThat(documented)
+                .containsExactlyElementsOf(Stream.of(ErrorCode.values())
+                        .map(code -> code.status() + " " + code.text())
+                        .toList());
+    }
+}

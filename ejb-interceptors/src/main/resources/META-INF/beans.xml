@@ -2,10 +2,10 @@
 <beans xmlns="https://jakarta.ee/xml/ns/jakartaee" version="4.0" bean-discovery-mode="annotated">
   <scan>
     <exclude name="dev.dialtap.shaded.**"/>
-    <exclude name="dev.dialtap.cdi.AnalyticsHealth">
+    <exclude name="dev.dialtap.internal.cdi.AnalyticsHealth">
       <if-class-not-available name="org.eclipse.microprofile.health.HealthCheck"/>
     </exclude>
-    <exclude name="dev.dialtap.cdi.MetricsExporter">
+    <exclude name="dev.dialtap.internal.runtime.MetricsFeature">
       <if-class-not-available name="org.eclipse.microprofile.metrics.MetricRegistry"/>
     </exclude>
   </scan>

@@ -1,1 +1,1 @@
-dev.dialtap.web.AnalyticsFeature
+dev.dialtap.internal.web.AnalyticsFeature

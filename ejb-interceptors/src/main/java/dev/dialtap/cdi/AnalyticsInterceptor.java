@@ -1,9 +1,11 @@
 package dev.dialtap.cdi;
 
+import dev.dialtap.internal.call.Call;
+import dev.dialtap.internal.call.ThreadCall;
+import dev.dialtap.internal.runtime.BoundMethod;
+import dev.dialtap.internal.runtime.RuntimeRegistry;
+import dev.dialtap.internal.span.CallSpan;
 import dev.dialtap.api.Analytics;
-import dev.dialtap.call.Call;
-import dev.dialtap.call.CallSpan;
-import dev.dialtap.call.ThreadCall;
 import jakarta.inject.Inject;
 import jakarta.interceptor.AroundInvoke;
 import jakarta.interceptor.AroundTimeout;
@@ -24,7 +26,7 @@ public class AnalyticsInterceptor implements Serializable {
     private static final long serialVersionUID = 1L;
 
     @Inject
-    private Taps taps;
+    private RuntimeRegistry taps;
 
     @AroundInvoke
     Object intercept(InvocationContext invocation) throws Exception {

@@ -1,4 +1,4 @@
-/** The interceptor, the injectable parts of the API, and the wiring and lifetime of everything behind them. */
+/** The released name of the interceptor. Its helpers are in {@code internal.cdi}. */
 @NullMarked
 package dev.dialtap.cdi;
 

@@ -1,9 +1,13 @@
 package dev.dialtap.web;
 
-import dev.dialtap.cdi.ModuleBeans;
-import dev.dialtap.cdi.ServerFeature;
-import dev.dialtap.cdi.Tap;
-import dev.dialtap.cdi.Taps;
+import dev.dialtap.internal.runtime.ModuleBeans;
+import dev.dialtap.internal.runtime.ModuleRuntime;
+import dev.dialtap.internal.runtime.RuntimeRegistry;
+import dev.dialtap.internal.runtime.ServerFeature;
+import dev.dialtap.internal.web.FirstFilter;
+import dev.dialtap.internal.web.LastFilter;
+import dev.dialtap.internal.web.RequestEndListener;
+import dev.dialtap.internal.web.SetupCheck;
 import jakarta.servlet.DispatcherType;
 import jakarta.servlet.Filter;
 import jakarta.servlet.FilterRegistration;
@@ -24,8 +28,8 @@ public class AnalyticsListener implements ServletContextListener {
             throw new IllegalStateException(complaint);
         });
         Optional<ModuleBeans> beans = ModuleBeans.ofThisModule().filter(ModuleBeans::enablesInterceptor);
-        if (SetUp.claim(module)) {
-            beans.ifPresentOrElse(enabled -> start(module, enabled), () -> SetUp.sayOff(module));
+        if (SetupCheck.claim(module)) {
+            beans.ifPresentOrElse(enabled -> start(module, enabled), () -> SetupCheck.sayOff(module));
         }
     }
 
@@ -35,8 +39,8 @@ public class AnalyticsListener implements ServletContextListener {
     }
 
     private void start(ServletContext module, ModuleBeans beans) {
-        Taps taps = beans.taps();
-        Tap tap = taps.start(beans);
+        RuntimeRegistry taps = beans.taps();
+        ModuleRuntime tap = taps.start(beans);
         stop = () -> taps.stop(tap);
         add(module, "dialtap", new FirstFilter(tap), false, EnumSet.complementOf(EnumSet.of(DispatcherType.INCLUDE)));
         add(

@@ -1,4 +1,4 @@
-/** Thin adapters between the servlet and Jakarta REST containers and a call. */
+/** The released name of the listener. Its filters are in {@code internal.web}. */
 @NullMarked
 package dev.dialtap.web;
 

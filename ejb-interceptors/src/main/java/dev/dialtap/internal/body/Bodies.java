@@ -1,0 +1,32 @@
+package dev.dialtap.internal.body;
+
+import org.jspecify.annotations.Nullable;
+
+/** The three body members of an entry, or the reason why it has none. */
+public sealed interface Bodies {
+    Bodies EMPTY = new Kept(BodyText.EMPTY, BodyText.EMPTY, null);
+
+    /** The bytes that these bodies hold on the heap. */
+    long size();
+
+    /** Bodies to write. With no {@code assembled} text, the response stands in for it. */
+    record Kept(BodyText request, BodyText response, @Nullable BodyText assembled) implements Bodies {
+        @Override
+        public long size() {
+            return (long) request.length() + response.length() + (assembled == null ? 0 : assembled.length());
+        }
+    }
+
+    /** Written in lower case as {@code bodies_omitted}. */
+    enum Omitted implements Bodies {
+        SECURED,
+        UNAUTHENTICATED,
+        DISABLED,
+        BUDGET;
+
+        @Override
+        public long size() {
+            return 0;
+        }
+    }
+}

@@ -1,0 +1,135 @@
+package dev.dialtap.internal.call;
+
+import dev.dialtap.internal.pipeline.Ledger;
+import dev.dialtap.internal.record.Outcome;
+import dev.dialtap.internal.record.ParentContext;
+import dev.dialtap.internal.span.CallSpan;
+import static java.util.Objects.requireNonNull;
+
+import dev.dialtap.api.BackgroundJob;
+import dev.dialtap.api.Caller;
+import dev.dialtap.api.NestingLimitException;
+import dev.dialtap.api.Phase;
+import dev.dialtap.api.TappedCall;
+import dev.dialtap.api.Usage;
+import java.time.Duration;
+import java.util.Objects;
+import java.util.Optional;
+
+/** A call as the application sees it. */
+final class CallHandle implements TappedCall {
+    private final Call call;
+    private final Ledger.Account account;
+    private final CallContext context;
+
+    CallHandle(Call call, Ledger.Account account, CallContext context) {
+        this.call = call;
+        this.account = account;
+        this.context = context;
+    }
+
+    @Override
+    public void caller(Caller caller) {
+        call.attribute(attribution -> attribution.state(caller));
+    }
+
+    @Override
+    public void deployment(String name) {
+        call.update(open -> open.statements.deployment = name.isBlank() ? null : name);
+    }
+
+    @Override
+    public void upstreamUri(String uri) {
+        call.update(open -> open.statements.upstreamUri = context.capture().maskUri(uri));
+    }
+
+    @Override
+    public void usage(Usage usage) {
+        call.update(open -> open.statements.usage.replace(usage));
+    }
+
+    @Override
+    public void addUsage(Usage usage) {
+        call.addUsage(requireNonNull(usage));
+    }
+
+    @Override
+    public void upstreamAttempts(int attempts) {
+        call.update(open -> open.statements.attempts = attempts);
+    }
+
+    @Override
+    public void upstreamCache(String breakpointPath, boolean stored) {
+        call.update(open -> {
+            open.statements.cacheBreakpointPath = breakpointPath;
+            open.statements.cacheStored = stored;
+        });
+    }
+
+    @Override
+    public void phase(Phase phase, Duration duration) {
+        call.update(open -> open.statements.phases.put(phase, requireNonNull(duration)));
+    }
+
+    @Override
+    public void failed(String errorType) {
+        call.update(open -> open.mishaps.add(Outcome.failed(errorType)));
+    }
+
+    @Override
+    public void undelivered(byte[] bytes, int offset, int length) {
+        withheld(bytes, offset, length);
+        call.clientLeft();
+    }
+
+    @Override
+    public void withheld(byte[] bytes, int offset, int length) {
+        Objects.checkFromIndexSize(offset, length, bytes.length);
+        call.responseBytes(bytes, offset, length);
+    }
+
+    @Override
+    public Optional<String> responseId() {
+        return call.read(open -> Optional.ofNullable(open.responseId()));
+    }
+
+    @Override
+    public Optional<String> traceparent() {
+        return Optional.ofNullable(call.span().ids()).map(CallSpan.Ids::traceparent);
+    }
+
+    @Override
+    public Optional<String> issueKey() {
+        if (call.isFinished()) {
+            return Optional.empty();
+        }
+        ParentContext forChildren = call.read(CallState::handDown);
+        if (forChildren.path().size() >= CallPaths.MAX_DEPTH) {
+            throw new NestingLimitException("Calls are nested " + CallPaths.MAX_DEPTH + " deep, which is the limit");
+        }
+        return Optional.of(account.issueKey(forChildren));
+    }
+
+    @Override
+    public boolean joinParent(String key) {
+        // Outside the call's lock: this may ask Redis.
+        Optional<ParentContext> ancestry = call.isFinished() ? Optional.empty() : account.join(key);
+        ancestry.ifPresent(found -> call.attribute(attribution -> attribution.inherit(found, true)));
+        return ancestry.isPresent();
+    }
+
+    @Override
+    public void owner(String owner) {
+        call.attribute(attribution -> attribution.owner(owner));
+    }
+
+    @Override
+    public Optional<String> owner() {
+        return call.read(open -> Optional.ofNullable(open.attribution.owner()));
+    }
+
+    @Override
+    public Optional<BackgroundJob> backgroundJob(String responseId) {
+        return context.ledger().job(responseId);
+    }
+}

@@ -1,0 +1,34 @@
+package dev.dialtap.internal.call;
+
+import dev.dialtap.internal.record.CallResult;
+import dev.dialtap.api.Phase;
+import java.time.Duration;
+import java.util.EnumMap;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/** What the application has stated about its call. Not thread-safe. */
+final class CallOverrides {
+    @Nullable
+    String deployment;
+
+    @Nullable
+    String upstreamUri;
+
+    final StatedUsage usage = new StatedUsage();
+
+    @Nullable
+    Integer attempts;
+
+    @Nullable
+    String cacheBreakpointPath;
+
+    @Nullable
+    Boolean cacheStored;
+
+    final Map<Phase, Duration> phases = new EnumMap<>(Phase.class);
+
+    CallResult.Upstream upstream() {
+        return new CallResult.Upstream(attempts, cacheBreakpointPath, cacheStored, Map.copyOf(phases));
+    }
+}

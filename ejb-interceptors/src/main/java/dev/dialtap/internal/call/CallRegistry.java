@@ -1,0 +1,89 @@
+package dev.dialtap.internal.call;
+
+import dev.dialtap.internal.capture.Identity;
+import dev.dialtap.internal.metrics.MetricId;
+import dev.dialtap.internal.pipeline.Ledger;
+import dev.dialtap.internal.span.CallSpan;
+import java.time.Duration;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.CountDownLatch;
+import java.util.concurrent.TimeUnit;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+
+/** Opens the calls of one web module, and sees to it that each is finished before the module stops. */
+public final class CallRegistry {
+    private final CallContext context;
+    private final Identity anonymous;
+    private final Set<Call> open = ConcurrentHashMap.newKeySet();
+    private final CountDownLatch allEnded = new CountDownLatch(1);
+    private volatile boolean closing;
+
+    public CallRegistry(CallContext context) {
+        this.context = context;
+        anonymous = context.capture().identify(null, null);
+    }
+
+    public CallContext context() {
+        return context;
+    }
+
+    /** Opens a call for a request, whose span is asked for when it is first needed. */
+    public Call open(RequestInfo arrival, Supplier<CallSpan> span) {
+        return register(new Call(this, arrival, span, null, context.ledger().open(), attribution(arrival)));
+    }
+
+    public Call open(RequestInfo arrival, CallSpan span) {
+        return traced(open(arrival, () -> span));
+    }
+
+    /** Opens a call, and a span, for the invocation of a bean. */
+    public Call openNested(RequestInfo arrival, String spanName, @Nullable Call parent) {
+        CallSpan span = context.tracer().startSpan(spanName, parent == null ? CallSpan.NONE : parent.span());
+        if (parent == null) {
+            return open(arrival, span);
+        }
+        CallerAttribution attribution = attribution(arrival);
+        Ledger.Account account = parent.adopt(attribution);
+        return traced(
+                register(new Call(this, arrival, () -> span, parent.ids(), account, attribution).nestedIn(parent)));
+    }
+
+    private static Call traced(Call call) {
+        call.span();
+        return call;
+    }
+
+    /** Gives open calls that long to end, then finishes the rest as aborted. */
+    public void close(Duration grace) {
+        closing = true;
+        try {
+            if (!open.isEmpty() && !allEnded.await(grace.toNanos(), TimeUnit.NANOSECONDS)) {
+                open.forEach(Call::abandon);
+            }
+        } catch (InterruptedException e) {
+            open.forEach(Call::abandon);
+            Thread.currentThread().interrupt();
+        }
+    }
+
+    void ended(Call call) {
+        open.remove(call);
+        context.meters().get(MetricId.OPEN).add(-1);
+        if (closing && open.isEmpty()) {
+            allEnded.countDown();
+        }
+    }
+
+    private CallerAttribution attribution(RequestInfo arrival) {
+        return new CallerAttribution(context.capture(), anonymous, arrival.headers());
+    }
+
+    private Call register(Call call) {
+        open.add(call);
+        context.meters().get(MetricId.CALLS).add(1);
+        context.meters().get(MetricId.OPEN).add(1);
+        return call;
+    }
+}

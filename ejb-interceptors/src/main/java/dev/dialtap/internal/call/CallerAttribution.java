@@ -1,0 +1,100 @@
+package dev.dialtap.internal.call;
+
+import dev.dialtap.internal.capture.CapturePolicy;
+import dev.dialtap.internal.capture.CapturedHeaders;
+import dev.dialtap.internal.capture.Identity;
+import dev.dialtap.internal.record.ParentContext;
+import static java.util.Objects.requireNonNullElse;
+
+import dev.dialtap.api.Caller;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/** Whom a call is billed to: its token, what the application stated, or the root of its call tree. Not thread-safe. */
+final class CallerAttribution {
+    private final CapturePolicy capture;
+    private final Identity anonymous;
+    private final CapturedHeaders headers;
+    private @Nullable Map<String, ?> tokenClaims;
+    private @Nullable Caller stated;
+    private @Nullable Identity own;
+    private @Nullable ParentContext ancestry;
+    private boolean rootKnown;
+    private @Nullable String owner;
+    private boolean secured;
+
+    CallerAttribution(CapturePolicy capture, Identity anonymous, CapturedHeaders headers) {
+        this.capture = capture;
+        this.anonymous = anonymous;
+        this.headers = headers;
+    }
+
+    void token(Map<String, ?> claims) {
+        tokenClaims = claims;
+        identify();
+    }
+
+    void state(Caller caller) {
+        stated = caller;
+        identify();
+    }
+
+    void inherit(ParentContext from, boolean rootKnown) {
+        ancestry = from;
+        this.rootKnown = rootKnown;
+        secured |= from.identity().secured();
+    }
+
+    void secure() {
+        secured = true;
+    }
+
+    void owner(String owner) {
+        this.owner = owner;
+    }
+
+    @Nullable
+    String owner() {
+        return ancestry != null && ancestry.owner() != null ? ancestry.owner() : owner;
+    }
+
+    @Nullable
+    ParentContext ancestry() {
+        return ancestry;
+    }
+
+    boolean isSecured() {
+        return secured;
+    }
+
+    boolean isKnown() {
+        return own != null || rootKnown;
+    }
+
+    Identity identity() {
+        Identity chosen = ancestry != null && rootKnown ? ancestry.identity() : requireNonNullElse(own, anonymous);
+        return chosen.secured() == secured
+                ? chosen
+                : new Identity(chosen.project(), chosen.userId(), chosen.claimsJson(), secured);
+    }
+
+    /** A child has its root's chat and job title, where the root has them, but its own session. */
+    CapturedHeaders headers() {
+        if (ancestry == null) {
+            return headers;
+        }
+        return new CapturedHeaders(
+                ancestry.chatId().isEmpty() ? headers.chatId() : ancestry.chatId(),
+                ancestry.jobTitle().isEmpty() ? headers.jobTitle() : ancestry.jobTitle(),
+                headers.sessionId(),
+                headers.collected());
+    }
+
+    private void identify() {
+        boolean wasSecured = secured;
+        // If the claims cannot be read, the caller may be a secured one.
+        secured = true;
+        own = capture.identify(tokenClaims, stated);
+        secured = wasSecured || own.secured();
+    }
+}

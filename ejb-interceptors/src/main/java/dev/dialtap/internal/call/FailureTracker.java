@@ -1,0 +1,70 @@
+package dev.dialtap.internal.call;
+
+import dev.dialtap.internal.protocol.ResponseMetadata;
+import dev.dialtap.internal.record.Outcome;
+import static java.util.Objects.requireNonNullElse;
+
+import java.util.concurrent.CompletionException;
+import java.util.concurrent.CompletionStage;
+import java.util.concurrent.ExecutionException;
+import java.util.concurrent.atomic.AtomicReference;
+import org.jspecify.annotations.Nullable;
+
+/** What went wrong with a call outside its status and body. Not thread-safe. */
+final class FailureTracker {
+    private static final int MOST_WRAPPERS = 8;
+
+    private @Nullable Outcome first;
+    private @Nullable String thrownByResource;
+    private @Nullable CompletionStage<?> returnedByResource;
+
+    /** The first mishap counts: what follows is usually its consequence. */
+    void add(Outcome outcome) {
+        if (first == null) {
+            first = outcome;
+        }
+    }
+
+    /** Such an exception may yet be mapped to any answer, so it only explains a server error. */
+    void resourceThrew(Throwable exception) {
+        thrownByResource = typeOf(exception);
+    }
+
+    void resourceReturned(CompletionStage<?> stage) {
+        returnedByResource = stage;
+    }
+
+    Outcome outcome(int status, ResponseMetadata body) {
+        if (body.errorType() != null || body.ending() == ResponseMetadata.Ending.FAILED) {
+            return Outcome.of(status, body);
+        }
+        String thrown = status >= 500 ? resourceFailure() : null;
+        if (thrown != null) {
+            return Outcome.failed(thrown);
+        }
+        return first != null ? first : Outcome.of(status, body);
+    }
+
+    /** The stage is asked only now, since a listener added earlier may run after the container has answered. */
+    private @Nullable String resourceFailure() {
+        AtomicReference<@Nullable String> type = new AtomicReference<>(thrownByResource);
+        if (returnedByResource != null) {
+            CompletionStage<?> unused = returnedByResource.whenComplete((value, failure) -> {
+                if (failure != null) {
+                    type.set(typeOf(failure));
+                }
+            });
+        }
+        return type.get();
+    }
+
+    static String typeOf(Throwable exception) {
+        Throwable shown = exception;
+        for (int depth = 0;
+                depth < MOST_WRAPPERS && (shown instanceof CompletionException || shown instanceof ExecutionException);
+                depth++) {
+            shown = requireNonNullElse(shown.getCause(), shown);
+        }
+        return shown.getClass().getName();
+    }
+}

@@ -1,0 +1,13 @@
+package dev.dialtap.internal.capture;
+
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A caller as the entry shows it: already hashed, filtered and cut.
+ *
+ * @param project empty if unknown
+ * @param userId empty if unknown
+ * @param claimsJson the {@code claims} object as one line of strict JSON; null where claims are not collected
+ */
+public record Identity(
+        String project, String userId, @Nullable String claimsJson, boolean secured) {}

@@ -1,0 +1,102 @@
+package dev.dialtap.internal.cdi;
+
+import dev.dialtap.internal.call.Call;
+import dev.dialtap.internal.call.ThreadCall;
+import java.io.Serializable;
+import java.lang.reflect.InvocationHandler;
+import java.lang.reflect.InvocationTargetException;
+import java.lang.reflect.Method;
+import java.lang.reflect.Proxy;
+import java.util.Collection;
+import java.util.List;
+import java.util.Set;
+import java.util.concurrent.Callable;
+import java.util.concurrent.Executor;
+import java.util.function.Supplier;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A managed executor whose tasks run in the call that submits them. It works by reflection, because a server may lack
+ * Jakarta Concurrency, or have a later version with more methods.
+ */
+record CallCarryingExecutor(Executor original) implements InvocationHandler, Serializable {
+    private static final String MANAGED_TASK = "jakarta.enterprise.concurrent.ManagedTask";
+    private static final List<String> EXECUTOR_TYPES = List.of(
+            "jakarta.enterprise.concurrent.ManagedExecutorService",
+            "jakarta.enterprise.concurrent.ManagedScheduledExecutorService",
+            "org.eclipse.microprofile.context.ManagedExecutor");
+    // A scheduled task is left out: it is meant to outlive its call.
+    private static final Set<String> SUBMITTING =
+            Set.of("execute", "submit", "invokeAll", "invokeAny", "runAsync", "supplyAsync");
+
+    /** Any other executor is returned as it is. */
+    static Object around(Executor executor) {
+        Class<?>[] types = interfacesOf(executor.getClass())
+                .filter(type -> EXECUTOR_TYPES.contains(type.getName()))
+                .distinct()
+                .toArray(Class<?>[]::new);
+        boolean isJakartas = Stream.of(types).anyMatch(type -> type.getName().equals(EXECUTOR_TYPES.get(0)));
+        return !isJakartas || Proxy.isProxyClass(executor.getClass())
+                ? executor
+                : Proxy.newProxyInstance(
+                        CallCarryingExecutor.class.getClassLoader(), types, new CallCarryingExecutor(executor));
+    }
+
+    @Override
+    public @Nullable Object invoke(Object proxy, Method method, Object @Nullable [] arguments) throws Throwable {
+        Call call = ThreadCall.get();
+        if (arguments != null && arguments[0] == proxy) {
+            arguments[0] = original;
+        } else if (arguments != null && arguments[0] != null && call != null && SUBMITTING.contains(method.getName())) {
+            arguments[0] = carrying(call, arguments[0], method.getParameterTypes()[0]);
+        }
+        try {
+            return method.invoke(original, arguments);
+        } catch (InvocationTargetException e) {
+            throw e.getCause();
+        }
+    }
+
+    /** A managed task stays as it is, since its listener is told which object ran. */
+    private static Object carrying(Call call, Object task, Class<?> type) {
+        if (task instanceof Collection<?> tasks && type == Collection.class) {
+            return tasks.stream()
+                    .map(each -> each == null ? null : carrying(call, each, Callable.class))
+                    .toList();
+        }
+        if (interfacesOf(task.getClass()).anyMatch(each -> each.getName().equals(MANAGED_TASK))) {
+            return task;
+        }
+        if (type == Callable.class) {
+            return (Callable<?>) () -> {
+                Call outer = ThreadCall.swap(call);
+                try {
+                    return ((Callable<?>) task).call();
+                } finally {
+                    ThreadCall.swap(outer);
+                }
+            };
+        }
+        if (type == Supplier.class) {
+            return (Supplier<?>) () -> {
+                Call outer = ThreadCall.swap(call);
+                try {
+                    return ((Supplier<?>) task).get();
+                } finally {
+                    ThreadCall.swap(outer);
+                }
+            };
+        }
+        return ThreadCall.within(call, (Runnable) task);
+    }
+
+    private static Stream<Class<?>> interfacesOf(@Nullable Class<?> type) {
+        return type == null
+                ? Stream.empty()
+                : Stream.concat(
+                        Stream.of(type.getInterfaces())
+                                .flatMap(each -> Stream.concat(Stream.of(each), interfacesOf(each))),
+                        interfacesOf(type.getSuperclass()));
+    }
+}

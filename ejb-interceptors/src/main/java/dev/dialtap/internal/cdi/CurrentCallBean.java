@@ -1,0 +1,33 @@
+package dev.dialtap.internal.cdi;
+
+import dev.dialtap.internal.call.Call;
+import dev.dialtap.internal.call.ThreadCall;
+import dev.dialtap.internal.call.UntappedCall;
+import dev.dialtap.internal.runtime.RuntimeRegistry;
+import dev.dialtap.api.CurrentCall;
+import dev.dialtap.api.TappedCall;
+import jakarta.enterprise.context.ApplicationScoped;
+import jakarta.inject.Inject;
+
+/** The injectable {@link CurrentCall}. */
+@ApplicationScoped
+class CurrentCallBean implements CurrentCall {
+    private final TappedCall untapped = new UntappedCall(this::warnOfLostUsage);
+
+    @Inject
+    private RuntimeRegistry taps;
+
+    @Override
+    public TappedCall get() {
+        Call call = ThreadCall.get();
+        return call == null ? untapped : call.handle();
+    }
+
+    private void warnOfLostUsage() {
+        taps.faults()
+                .warn(
+                        "lost usage",
+                        () ->
+                                "DialTap was given usage on a thread that serves no call, and cannot bill it. Unless the path is excluded, keep the TappedCall from the call's own thread and use that in the callback");
+    }
+}

@@ -1,0 +1,43 @@
+package dev.dialtap.internal.cdi;
+
+import dev.dialtap.internal.runtime.Bindings;
+import dev.dialtap.internal.runtime.ServerFeature;
+import dev.dialtap.api.Analytics;
+import jakarta.enterprise.event.Observes;
+import jakarta.enterprise.inject.spi.BeforeBeanDiscovery;
+import jakarta.enterprise.inject.spi.Extension;
+import jakarta.enterprise.inject.spi.ProcessAnnotatedType;
+import jakarta.enterprise.inject.spi.WithAnnotations;
+import jakarta.ws.rs.Path;
+import java.lang.reflect.Modifier;
+import java.util.Arrays;
+import java.util.logging.Logger;
+
+/** Binds the interceptor to every REST resource method, so that the application needs no annotation. */
+public class ResourceBindingExtension implements Extension {
+    /** Without the servlet feature the listener never runs, so this is the one place that can say what is missing. */
+    void checkServer(@Observes BeforeBeanDiscovery event) {
+        ServerFeature.complaint().ifPresent(Logger.getLogger("dev.dialtap")::severe);
+    }
+
+    <T> void bind(@Observes @WithAnnotations(Path.class) ProcessAnnotatedType<T> event) {
+        Class<T> type = event.getAnnotatedType().getJavaClass();
+        if (canBeIntercepted(type) && !type.isAnnotationPresent(Analytics.class)) {
+            event.configureAnnotatedType()
+                    .filterMethods(method -> !method.isAnnotationPresent(Analytics.class)
+                            && Bindings.isResourceMethod(type, method.getJavaMember()))
+                    .forEach(method -> method.add(Bindings.PLAIN));
+        }
+    }
+
+    /** A binding on a class that CDI cannot extend would stop the deployment. The filters still see its calls. */
+    private static boolean canBeIntercepted(Class<?> type) {
+        return !type.isInterface()
+                && !Modifier.isFinal(type.getModifiers())
+                && Arrays.stream(type.getDeclaredConstructors())
+                        .noneMatch(made -> Modifier.isPrivate(made.getModifiers()))
+                && Arrays.stream(type.getMethods())
+                        .noneMatch(method ->
+                                Modifier.isFinal(method.getModifiers()) && method.getDeclaringClass() != Object.class);
+    }
+}

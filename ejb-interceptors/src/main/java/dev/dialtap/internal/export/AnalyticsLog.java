@@ -1,0 +1,61 @@
+package dev.dialtap.internal.export;
+
+import dev.dialtap.internal.body.Bodies;
+import dev.dialtap.internal.body.ByteSemaphore;
+import dev.dialtap.internal.export.queue.ExportQueue;
+import dev.dialtap.internal.export.queue.WaitingEntry;
+import dev.dialtap.internal.metrics.FaultReporter;
+import dev.dialtap.internal.metrics.Metric;
+import dev.dialtap.internal.metrics.MetricId;
+import dev.dialtap.internal.metrics.Metrics;
+import dev.dialtap.internal.record.CallRecord;
+import dev.dialtap.internal.settings.LogSettings;
+import java.util.List;
+
+/** One web module's log: applies the body budget, then queues each entry for the file and for every sink. */
+public final class AnalyticsLog {
+    private static final long HURRY_BYTES = 512 * 1024;
+
+    private final LogSettings settings;
+    private final ExportQueue file;
+    private final List<ExportQueue> sinks;
+    private final ByteSemaphore budget;
+    private final long hurryBytes;
+    private final Metric skipped;
+    private final FaultReporter faults;
+
+    AnalyticsLog(
+            LogSettings settings, ExportQueue file, List<ExportQueue> sinks, ByteSemaphore budget, Metrics meters, FaultReporter faults) {
+        this.settings = settings;
+        this.file = file;
+        this.sinks = List.copyOf(sinks);
+        this.budget = budget;
+        this.faults = faults;
+        skipped = meters.get(MetricId.BODIES_SKIPPED);
+        // A napping writer must never be the reason that the budget runs out.
+        hurryBytes =
+                settings.bodyBudgetBytes() > 0 ? Math.min(HURRY_BYTES, settings.bodyBudgetBytes() / 8) : HURRY_BYTES;
+    }
+
+    /** Never blocks. */
+    public void append(CallRecord entry) {
+        long bytes = entry.bodies().size();
+        CallRecord admitted = bytes == 0 || budget.tryAcquire(bytes, settings.bodyBudgetBytes())
+                ? entry
+                : entry.withBodies(Bodies.Omitted.BUDGET);
+        WaitingEntry waiting = new WaitingEntry(admitted, settings.omittedBodiesEmpty(), budget, 1 + sinks.size());
+        boolean urgent = budget.held() > hurryBytes;
+        if (file.offer(waiting, settings.maxPendingEntries(), urgent) && admitted.bodies() == Bodies.Omitted.BUDGET) {
+            skipped.add(1);
+            faults.warn("budget", this::budgetWarning);
+        }
+        for (ExportQueue sink : sinks) {
+            sink.offer(waiting, settings.maxPendingEntries(), urgent);
+        }
+    }
+
+    private String budgetWarning() {
+        return "DialTap is writing entries without bodies: the bodies that it holds have reached "
+                + settings.bodyBudgetBytes() + " bytes, the limit of analytics.maxPendingBodyHeapPercent";
+    }
+}

@@ -1,0 +1,20 @@
+package dev.dialtap.internal.export.file;
+
+import java.io.IOException;
+
+/** A file or stream that takes lines. */
+public interface LineTarget {
+    /**
+     * Gets ready for a batch.
+     *
+     * @param fragment how many bytes of the batch's first line an earlier, failed attempt wrote
+     * @return whether those bytes still end the target, so that the line goes on from there
+     */
+    boolean prepare(long fragment) throws IOException;
+
+    /** Writes some of the bytes, and says how many. */
+    int write(byte[] bytes, int offset, int length) throws IOException;
+
+    /** Takes back an unfinished line of that many bytes where it can, and lets go of what is open. */
+    void close(long fragment) throws IOException;
+}

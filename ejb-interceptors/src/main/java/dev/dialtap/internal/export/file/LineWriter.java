@@ -1,0 +1,99 @@
+package dev.dialtap.internal.export.file;
+
+import dev.dialtap.internal.export.line.LineBuffer;
+import dev.dialtap.internal.export.queue.Destination;
+import dev.dialtap.internal.export.queue.WaitingEntry;
+import java.io.IOException;
+import java.util.ArrayDeque;
+import java.util.Deque;
+import java.util.List;
+
+/**
+ * Writes entries as lines. When a write fails part-way, as on a full disk, the retry goes on from the byte where it
+ * stopped, so a program that tails the file sees no line torn or doubled.
+ */
+public final class LineWriter extends LineBuffer implements Destination {
+    private final LineTarget target;
+
+    // Positions within the current batch, in bytes.
+    private final Deque<Long> lineEnds = new ArrayDeque<>();
+    private long encoded;
+    private long written;
+    private long lastLineEnd;
+
+    public LineWriter(LineTarget target) {
+        super(128 * 1024);
+        this.target = target;
+    }
+
+    @Override
+    public void deliver(List<WaitingEntry> entries, Runnable delivered) throws IOException {
+        long fragment = written - lastLineEnd;
+        written = target.prepare(fragment) ? fragment : 0;
+        encoded = 0;
+        lastLineEnd = 0;
+        size = 0;
+        lineEnds.clear();
+        try {
+            for (WaitingEntry entry : entries) {
+                encode(entry);
+                write('\n');
+                lineEnds.add(encoded + size);
+            }
+            flush();
+        } finally {
+            while (!lineEnds.isEmpty() && lineEnds.peek() <= written) {
+                lastLineEnd = lineEnds.remove();
+                delivered.run();
+            }
+        }
+    }
+
+    private void encode(WaitingEntry entry) throws IOException {
+        long lineStart = encoded + size;
+        try {
+            entry.appendTo(this);
+        } catch (IOException | RuntimeException | Error e) {
+            if (written < encoded) {
+                // The target failed, not the entry.
+                throw e;
+            }
+            abandonLine(lineStart);
+            if (e instanceof IOException) {
+                // The lane would take it for a full disk, and retry this entry for ever.
+                throw new IllegalStateException(e);
+            }
+            throw e;
+        }
+    }
+
+    /** Writes the whole lines before a failed one, so that the lane drops only that one. */
+    private void abandonLine(long lineStart) throws IOException {
+        if (written > lineStart) {
+            // A file takes the fragment back on release. A pipe cannot, and the next entry needs a line of its own.
+            encoded = written;
+            size = 0;
+            write('\n');
+        } else {
+            size = (int) (lineStart - encoded);
+        }
+        flush();
+    }
+
+    @Override
+    protected void pass(byte[] piece, int length) throws IOException {
+        long start = encoded;
+        encoded += length;
+        while (written < encoded) {
+            int offset = (int) (written - start);
+            written += target.write(piece, offset, length - offset);
+        }
+    }
+
+    @Override
+    public void release() throws IOException {
+        long fragment = written - lastLineEnd;
+        written = lastLineEnd;
+        target.close(fragment);
+    }
+}

@@ -1,0 +1,72 @@
+package dev.dialtap.internal.export.line;
+
+import dev.dialtap.internal.body.BodyText;
+import dev.dialtap.internal.record.Charges;
+import dev.dialtap.internal.usage.UsageFault;
+import static java.util.Objects.requireNonNullElse;
+
+import dev.dialtap.api.Usage;
+import java.io.IOException;
+import java.util.List;
+import java.util.Locale;
+
+/** The entry's token counts and prices, in the chat API's shape whatever API was called. */
+final class ChargesJson {
+    private static final Usage NO_TOKENS = Usage.of(0, 0);
+
+    private ChargesJson() {}
+
+    static void write(Charges charges, LineGenerator line) throws IOException {
+        List<Charges.ModelUsage> descendants = charges.descendants();
+        if (charges.usage() != null || charges.price() != null || !descendants.isEmpty()) {
+            line.open("token_usage");
+            writeTokens(requireNonNullElse(charges.usage(), NO_TOKENS), line);
+            line.decimal("deployment_price", charges.ownPrice());
+            line.decimal("price", charges.price());
+            line.close();
+        }
+        if (!descendants.isEmpty()) {
+            line.openArray("usage_per_model");
+            int index = 0;
+            for (Charges.ModelUsage descendant : descendants) {
+                line.openElement();
+                line.number("index", index++);
+                line.string("model", descendant.model());
+                writeTokens(descendant.usage(), line);
+                line.close();
+            }
+            line.closeArray();
+        }
+        if (charges.partial()) {
+            line.flag("usage_partial");
+        }
+        if (!charges.faults().isEmpty()) {
+            line.openArray("usage_invalid");
+            for (UsageFault fault : charges.faults()) {
+                line.element(BodyText.of(fault.name().toLowerCase(Locale.ROOT)));
+            }
+            line.closeArray();
+        }
+    }
+
+    /** DIAL's consumers expect all three counters, and both cache counters or neither. */
+    private static void writeTokens(Usage usage, LineGenerator line) throws IOException {
+        long prompt = requireNonNullElse(usage.promptTokens(), 0L);
+        long completion = requireNonNullElse(usage.completionTokens(), 0L);
+        line.number("completion_tokens", completion);
+        line.number("prompt_tokens", prompt);
+        line.number("total_tokens", requireNonNullElse(usage.totalTokens(), prompt + completion));
+        if (usage.cachedTokens() != null || usage.cacheWriteTokens() != null) {
+            line.open("prompt_tokens_details");
+            line.number("cached_tokens", requireNonNullElse(usage.cachedTokens(), 0L));
+            line.number("cache_write_tokens", requireNonNullElse(usage.cacheWriteTokens(), 0L));
+            line.close();
+        }
+        Long reasoning = usage.reasoningTokens();
+        if (reasoning != null) {
+            line.open("completion_tokens_details");
+            line.number("reasoning_tokens", reasoning);
+            line.close();
+        }
+    }
+}

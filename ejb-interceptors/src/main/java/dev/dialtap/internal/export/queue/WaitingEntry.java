@@ -1,0 +1,56 @@
+package dev.dialtap.internal.export.queue;
+
+import dev.dialtap.internal.body.Bodies;
+import dev.dialtap.internal.body.ByteSemaphore;
+import dev.dialtap.internal.export.line.EntryJson;
+import dev.dialtap.internal.export.line.LineBuffer;
+import dev.dialtap.internal.record.CallRecord;
+import dev.dialtap.api.AnalyticsEntry;
+import java.io.IOException;
+import java.io.OutputStream;
+import java.util.concurrent.atomic.AtomicInteger;
+
+/** An entry on its way to several destinations. Its permits go back when the last of them is done with it. */
+public final class WaitingEntry implements AnalyticsEntry {
+    private final CallRecord entry;
+    private final boolean omittedBodiesEmpty;
+    private final ByteSemaphore budget;
+    private final AtomicInteger holders;
+
+    public WaitingEntry(CallRecord entry, boolean omittedBodiesEmpty, ByteSemaphore budget, int holders) {
+        this.entry = entry;
+        this.omittedBodiesEmpty = omittedBodiesEmpty;
+        this.budget = budget;
+        this.holders = new AtomicInteger(holders);
+    }
+
+    @Override
+    public String json() {
+        return EntryJson.of(entry, omittedBodiesEmpty);
+    }
+
+    @Override
+    public String jsonWithoutBodies() {
+        return EntryJson.of(
+                entry.bodies() instanceof Bodies.Kept ? entry.withBodies(Bodies.EMPTY) : entry, omittedBodiesEmpty);
+    }
+
+    @Override
+    public void writeTo(OutputStream out) throws IOException {
+        EntryJson.stream(entry, omittedBodiesEmpty, out);
+    }
+
+    public void appendTo(LineBuffer out) throws IOException {
+        EntryJson.write(entry, omittedBodiesEmpty, out);
+    }
+
+    long bodyBytes() {
+        return entry.bodies().size();
+    }
+
+    void release() {
+        if (holders.decrementAndGet() == 0) {
+            budget.release(bodyBytes());
+        }
+    }
+}

@@ -1,0 +1,205 @@
+package dev.dialtap.internal.job;
+
+import dev.dialtap.internal.body.Bodies;
+import dev.dialtap.internal.metrics.FaultReporter;
+import dev.dialtap.internal.metrics.Metric;
+import dev.dialtap.internal.metrics.MetricId;
+import dev.dialtap.internal.metrics.Metrics;
+import dev.dialtap.internal.protocol.ResponseMetadata;
+import dev.dialtap.internal.record.CallRecord;
+import dev.dialtap.internal.record.CallResult;
+import dev.dialtap.internal.record.Charges;
+import dev.dialtap.internal.record.Outcome;
+import dev.dialtap.internal.settings.UsageSettings;
+import dev.dialtap.internal.store.JobStore;
+import dev.dialtap.internal.store.RetryQueue;
+import dev.dialtap.internal.store.Store;
+import dev.dialtap.internal.store.UnreadableRecordException;
+import dev.dialtap.internal.tree.CallTrees;
+import dev.dialtap.internal.tree.DeferredEntries;
+import dev.dialtap.internal.tree.PendingRollup;
+import dev.dialtap.internal.tree.Rollup;
+import dev.dialtap.internal.tree.RollupCoordinator;
+import dev.dialtap.internal.util.Ids;
+import dev.dialtap.api.BackgroundJob;
+import dev.dialtap.api.StoreUnavailableException;
+import java.time.Duration;
+import java.time.InstantSource;
+import java.util.List;
+import java.util.Optional;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.atomic.AtomicReference;
+import java.util.function.BiFunction;
+import java.util.function.Predicate;
+import org.jspecify.annotations.Nullable;
+
+/** What calls do to background jobs: one call creates a job, and others look it up and see it end. */
+public final class BackgroundJobs {
+    private final String origin = Ids.random(8);
+    private final Store store;
+    private final JobStore own;
+    private final JobLeases claims;
+    private final @Nullable UnassignedJobs unassigned;
+    private final CallTrees trees;
+    private final DeferredEntries deferred;
+    private final RollupCoordinator settlements;
+    private final RetryQueue retries;
+    private final UsageSettings settings;
+    private final InstantSource clock;
+    private final Metric stored;
+    private final FaultReporter faults;
+    private volatile boolean closed;
+
+    public BackgroundJobs(
+            Store store,
+            JobLeases claims,
+            @Nullable UnassignedJobs unassigned,
+            CallTrees trees,
+            DeferredEntries deferred,
+            RollupCoordinator settlements,
+            RetryQueue retries,
+            UsageSettings settings,
+            InstantSource clock,
+            Metrics meters,
+            FaultReporter faults) {
+        this.store = store;
+        this.claims = claims;
+        this.unassigned = unassigned;
+        own = store.jobs(settings.jobNamespace());
+        this.trees = trees;
+        this.deferred = deferred;
+        this.settlements = settlements;
+        this.retries = retries;
+        this.settings = settings;
+        this.clock = clock;
+        this.faults = faults;
+        stored = meters.get(MetricId.JOBS_STORED);
+    }
+
+    /** How long a job's records live: until the scan after its deadline, with a margin for servers that restart. */
+    public static Duration lifetime(UsageSettings settings) {
+        return settings.jobTtl().plus(settings.scanInterval()).plus(settings.recordTtl());
+    }
+
+    /** Hands a creating call's entry to the store, or else writes it now. */
+    public void defer(String responseId, @Nullable String owner, StoredJob job) {
+        DeferredEntries.Held held = deferred.hold(job.entry(), () -> {});
+        held.guard(() -> handOver(held, responseId, owner, job.standing()));
+    }
+
+    private void handOver(DeferredEntries.Held held, String responseId, @Nullable String owner, PendingRollup standing) {
+        if (closed && !store.isDurable()) {
+            writeUnfinished(held, standing, true);
+            return;
+        }
+        if (standing.collects()) {
+            trees.keep(standing.place(), lifetime(settings));
+        }
+        JobHead head = new JobHead(
+                new BackgroundJob(responseId, held.entry().deployment(), owner),
+                clock.instant().plus(settings.jobTtl()),
+                origin);
+        StoredJob kept = new StoredJob(held.entry(), standing);
+        CompletableFuture<JobStore.Put> answer = put(head, kept)
+                .thenCompose(first -> first == JobStore.Put.FULL
+                        ? put(head, kept.withoutBodies())
+                        : CompletableFuture.completedFuture(first));
+        held.whenDone(
+                answer,
+                put -> {
+                    switch (put) {
+                        case STORED -> held.handOver(stored);
+                        case DUPLICATE -> writeUnfinished(held, standing, false);
+                        case FULL -> {
+                            faults.warn(
+                                    "jobs",
+                                    () ->
+                                            "DialTap has no room for a background job, and writes its entry without the job's usage");
+                            writeUnfinished(held, standing, true);
+                        }
+                    }
+                },
+                failure -> writeUnfinished(held, standing, !Store.mayHaveHappened(failure)));
+    }
+
+    /** Finishes the job that a fetch saw end, if there is one. */
+    public void fetched(CallResult fetch) {
+        ResponseMetadata response = fetch.response();
+        String id = response.id();
+        CallRecord entry = fetch.entry();
+        if (id == null || entry.response().status() >= 300 || !JobEnding.isFinal(response)) {
+            return;
+        }
+        Outcome outcome = Outcome.of(200, response);
+        AtomicReference<Bodies> bodies = new AtomicReference<>(entry.bodies());
+        Bodies afterFailure = entry.bodies() instanceof Bodies.Omitted reason ? reason : Bodies.Omitted.BUDGET;
+        // Only these small values wait out an outage, not the fetch and its bodies.
+        Charges charges = Charges.reported(response.usage(), response.usageFaults());
+        String owner = fetch.owner();
+        String deployment = entry.deployment();
+        String holder = Ids.random(8);
+        retries.start(() -> {
+            JobEnding ending = JobEnding.answered(outcome, charges, bodies.getAndSet(afterFailure));
+            return finishFetched(
+                    id, head -> head.isFetchedBy(owner, deployment), (from, head) -> from.finish(head, ending, holder));
+        });
+    }
+
+    /** Looks among the unassigned jobs only if this module has no such job of its own, pending or written. */
+    private CompletableFuture<Boolean> finishFetched(
+            String id, Predicate<JobHead> isMeant, BiFunction<JobLeases, JobHead, CompletableFuture<Boolean>> finish) {
+        String file = JobHead.fileOf(id);
+        CompletableFuture<JobLeases> keeper = unassigned == null
+                ? CompletableFuture.completedFuture(claims)
+                : claims.has(file, isMeant).thenApply(has -> has ? claims : unassigned.claims());
+        return keeper.thenCompose(from -> from.pendingIn(file).thenCompose(heads -> {
+            List<JobHead> fetched = heads.stream().filter(isMeant).toList();
+            // A fetch that could mean either of two jobs leaves both to the scan.
+            return fetched.size() == 1 ? finish.apply(from, fetched.get(0)) : CompletableFuture.completedFuture(false);
+        }));
+    }
+
+    /** Waits for the store. Of several jobs with one id, the first keeps it. */
+    public Optional<BackgroundJob> find(String responseId) {
+        String file = JobHead.fileOf(responseId);
+        CompletableFuture<List<JobStore.Filed>> found = own.find(file);
+        if (unassigned != null) {
+            found = found.thenCombine(unassigned.store().find(file), (ours, others) -> ours.isEmpty() ? others : ours);
+        }
+        try {
+            return Store.await(found).stream()
+                    .findFirst()
+                    .map(filed -> JobRecords.readHead(filed.head()).job());
+        } catch (UnreadableRecordException e) {
+            throw new StoreUnavailableException("The job's record cannot be read", e);
+        }
+    }
+
+    /** A job in memory stays with the module that has its prices and its log. One in Redis may outlive that module. */
+    public boolean isOurs(JobHead head) {
+        return store.isDurable() || head.origin().equals(origin);
+    }
+
+    /** Takes this module's jobs back from a store that ends with the application. */
+    public void close() {
+        closed = true;
+        if (!store.isDurable()) {
+            claims.forEachPending(() -> true, head -> {
+                if (isOurs(head)) {
+                    claims.finishAndAwait(head, JobEnding.STOPPED);
+                }
+            });
+        }
+    }
+
+    private CompletableFuture<JobStore.Put> put(JobHead head, StoredJob job) {
+        return own.put(head.address(), JobRecords.write(head), JobRecords.write(job), lifetime(settings));
+    }
+
+    /** Usage so far is left out wherever a stored copy of the job may yet be billed for it. */
+    private void writeUnfinished(DeferredEntries.Held held, PendingRollup standing, boolean isOnlyCopy) {
+        CallRecord entry = held.entry();
+        held.replace(Rollup.SHORT.addTo(isOnlyCopy ? entry : entry.withCharges(Charges.unpriced(null))));
+        settlements.settle(held, standing);
+    }
+}

@@ -1,0 +1,62 @@
+package dev.dialtap.internal.job;
+
+import dev.dialtap.internal.body.Bodies;
+import dev.dialtap.internal.protocol.ResponseMetadata;
+import dev.dialtap.internal.record.CallRecord;
+import dev.dialtap.internal.record.Charges;
+import dev.dialtap.internal.record.Outcome;
+import dev.dialtap.internal.tree.Rollup;
+import java.time.Duration;
+import java.time.Instant;
+
+/** How a job ended, as the change that this makes to the creating call's entry. */
+interface JobEnding {
+    /** The job did not end in time. */
+    JobEnding EXPIRED = (created, now) -> ended(created, 500, Outcome.failed("job_expired"), now)
+            .withCharges(Charges.unpriced(null))
+            .withBodies(answeredWith(created.bodies(), Bodies.EMPTY));
+
+    /** The application stops, and the store with it, so what the job goes on to use is never known. */
+    JobEnding STOPPED = (created, now) -> Rollup.SHORT.addTo(ended(
+            created, created.response().status(), new Outcome(Outcome.Status.ABORTED, "application_stopped"), now));
+
+    CallRecord applyTo(CallRecord created, Instant now);
+
+    /** Whether a stored response says that its job is over. An error without a status is the fetch's own. */
+    static boolean isFinal(ResponseMetadata response) {
+        String status = response.status();
+        return status != null
+                && !status.equals("queued")
+                && !status.equals("in_progress")
+                && switch (response.ending()) {
+                    case COMPLETED, INCOMPLETE, FAILED -> true;
+                    case PENDING, BROKEN_OFF, EMPTY, UNREAD -> false;
+                };
+    }
+
+    /** The job ended with this response, whose text is the response side of the given bodies. */
+    static JobEnding answered(Outcome outcome, Charges charges, Bodies answer) {
+        return (created, now) -> ended(created, created.response().status(), outcome, now)
+                .withCharges(charges)
+                .withBodies(answeredWith(created.bodies(), answer));
+    }
+
+    private static CallRecord ended(CallRecord created, int status, Outcome outcome, Instant now) {
+        CallRecord.Response first = created.response();
+        long duration = Math.max(
+                first.durationMs(),
+                Duration.between(created.request().time(), now).toMillis());
+        return created.withResponse(
+                new CallRecord.Response(status, first.upstreamUri(), outcome, duration, first.timeToFirstChunkMs()));
+    }
+
+    /** Whichever side must go without bodies decides. */
+    private static Bodies answeredWith(Bodies created, Bodies answer) {
+        if (!(created instanceof Bodies.Kept question)) {
+            return created;
+        }
+        return answer instanceof Bodies.Kept kept
+                ? new Bodies.Kept(question.request(), kept.response(), kept.assembled())
+                : answer;
+    }
+}

@@ -1,0 +1,133 @@
+package dev.dialtap.internal.job;
+
+import dev.dialtap.internal.metrics.FaultReporter;
+import dev.dialtap.internal.metrics.Metric;
+import dev.dialtap.internal.metrics.MetricId;
+import dev.dialtap.internal.metrics.Metrics;
+import dev.dialtap.internal.pricing.Pricing;
+import dev.dialtap.internal.record.CallRecord;
+import dev.dialtap.internal.store.JobStore;
+import dev.dialtap.internal.store.RetryQueue;
+import dev.dialtap.internal.store.Store;
+import dev.dialtap.internal.store.UnreadableRecordException;
+import dev.dialtap.internal.tree.DeferredEntries;
+import dev.dialtap.internal.tree.RollupCoordinator;
+import dev.dialtap.internal.util.Ids;
+import dev.dialtap.api.StoreUnavailableException;
+import java.time.Duration;
+import java.time.Instant;
+import java.time.InstantSource;
+import java.util.List;
+import java.util.Optional;
+import java.util.concurrent.CompletableFuture;
+import java.util.function.BooleanSupplier;
+import java.util.function.Consumer;
+import java.util.function.Predicate;
+import java.util.function.Supplier;
+
+/** Takes ended jobs back from the store. The lease lets one server write the entry, and another if that one dies. */
+public final class JobLeases {
+    private static final Duration LEASE_MARGIN = Duration.ofMinutes(2);
+
+    private final JobStore store;
+    private final Pricing pricing;
+    private final Consumer<CallRecord> jobEnded;
+    private final DeferredEntries deferred;
+    private final RollupCoordinator settlements;
+    private final RetryQueue retries;
+    private final Duration lease;
+    private final InstantSource clock;
+    private final Metric claimed;
+    private final FaultReporter faults;
+
+    public JobLeases(
+            JobStore store,
+            Pricing pricing,
+            Consumer<CallRecord> jobEnded,
+            DeferredEntries deferred,
+            RollupCoordinator settlements,
+            RetryQueue retries,
+            Duration childWait,
+            InstantSource clock,
+            Metrics meters,
+            FaultReporter faults) {
+        this.store = store;
+        this.pricing = pricing;
+        this.jobEnded = jobEnded;
+        this.deferred = deferred;
+        this.settlements = settlements;
+        this.retries = retries;
+        this.clock = clock;
+        this.faults = faults;
+        lease = childWait.plus(LEASE_MARGIN);
+        claimed = meters.get(MetricId.JOBS_CLAIMED);
+    }
+
+    /** A job that this release cannot read is left for one that can. */
+    CompletableFuture<List<JobHead>> pendingIn(String file) {
+        return store.find(file)
+                .thenApply(jobs -> jobs.stream()
+                        .filter(JobStore.Filed::pending)
+                        .flatMap(filed -> read(() -> JobRecords.readHead(filed.head())).stream())
+                        .toList());
+    }
+
+    /** Whether the file has such a job, pending or written. */
+    CompletableFuture<Boolean> has(String file, Predicate<JobHead> wanted) {
+        return store.find(file)
+                .thenApply(jobs -> jobs.stream()
+                        .flatMap(filed -> read(() -> JobRecords.readHead(filed.head())).stream())
+                        .anyMatch(wanted));
+    }
+
+    /** Visits all pending jobs for as long as the condition holds, waiting for the store between them. */
+    void forEachPending(BooleanSupplier goOn, Consumer<JobHead> visit) {
+        List<String> files = Store.await(store.pending(""));
+        while (!files.isEmpty()) {
+            for (String file : files) {
+                if (!goOn.getAsBoolean()) {
+                    return;
+                }
+                try {
+                    Store.await(pendingIn(file)).forEach(visit);
+                } catch (StoreUnavailableException e) {
+                    // The store has counted it, and other files may be on a node that works.
+                }
+            }
+            files = Store.await(store.pending(files.get(files.size() - 1)));
+        }
+    }
+
+    /** Writes the job's entry unless another has claimed it. Safe to repeat with the same holder after a failure. */
+    CompletableFuture<Boolean> finish(JobHead head, JobEnding ending, String holder) {
+        JobStore.Address address = head.address();
+        Instant now = clock.instant();
+        return store.claim(address, new JobStore.Lease(holder, now, now.plus(lease)))
+                .thenApply(record -> {
+                    Optional<StoredJob> job = record.flatMap(bytes -> read(() -> JobRecords.readEntry(bytes)));
+                    job.ifPresent(found -> faults.guard("finishing a background job", () -> {
+                        CallRecord entry = pricing.priced(ending.applyTo(found.entry(), now));
+                        claimed.add(1);
+                        faults.guard("measuring a background job", () -> jobEnded.accept(entry));
+                        settlements.settle(
+                                deferred.hold(entry, () -> retries.start(() -> store.complete(address, holder))),
+                                found.standing());
+                    }));
+                    return job.isPresent();
+                });
+    }
+
+    /** After a failure the lease runs out, and a later scan tries again. */
+    void finishAndAwait(JobHead head, JobEnding ending) {
+        Store.await(retries.track(finish(head, ending, Ids.random(8))));
+    }
+
+    private <T> Optional<T> read(Supplier<T> reader) {
+        try {
+            return Optional.of(reader.get());
+        } catch (UnreadableRecordException e) {
+            faults.warn("job record", () -> "DialTap leaves a background job in the store: " + e.getMessage());
+            return Optional.empty();
+        }
+    }
+}

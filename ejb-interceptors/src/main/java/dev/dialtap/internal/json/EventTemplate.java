@@ -1,0 +1,91 @@
+package dev.dialtap.internal.json;
+
+import dev.dialtap.internal.json.TemplateSlots.Gap;
+import dev.dialtap.internal.json.TemplateSlots.Kind;
+import java.util.Arrays;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The shortcut for streams. Most events repeat the one before, byte for byte, around a new fragment and new padding.
+ * Such an event is recognised by comparing bytes and is not parsed.
+ */
+public final class EventTemplate {
+    private final byte[] model;
+    private final Gap[] gaps;
+    private int fragmentFrom;
+    private int fragmentTo;
+
+    private EventTemplate(byte[] model, Gap[] gaps) {
+        this.model = model;
+        this.gaps = gaps;
+    }
+
+    /** The frame of a well-formed event, or null if it has none worth comparing. */
+    public static @Nullable EventTemplate of(byte[] event, int from, int to, TemplateSlots gaps) {
+        int end = frameEnd(event, from, to);
+        if (end == from || !gaps.hasOneFragment()) {
+            return null;
+        }
+        Gap[] placed = gaps.toArray();
+        for (int i = 0; i < placed.length; i++) {
+            placed[i] = new Gap(placed[i].kind(), placed[i].from() - from, placed[i].to() - from);
+        }
+        return new EventTemplate(Arrays.copyOfRange(event, from, end), placed);
+    }
+
+    static int digitsEnd(byte[] bytes, int from, int to) {
+        int at = from;
+        while (at < to && bytes[at] >= '0' && bytes[at] <= '9') {
+            at++;
+        }
+        return at;
+    }
+
+    /** Whether an event has this frame. If so, the bounds of its fragment are set. */
+    public boolean fits(byte[] event, int from, int to) {
+        int end = frameEnd(event, from, to);
+        int at = from;
+        int compared = 0;
+        for (Gap gap : gaps) {
+            int start = at + gap.from() - compared;
+            if (start >= end || !Arrays.equals(model, compared, gap.from(), event, at, start)) {
+                return false;
+            }
+            boolean digits = gap.kind() == Kind.PADDING_DIGITS;
+            at = digits ? digitsEnd(event, start, end) : ByteSearch.closingQuote(event, start, end);
+            if (digits && at == start) {
+                return false;
+            }
+            if (gap.kind() == Kind.FRAGMENT) {
+                fragmentFrom = start;
+                fragmentTo = at;
+            }
+            compared = gap.to();
+        }
+        return Arrays.equals(model, compared, model.length, event, at, end);
+    }
+
+    public int fragmentFrom() {
+        return fragmentFrom;
+    }
+
+    public int fragmentTo() {
+        return fragmentTo;
+    }
+
+    public int heldBytes() {
+        return model.length;
+    }
+
+    /** Leaves out the closing brace and the spaces that Anthropic pads it with; {@code from} if there is no brace. */
+    private static int frameEnd(byte[] event, int from, int to) {
+        if (to == from || event[to - 1] != '}') {
+            return from;
+        }
+        int end = to - 1;
+        while (end > from && event[end - 1] == ' ') {
+            end--;
+        }
+        return end;
+    }
+}

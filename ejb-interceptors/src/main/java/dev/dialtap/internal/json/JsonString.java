@@ -1,0 +1,32 @@
+package dev.dialtap.internal.json;
+
+import dev.dialtap.internal.body.ByteBuilder;
+import org.jspecify.annotations.Nullable;
+
+/** A string, still escaped. Pieces are joined in that form, which also mends a surrogate pair split between two. */
+public final class JsonString extends JsonLeaf {
+    JsonString(ByteBuilder spelling, boolean isContent) {
+        super(spelling, isContent);
+    }
+
+    /** A string that needs no escapes. */
+    public static JsonString of(String plain) {
+        return new JsonString(ByteBuilder.of(plain), false);
+    }
+
+    @Override
+    @Nullable
+    public String text() {
+        return isBlank() ? null : JsonSyntax.decode(spelling.array(), 0, spelling.length());
+    }
+
+    @Override
+    public boolean isBlank() {
+        return spelling.length() == 0;
+    }
+
+    @Override
+    void writeTo(ByteBuilder out) {
+        JsonSyntax.writeString(spelling.array(), 0, spelling.length(), out);
+    }
+}

@@ -1,0 +1,214 @@
+package dev.dialtap.internal.json;
+
+import dev.dialtap.internal.json.JsonSelector.Role;
+import dev.dialtap.internal.body.ByteBuilder;
+import dev.dialtap.internal.protocol.AssembledAnswer;
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNull;
+
+import org.jspecify.annotations.Nullable;
+
+/** Builds the tree of what a {@link JsonSelector} wants from a document, within bounds. Content never crowds out a fact. */
+public final class JsonTreeBuilder {
+    private static final int MAX_FACT_BYTES = 2048;
+    /** Past this weight of facts, an array's further elements are passed over. */
+    private static final int FACT_ROOM = 512 * 1024;
+
+    private static final int MAX_NAME_BYTES = 256;
+    /** Enough of a value to tell whether it is blank. */
+    private static final int GLIMPSE_BYTES = 8;
+
+    private record Level(
+            JsonSelector shape, Json container, @Nullable Level outer) {}
+
+    private final JsonSelector rootShape;
+    private final TemplateSlots gaps;
+    private final ByteBuilder token = new ByteBuilder();
+    private int room;
+    private boolean keepsContent;
+
+    private Json root = Json.MISSING;
+    private @Nullable Level level;
+    private String name = "";
+    private JsonSelector shape;
+    private int tokenLimit = MAX_NAME_BYTES;
+    private boolean tokenCut;
+    private long factWeight;
+    private long contentWeight;
+    private boolean cut;
+
+    /** Selects facts alone. */
+    public JsonTreeBuilder(JsonSelector shape) {
+        this(shape, 0, TemplateSlots.IGNORED);
+    }
+
+    /** Selects content as well, up to a {@linkplain Json#weight() weight} of {@code room}. */
+    public JsonTreeBuilder(JsonSelector shape, int room, TemplateSlots gaps) {
+        rootShape = shape;
+        this.shape = shape;
+        this.room = room;
+        this.gaps = gaps;
+        keepsContent = room > 0;
+    }
+
+    /** What was selected so far. */
+    public Json root() {
+        return root;
+    }
+
+    /** Whether wanted content was left out for lack of room. */
+    public boolean isCut() {
+        return cut;
+    }
+
+    public long heldBytes() {
+        return factWeight + contentWeight + token.array().length;
+    }
+
+    void reset() {
+        root = Json.MISSING;
+        level = null;
+        shape = rootShape;
+        factWeight = 0;
+        contentWeight = 0;
+        cut = false;
+        endToken();
+    }
+
+    /** From now on, and in what was selected so far, content only shows whether it was blank. */
+    public void withholdContent() {
+        keepsContent = false;
+        room = Math.min(room, AssembledAnswer.STRUCTURE_ROOM);
+        root.withholdContent();
+        contentWeight = Math.min(contentWeight, room / 2);
+        if (tokenLimit > MAX_FACT_BYTES) {
+            tokenLimit = GLIMPSE_BYTES;
+            tokenCut |= token.length() > tokenLimit;
+            token.shrinkTo(tokenLimit);
+        }
+    }
+
+    boolean isAtTop() {
+        return level == null;
+    }
+
+    boolean isInObject() {
+        return level != null && level.container instanceof JsonObject;
+    }
+
+    /** Returns whether the value is an object or array that was entered. */
+    boolean beginValue(byte first) {
+        if (level != null && level.container instanceof JsonArray) {
+            shape = level.shape.elements();
+            skipIf(shape.hasFacts() && factWeight >= FACT_ROOM);
+        }
+        skipIf(contentWeight >= room && !shape.hasFacts() && shape.isWanted());
+        if ((first == '{' && shape.entersObjects()) || (first == '[' && shape.entersArrays())) {
+            Json container = first == '{' ? new JsonObject() : new JsonArray();
+            attach(container, shape.hasFacts());
+            level = new Level(shape, container, level);
+            return true;
+        }
+        tokenLimit = switch (shape.role()) {
+            case SKIPPED, PADDING -> 0;
+            case FACT -> MAX_FACT_BYTES;
+            case CONTENT, FRAGMENT -> (int) Math.max(GLIMPSE_BYTES, keepsContent ? room - contentWeight : 0);
+        };
+        return false;
+    }
+
+    void leave() {
+        level = requireNonNull(level).outer;
+    }
+
+    /** Takes a piece of a name or leaf that goes on. */
+    void tokenPart(byte[] bytes, int from, int to) {
+        int count = Math.min(to - from, tokenLimit - token.length());
+        tokenCut |= count < to - from;
+        token.add(bytes, from, from + count);
+    }
+
+    /** Takes the last piece of a member's name, with its quote. */
+    void endName(byte[] bytes, int from, int to) {
+        if (token.length() == 0 && to - from <= MAX_NAME_BYTES) {
+            selectMember(bytes, from + 1, to - 1);
+            return;
+        }
+        tokenPart(bytes, from, to);
+        if (tokenCut) {
+            shape = JsonSelector.SKIPPED;
+        } else {
+            selectMember(token.array(), 1, token.length() - 1);
+        }
+        endToken();
+    }
+
+    /** Takes the last piece of a leaf. */
+    void endLeaf(byte[] bytes, int from, int to) {
+        Role role = shape.role();
+        if (role == Role.PADDING || role == Role.FRAGMENT) {
+            gaps.note(role, bytes, from, to);
+        }
+        if (tokenLimit > 0) {
+            tokenPart(bytes, from, to);
+            attach(role == Role.FACT ? fact() : content(), role == Role.FACT);
+        }
+        endToken();
+    }
+
+    private Json fact() {
+        return tokenCut ? Json.WITHHELD : JsonLeaf.parse(token, false, false);
+    }
+
+    private Json content() {
+        cut |= tokenCut;
+        Json leaf = JsonLeaf.parse(token, tokenCut, true);
+        return keepsContent || leaf.isBlank() ? leaf : Json.WITHHELD;
+    }
+
+    private void selectMember(byte[] bytes, int from, int to) {
+        JsonSelector object = requireNonNull(level).shape;
+        JsonSelector.Member member = object.member(bytes, from, to);
+        if (member == null && JsonSyntax.hasEscape(bytes, from, to)) {
+            byte[] plain = JsonSyntax.decode(bytes, from, to).getBytes(UTF_8);
+            member = object.member(plain, 0, plain.length);
+        }
+        shape = member == null ? object.others() : member.shape;
+        if (shape.isWanted()) {
+            name = member == null ? JsonSyntax.decode(bytes, from, to) : member.name;
+        }
+    }
+
+    private void skipIf(boolean outOfRoom) {
+        if (outOfRoom) {
+            shape = JsonSelector.SKIPPED;
+            cut = true;
+        }
+    }
+
+    private void attach(Json value, boolean isFact) {
+        long weight = value.weight();
+        if (level == null) {
+            root = value;
+        } else if (level.container instanceof JsonObject object) {
+            object.put(name, value);
+            weight += name.length();
+        } else if (level.container instanceof JsonArray array) {
+            array.add(value);
+        }
+        if (isFact) {
+            factWeight += weight;
+        } else {
+            contentWeight += weight;
+        }
+    }
+
+    private void endToken() {
+        if (token.array().length > 2 * MAX_FACT_BYTES) {
+            token.shrinkTo(0);
+        }
+        token.clear();
+        tokenCut = false;
+        tokenLimit = MAX_NAME_BYTES;
+    }
+}

@@ -1,0 +1,57 @@
+package dev.dialtap.internal.json;
+
+import dev.dialtap.internal.json.JsonSelector.Role;
+import java.util.ArrayList;
+import java.util.List;
+
+/** Where an event holds its fragment and its padding: the places in which the next event is likely to differ. */
+public final class TemplateSlots {
+    /** Notes nothing, and so can be shared. */
+    static final TemplateSlots IGNORED = new TemplateSlots(0);
+
+    enum Kind {
+        FRAGMENT,
+        PADDING_STRING,
+        PADDING_DIGITS
+    }
+
+    /** For a string, the part between its quotes. */
+    record Gap(Kind kind, int from, int to) {}
+
+    private final int capacity;
+    private final List<Gap> gaps = new ArrayList<>();
+
+    public TemplateSlots(int capacity) {
+        this.capacity = capacity;
+    }
+
+    public void clear() {
+        gaps.clear();
+    }
+
+    /** Takes a leaf with its quotes. The notes mean something only for an event that was written in one piece. */
+    void note(Role role, byte[] bytes, int from, int to) {
+        if (gaps.size() == capacity || from == to) {
+            return;
+        }
+        if (bytes[from] == '"' && role == Role.PADDING) {
+            gaps.add(new Gap(Kind.PADDING_STRING, from + 1, to - 1));
+        } else if (bytes[from] == '"' && to - from > 2) {
+            gaps.add(new Gap(Kind.FRAGMENT, from + 1, to - 1));
+        } else if (role == Role.PADDING && EventTemplate.digitsEnd(bytes, from, to) == to) {
+            gaps.add(new Gap(Kind.PADDING_DIGITS, from, to));
+        }
+    }
+
+    boolean hasOneFragment() {
+        int fragments = 0;
+        for (Gap gap : gaps) {
+            fragments += gap.kind == Kind.FRAGMENT ? 1 : 0;
+        }
+        return fragments == 1 && gaps.size() < capacity;
+    }
+
+    Gap[] toArray() {
+        return gaps.toArray(new Gap[0]);
+    }
+}

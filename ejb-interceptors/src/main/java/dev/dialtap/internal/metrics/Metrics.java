@@ -1,0 +1,51 @@
+package dev.dialtap.internal.metrics;
+
+import static java.util.Objects.requireNonNull;
+
+import java.util.ArrayList;
+import java.util.EnumMap;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.function.Consumer;
+
+/** All numbers of one application, shared by its web modules. */
+public final class Metrics {
+    private final Map<MetricId, Metric> fixed = new EnumMap<>(MetricId.class);
+    private final List<Metric> all = new CopyOnWriteArrayList<>();
+    private final List<Consumer<Metric>> exporters = new ArrayList<>();
+
+    public Metrics() {
+        for (MetricId meter : MetricId.values()) {
+            fixed.put(meter, new Metric(meter.metricName(), meter.description(), null));
+        }
+        all.addAll(fixed.values());
+    }
+
+    public Metric get(MetricId meter) {
+        return requireNonNull(fixed.get(meter));
+    }
+
+    /** The number with this name and sink label, made on first use. */
+    public synchronized Metric ofSink(String name, String description, String sink) {
+        for (Metric known : all) {
+            if (known.name().equals(name) && sink.equals(known.sink())) {
+                return known;
+            }
+        }
+        Metric tally = new Metric(name, description, sink);
+        all.add(tally);
+        exporters.forEach(exporter -> exporter.accept(tally));
+        return tally;
+    }
+
+    /** Shows the exporter every number, now and as more are made. */
+    public synchronized void exportTo(Consumer<Metric> exporter) {
+        exporters.add(exporter);
+        all.forEach(exporter);
+    }
+
+    public List<Metric> all() {
+        return List.copyOf(all);
+    }
+}

@@ -1,0 +1,154 @@
+package dev.dialtap.internal.protocol;
+
+import dev.dialtap.internal.protocol.ResponseMetadata.Ending;
+import dev.dialtap.internal.body.BodyText;
+import dev.dialtap.internal.json.Json;
+import static java.util.Objects.requireNonNullElse;
+
+import dev.dialtap.api.Usage;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Set;
+import java.util.SortedMap;
+import java.util.TreeMap;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
+
+/** What a response has said so far, apart from its content. Saying the same twice changes nothing. */
+public final class MetadataBuilder {
+    private static final int MAX_CHOICES = 256;
+    private static final Pattern FAILING_REASON = Pattern.compile("(?i)(\\w+_)?error|insufficient_system_resource");
+
+    private @Nullable String id;
+    private @Nullable String model;
+    private @Nullable Usage usage;
+    private @Nullable String status;
+    private @Nullable String errorType;
+    // By choice; empty for a choice that has begun and not finished.
+    private final SortedMap<Integer, String> finishReasons = new TreeMap<>();
+    private final CountReader counts = new CountReader();
+    private @Nullable String failingReason;
+    private boolean recognized;
+    private boolean hasData;
+    private @Nullable Ending statedEnding;
+    private boolean failed;
+    private boolean terminated;
+    private boolean hasOutput;
+
+    /** Takes the {@code id} and {@code model} of an answer, unless they are empty. */
+    public void identify(Json answer) {
+        id = latest(id, answer.get("id").text());
+        model = latest(model, answer.get("model").text());
+    }
+
+    /** Takes the name of the model that answered in place of the one that was asked. */
+    public void answeredBy(Json name) {
+        model = latest(model, name.text());
+    }
+
+    public CountReader counts() {
+        return counts;
+    }
+
+    public void usage(Usage reported) {
+        usage = reported;
+    }
+
+    @Nullable
+    public Usage usage() {
+        return usage;
+    }
+
+    /** The body has a mark that only this API's answers have. */
+    public void recognized() {
+        recognized = true;
+    }
+
+    /** The stream has had an event other than {@code [DONE]}. */
+    void dataCame() {
+        hasData = true;
+    }
+
+    public void choice(int index, @Nullable String finishReason) {
+        if (finishReason != null && FAILING_REASON.matcher(finishReason).matches()) {
+            failed = true;
+            failingReason = finishReason;
+        }
+        if (finishReasons.size() < MAX_CHOICES || finishReasons.containsKey(index)) {
+            finishReasons.merge(index, requireNonNullElse(finishReason, ""), (old, now) -> now.isEmpty() ? old : now);
+        }
+    }
+
+    /** The answer's own word for its state, and the ending that this word stands for, if any. */
+    public void status(String word, @Nullable Ending ending) {
+        status = word;
+        statedEnding = ending;
+    }
+
+    /** The first type stays, because later errors tend to be its consequences. */
+    void fail(@Nullable String type) {
+        failed = true;
+        errorType = latest(type, errorType);
+    }
+
+    /** The stream has said that it is over. */
+    public void terminated() {
+        terminated = true;
+    }
+
+    /** Notes that the model has begun to answer, unless the value is blank. */
+    public void output(Json value) {
+        hasOutput |= !value.isBlank();
+    }
+
+    public boolean hasOutput() {
+        return hasOutput;
+    }
+
+    @Nullable
+    String id() {
+        return id;
+    }
+
+    ResponseMetadata ofStream(@Nullable BodyText assembled) {
+        boolean finished = terminated || (!finishReasons.isEmpty() && !finishReasons.containsValue(""));
+        Ending unstated = !finished ? Ending.BROKEN_OFF : hasData ? Ending.COMPLETED : Ending.EMPTY;
+        return summary(
+                true, statedEnding == null || statedEnding == Ending.PENDING ? unstated : statedEnding, assembled);
+    }
+
+    ResponseMetadata ofWholeBody() {
+        boolean isAnswer = id != null || model != null || usage != null || status != null || !finishReasons.isEmpty();
+        return summary(false, requireNonNullElse(statedEnding, isAnswer ? Ending.COMPLETED : Ending.UNREAD), null);
+    }
+
+    ResponseMetadata ofDamagedBody(Ending ending) {
+        return summary(false, ending, null);
+    }
+
+    private ResponseMetadata summary(boolean stream, Ending ending, @Nullable BodyText assembled) {
+        List<String> reasons = new ArrayList<>(finishReasons.values());
+        reasons.removeIf(String::isEmpty);
+        return new ResponseMetadata(
+                stream,
+                id,
+                model,
+                usage,
+                Set.copyOf(counts.faults()),
+                recognized || usage != null,
+                List.copyOf(reasons),
+                status,
+                failed ? Ending.FAILED : ending,
+                latest(failingReason, errorType),
+                assembled);
+    }
+
+    /** The next value of a running total. Servers fill what they do not know with 0, so 0 replaces no count. */
+    public static @Nullable Long running(@Nullable Long earlier, @Nullable Long later) {
+        return earlier != null && (later == null || later == 0) ? earlier : later;
+    }
+
+    public static <T> @Nullable T latest(@Nullable T earlier, @Nullable T later) {
+        return later == null ? earlier : later;
+    }
+}

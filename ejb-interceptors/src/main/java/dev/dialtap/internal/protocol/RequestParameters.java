@@ -1,0 +1,50 @@
+package dev.dialtap.internal.protocol;
+
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The parameters of an LLM request. A missing or wrongly typed one is null, or an empty list.
+ *
+ * @param outputType {@code text} or {@code json}, where a format was asked for
+ */
+public record RequestParameters(
+        @Nullable String model,
+        @Nullable Boolean stream,
+        @Nullable Boolean background,
+        @Nullable Long maxTokens,
+        @Nullable Double temperature,
+        @Nullable Double topP,
+        @Nullable Long topK,
+        @Nullable Long choiceCount,
+        @Nullable Double frequencyPenalty,
+        @Nullable Double presencePenalty,
+        @Nullable Long seed,
+        @Nullable String reasoningLevel,
+        @Nullable String previousResponseId,
+        @Nullable String outputType,
+        List<String> encodingFormats) {
+
+    public static final RequestParameters NONE = new RequestParameters(
+            null, null, null, null, null, null, null, null, null, null, null, null, null, null, List.of());
+
+    /** This request, with the model that its path names. */
+    public RequestParameters withModel(String named) {
+        return new RequestParameters(
+                named,
+                stream,
+                background,
+                maxTokens,
+                temperature,
+                topP,
+                topK,
+                choiceCount,
+                frequencyPenalty,
+                presencePenalty,
+                seed,
+                reasoningLevel,
+                previousResponseId,
+                outputType,
+                encodingFormats);
+    }
+}

@@ -1,0 +1,192 @@
+package dev.dialtap.internal.protocol;
+
+import dev.dialtap.internal.body.ByteBuilder;
+import dev.dialtap.internal.body.ByteSink;
+import dev.dialtap.internal.json.ByteSearch;
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import java.math.BigInteger;
+
+/**
+ * Splits server-sent events as the HTML standard does, wherever the bytes are split. A small event is handed on in one
+ * piece, a large one as it comes.
+ */
+final class SseFramer implements ByteSink {
+    static final int MAX_WHOLE_EVENT_BYTES = 16 * 1024;
+    private static final int MAX_WORD_BYTES = 8;
+    private static final byte[] LINE_FEED = {'\n'};
+    private static final long DATA = pack("data");
+    private static final long EVENT = pack("event");
+    private static final long ID = pack("id");
+    private static final long RETRY = pack("retry");
+    private static final long ERROR = pack("error");
+
+    interface Listener {
+        /** All the data of a small event. */
+        void event(byte[] data, int from, int to, boolean namedError);
+
+        /** The next piece of a large event's data. */
+        void part(byte[] data, int from, int to);
+
+        void endOfParts(boolean namedError);
+    }
+
+    private enum Field {
+        UNNAMED,
+        DATA,
+        EVENT,
+        OTHER
+    }
+
+    private final Listener listener;
+    private final ByteBuilder data = new ByteBuilder();
+
+    private Field field = Field.UNNAMED;
+    // A field's name or an event's name, packed into a number so that reading it allocates nothing.
+    private long word;
+    private int wordLength;
+    private boolean atValueStart;
+    private boolean afterCarriageReturn;
+
+    private boolean hasData;
+    private boolean large;
+    private boolean namedError;
+    private boolean sawField;
+
+    SseFramer(Listener listener) {
+        this.listener = listener;
+    }
+
+    /** Whether there was a line that only an event stream would have. */
+    boolean sawField() {
+        return sawField;
+    }
+
+    int heldBytes() {
+        return data.array().length;
+    }
+
+    @Override
+    public void write(byte[] bytes, int offset, int length) {
+        int at = offset;
+        int end = offset + length;
+        while (at < end) {
+            byte b = bytes[at];
+            if (b == '\n' || b == '\r') {
+                if (b == '\r' || !afterCarriageReturn) {
+                    endLine();
+                }
+                at++;
+            } else if (field == Field.UNNAMED) {
+                at = readName(bytes, at, end);
+            } else {
+                at = readValue(bytes, at, end);
+            }
+            afterCarriageReturn = b == '\r';
+        }
+    }
+
+    /** Hands on an event that lacks its closing blank line, which some servers leave out at the very end. */
+    void finish() {
+        endLine();
+        endEvent();
+    }
+
+    private int readName(byte[] bytes, int from, int to) {
+        for (int at = from; at < to; at++) {
+            byte b = bytes[at];
+            if (b == '\n' || b == '\r') {
+                return at;
+            }
+            if (b == ':') {
+                sawField |= wordLength == 0 || isWord(DATA) || isWord(EVENT) || isWord(ID) || isWord(RETRY);
+                beginValue();
+                return at + 1;
+            }
+            addToWord(b);
+        }
+        return to;
+    }
+
+    private void beginValue() {
+        // llama.cpp has put an error's JSON in a field of that name.
+        namedError |= isWord(ERROR);
+        field = isWord(DATA) || isWord(ERROR) ? Field.DATA : isWord(EVENT) ? Field.EVENT : Field.OTHER;
+        atValueStart = true;
+        word = 0;
+        wordLength = 0;
+        if (field == Field.DATA) {
+            if (hasData) {
+                addData(LINE_FEED, 0, 1);
+            }
+            hasData = true;
+        }
+    }
+
+    private int readValue(byte[] bytes, int at, int end) {
+        int from = atValueStart && bytes[at] == ' ' ? at + 1 : at;
+        int to = ByteSearch.lineEnd(bytes, from, end);
+        atValueStart = false;
+        if (field == Field.DATA) {
+            addData(bytes, from, to);
+        } else if (field == Field.EVENT) {
+            for (int i = from; i < to && wordLength < MAX_WORD_BYTES; i++) {
+                addToWord(bytes[i]);
+            }
+        }
+        return to;
+    }
+
+    private void addData(byte[] bytes, int from, int to) {
+        if (!large && to - from > MAX_WHOLE_EVENT_BYTES - data.length()) {
+            large = true;
+            listener.part(data.array(), 0, data.length());
+        }
+        if (large) {
+            listener.part(bytes, from, to);
+        } else {
+            data.add(bytes, from, to);
+        }
+    }
+
+    private void endLine() {
+        if (field == Field.UNNAMED && wordLength == 0) {
+            endEvent();
+            return;
+        }
+        if (field == Field.UNNAMED) {
+            beginValue();
+        }
+        if (field == Field.EVENT) {
+            namedError = isWord(ERROR);
+        }
+        field = Field.UNNAMED;
+        word = 0;
+        wordLength = 0;
+    }
+
+    private void endEvent() {
+        if (large) {
+            listener.endOfParts(namedError);
+        } else if (hasData) {
+            listener.event(data.array(), 0, data.length(), namedError);
+        }
+        data.clear();
+        hasData = false;
+        large = false;
+        namedError = false;
+    }
+
+    private void addToWord(byte b) {
+        word = word << Byte.SIZE | (b & 0xFF);
+        wordLength = Math.min(wordLength + 1, MAX_WORD_BYTES);
+    }
+
+    private boolean isWord(long known) {
+        return word == known && wordLength == Long.BYTES - Long.numberOfLeadingZeros(known) / Byte.SIZE;
+    }
+
+    private static long pack(String name) {
+        return new BigInteger(name.getBytes(UTF_8)).longValueExact();
+    }
+}

@@ -1,0 +1,171 @@
+package dev.dialtap.internal.protocol.anthropic;
+
+import dev.dialtap.internal.json.Json;
+import dev.dialtap.internal.json.JsonArray;
+import dev.dialtap.internal.json.JsonObject;
+import dev.dialtap.internal.json.JsonSelector;
+import dev.dialtap.internal.json.JsonString;
+import dev.dialtap.internal.json.JsonSyntax;
+import dev.dialtap.internal.json.JsonVerbatim;
+import dev.dialtap.internal.protocol.AssembledAnswer;
+import dev.dialtap.internal.protocol.ErrorReader;
+import dev.dialtap.internal.protocol.LlmProtocol;
+import dev.dialtap.internal.protocol.MetadataBuilder;
+import static java.util.Objects.requireNonNullElse;
+
+/** Anthropic Messages. */
+public final class AnthropicMessagesProtocol implements LlmProtocol {
+    private static final JsonSelector REQUEST = JsonSelector.facts("model", "stream", "max_tokens", "temperature", "top_p", "top_k")
+            .with(JsonSelector.facts("effort").with(JsonSelector.facts("type"), "format"), "output_config")
+            .with(JsonSelector.facts("type"), "output_format");
+
+    private static final JsonSelector BODY =
+            ErrorReader.BODY.with(JsonSelector.FACT, "id", "model", "stop_reason").with(AnthropicUsage.SHAPE, "usage");
+
+    private static final String PARTIAL_JSON = "partial_json";
+    private static final JsonSelector BLOCK = JsonSelector.CONTENT
+            .with(JsonSelector.CONTENT.with(JsonSelector.FACT, "model").withOthers(JsonSelector.CONTENT), "to")
+            .with(JsonSelector.CONTENT.withElements(JsonSelector.CONTENT), "citations")
+            .withOthers(JsonSelector.CONTENT);
+    private static final JsonSelector MESSAGE = JsonSelector.CONTENT
+            .with(JsonSelector.FACT, "id", "model", "stop_reason")
+            .with(JsonSelector.CONTENT.withElements(BLOCK), "content")
+            .with(AnthropicUsage.SHAPE_WITH_CONTENT, "usage")
+            .withOthers(JsonSelector.CONTENT);
+    private static final JsonSelector DELTA = JsonSelector.facts("type", "stop_reason")
+            .with(JsonSelector.FRAGMENT, "text", "thinking", PARTIAL_JSON, "signature", "content")
+            .withOthers(JsonSelector.CONTENT);
+    private static final JsonSelector EVENT = ErrorReader.EVENT
+            .with(JsonSelector.FACT, "index")
+            .with(DELTA, "delta")
+            .with(MESSAGE, "message")
+            .with(BLOCK, "content_block")
+            .with(AnthropicUsage.SHAPE_WITH_CONTENT, "usage")
+            .with(JsonSelector.CONTENT, "context_management");
+
+    private final AnthropicUsage usage = new AnthropicUsage();
+
+    @Override
+    public JsonSelector requestShape() {
+        return REQUEST;
+    }
+
+    @Override
+    public JsonSelector bodyShape() {
+        return BODY;
+    }
+
+    @Override
+    public JsonSelector eventShape() {
+        return EVENT;
+    }
+
+    @Override
+    public void readBody(Json message, MetadataBuilder facts) {
+        facts.identify(message);
+        readProgress(message, message.get("usage"), facts);
+    }
+
+    @Override
+    public void readEvent(Json event, MetadataBuilder facts) {
+        Json delta = event.get("delta");
+        switch (typeOf(event)) {
+            case "message_start" -> readBody(event.get("message"), facts);
+            case "content_block_start" -> {
+                Json block = event.get("content_block");
+                facts.output(block.get("name").or(block.get("text")));
+                facts.answeredBy(fallbackModel(block));
+            }
+            case "content_block_delta" ->
+                facts.output(delta.get("text").or(delta.get("thinking")).or(delta.get(PARTIAL_JSON)));
+            case "message_delta" -> readProgress(delta, event.get("usage"), facts);
+            case "message_stop" -> facts.terminated();
+            default -> {}
+        }
+    }
+
+    @Override
+    public void merge(Json event, AssembledAnswer assembly) {
+        JsonObject message = assembly.root();
+        switch (typeOf(event)) {
+            case "message_start" -> assembly.setAll(message, event.get("message"));
+            case "content_block_start" -> {
+                JsonArray content = assembly.array(message, "content");
+                if (event.get("content_block") instanceof JsonObject block) {
+                    assembly.replace(content, event.get("index").indexOr(content.size()), block);
+                    assembly.set(message, "model", fallbackModel(block));
+                }
+            }
+            case "content_block_delta" -> {
+                JsonArray content = assembly.array(message, "content");
+                JsonObject block = assembly.element(content, event.get("index").indexOr(content.lastIndex()));
+                event.get("delta").members().forEach((name, value) -> mergeDelta(block, name, value, assembly));
+            }
+            case "message_delta" -> {
+                event.get("delta").members().forEach((name, value) -> {
+                    if (!name.equals("type")) {
+                        assembly.set(message, name, value);
+                    }
+                });
+                assembly.set(message, "context_management", event.get("context_management"));
+                if (!event.get("usage").isBlank()) {
+                    assembly.setAll(assembly.object(message, "usage"), event.get("usage"));
+                }
+            }
+            default -> {}
+        }
+    }
+
+    @Override
+    public void complete(JsonObject message) {
+        message.putIfMissing("type", JsonString.of("message"));
+        message.putIfMissing("role", JsonString.of("assistant"));
+        message.putIfMissing("content", new JsonArray());
+        for (Json element : message.get("content").elements()) {
+            if (element instanceof JsonObject block) {
+                completeInput(block);
+            }
+        }
+    }
+
+    private void readProgress(Json holder, Json report, MetadataBuilder facts) {
+        usage.read(report, facts);
+        String stopReason = holder.get("stop_reason").text();
+        if (stopReason != null) {
+            facts.choice(0, stopReason);
+        }
+    }
+
+    private static void mergeDelta(JsonObject block, String name, Json value, AssembledAnswer assembly) {
+        switch (name) {
+            case "text", "thinking" -> {
+                assembly.assume(block, "type", name);
+                assembly.append(block, name, value);
+            }
+            case PARTIAL_JSON, "signature", "content" -> assembly.append(block, name, value);
+            case "citation" -> assembly.add(assembly.array(block, "citations"), value);
+            case "type" -> {}
+            default -> assembly.set(block, name, value);
+        }
+    }
+
+    /** A tool's input that was cut short is no JSON, and stays beside the empty input as the text that it is. */
+    private static void completeInput(JsonObject block) {
+        String input = block.get(PARTIAL_JSON).text();
+        if (input == null) {
+            block.remove(PARTIAL_JSON);
+        } else if (JsonSyntax.isValue(input)) {
+            block.remove(PARTIAL_JSON);
+            block.put("input", JsonVerbatim.of(input));
+        }
+    }
+
+    /** A stream's first event names the model that was asked. A fallback block names the one that took over. */
+    private static Json fallbackModel(Json block) {
+        return block.get("to").get("model");
+    }
+
+    private static String typeOf(Json event) {
+        return requireNonNullElse(event.get("type").text(), "");
+    }
+}

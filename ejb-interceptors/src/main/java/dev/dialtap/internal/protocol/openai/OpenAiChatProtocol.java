@@ -1,0 +1,170 @@
+package dev.dialtap.internal.protocol.openai;
+
+import dev.dialtap.internal.json.Json;
+import dev.dialtap.internal.json.JsonArray;
+import dev.dialtap.internal.json.JsonObject;
+import dev.dialtap.internal.json.JsonSelector;
+import dev.dialtap.internal.json.JsonString;
+import dev.dialtap.internal.json.JsonVerbatim;
+import dev.dialtap.internal.protocol.AssembledAnswer;
+import dev.dialtap.internal.protocol.ErrorReader;
+import dev.dialtap.internal.protocol.LlmProtocol;
+import dev.dialtap.internal.protocol.MetadataBuilder;
+import java.util.List;
+
+/** OpenAI Chat Completions. */
+public final class OpenAiChatProtocol implements LlmProtocol {
+    private static final JsonSelector REQUEST = JsonSelector.facts(
+                    "model",
+                    "stream",
+                    "max_tokens",
+                    "max_completion_tokens",
+                    "temperature",
+                    "top_p",
+                    "top_k",
+                    "n",
+                    "frequency_penalty",
+                    "presence_penalty",
+                    "seed",
+                    "reasoning_effort")
+            .with(JsonSelector.facts("effort"), "reasoning")
+            .with(JsonSelector.facts("type"), "response_format");
+
+    private static final JsonSelector CHOICE = JsonSelector.facts("index", "finish_reason").with(ErrorReader.ERROR, "error");
+    private static final JsonSelector BODY = ErrorReader.BODY
+            .with(JsonSelector.FACT, "id", "model")
+            .with(JsonSelector.SKIPPED.withElements(CHOICE), "choices")
+            .with(OpenAiUsage.SHAPE, "usage")
+            .with(JsonSelector.SKIPPED.with(OpenAiUsage.SHAPE, "usage"), "x_groq");
+
+    // A "message" beside the delta is Perplexity's copy of all the text so far.
+    private static final JsonSelector CHUNK_CHOICE = CHOICE.with(ChatDeltas.SHAPE, "delta")
+            .with(JsonSelector.CONTENT.withOthers(JsonSelector.CONTENT.withElements(JsonSelector.CONTENT)), "logprobs")
+            .with(JsonSelector.SKIPPED, "message")
+            .with(ErrorReader.ERROR_WITH_CONTENT, "error")
+            .with(OpenAiUsage.SHAPE_WITH_CONTENT, "usage")
+            .withOthers(JsonSelector.CONTENT);
+    private static final JsonSelector CHUNK = ErrorReader.EVENT
+            .with(JsonSelector.FACT, "id", "model")
+            .with(JsonSelector.CONTENT, "created", "system_fingerprint", "service_tier")
+            .with(JsonSelector.SKIPPED.withElements(CHUNK_CHOICE), "choices")
+            .with(OpenAiUsage.SHAPE_WITH_CONTENT, "usage")
+            .with(JsonSelector.SKIPPED.with(OpenAiUsage.SHAPE_WITH_CONTENT, "usage").with(ErrorReader.ERROR, "error"), "x_groq")
+            .with(ChatDeltas.SHAPE, "statistics")
+            .with(JsonSelector.PADDING, "obfuscation", "p", "nonce")
+            .withOthers(JsonSelector.CONTENT);
+
+    private static final List<String> OUTPUT = List.of(
+            "content",
+            "reasoning_content",
+            "reasoning",
+            "reasoning_details",
+            "refusal",
+            "tool_calls",
+            "function_call",
+            "audio");
+    private static final Json ZERO = JsonVerbatim.of("0");
+
+    @Override
+    public JsonSelector requestShape() {
+        return REQUEST;
+    }
+
+    @Override
+    public JsonSelector bodyShape() {
+        return BODY;
+    }
+
+    @Override
+    public JsonSelector eventShape() {
+        return CHUNK;
+    }
+
+    @Override
+    public void readBody(Json body, MetadataBuilder facts) {
+        facts.identify(body);
+        int position = 0;
+        for (Json choice : body.get("choices").elements()) {
+            facts.choice(
+                    choice.get("index").indexOr(position++),
+                    choice.get("finish_reason").text());
+            ErrorReader.readMember(choice, facts);
+        }
+        ErrorReader.readMember(body.get("x_groq"), facts);
+        OpenAiUsage.read(usageOf(body), facts);
+    }
+
+    @Override
+    public void readEvent(Json chunk, MetadataBuilder facts) {
+        readBody(chunk, facts);
+        if (!facts.hasOutput()) {
+            for (Json choice : chunk.get("choices").elements()) {
+                OUTPUT.forEach(name -> facts.output(choice.get("delta").get(name)));
+            }
+        }
+    }
+
+    @Override
+    public void merge(Json chunk, AssembledAnswer assembly) {
+        JsonObject answer = assembly.root();
+        chunk.members().forEach((name, value) -> {
+            switch (name) {
+                case "choices" -> mergeChoices(value, assembly);
+                case "statistics" -> ChatDeltas.mergeMember(answer, name, value, assembly);
+                // Azure's chunks of filter results have no time.
+                case "created" ->
+                    assembly.set(
+                            answer,
+                            name,
+                            ZERO.isSameLeaf(value) ? answer.get(name).or(value) : value);
+                case "usage", "x_groq", "type", "code", "message" -> {}
+                default -> assembly.set(answer, name, value);
+            }
+        });
+        Json usage = usageOf(chunk);
+        if (OpenAiUsage.isReport(usage)) {
+            assembly.set(answer, "usage", usage);
+        }
+    }
+
+    @Override
+    public void complete(JsonObject answer) {
+        answer.put("object", JsonString.of("chat.completion"));
+        answer.putIfMissing("choices", new JsonArray());
+        for (Json element : answer.get("choices").elements()) {
+            if (element instanceof JsonObject choice && choice.get("message") instanceof JsonObject message) {
+                choice.putIfMissing("finish_reason", JsonVerbatim.of("null"));
+                ChatDeltas.complete(message);
+            }
+        }
+    }
+
+    /** Groq and Moonshot have places of their own for it. */
+    private static Json usageOf(Json chunk) {
+        Json usage = chunk.get("usage").or(chunk.get("x_groq").get("usage"));
+        for (Json choice : chunk.get("choices").elements()) {
+            usage = usage.or(choice.get("usage"));
+        }
+        return usage;
+    }
+
+    private static void mergeChoices(Json choices, AssembledAnswer assembly) {
+        int position = 0;
+        for (Json part : choices.elements()) {
+            int index = part.get("index").indexOr(position++);
+            JsonObject choice = assembly.element(assembly.array(assembly.root(), "choices"), index);
+            if (choice.isBlank()) {
+                assembly.set(choice, "index", JsonVerbatim.of(Integer.toString(index)));
+            }
+            JsonObject message = assembly.object(choice, "message");
+            part.members().forEach((name, value) -> {
+                switch (name) {
+                    case "delta" -> ChatDeltas.mergeMessage(message, value, assembly);
+                    case "logprobs" -> ChatDeltas.mergeMember(choice, name, value, assembly);
+                    case "index", "usage" -> {}
+                    default -> assembly.set(choice, name, value);
+                }
+            });
+        }
+    }
+}

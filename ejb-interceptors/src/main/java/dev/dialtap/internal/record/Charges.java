@@ -1,0 +1,47 @@
+package dev.dialtap.internal.record;
+
+import dev.dialtap.internal.protocol.CountReader;
+import dev.dialtap.internal.usage.UsageFault;
+import dev.dialtap.api.Usage;
+import java.math.BigDecimal;
+import java.util.Collections;
+import java.util.EnumSet;
+import java.util.List;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What a call is billed for.
+ *
+ * @param usage the call's own tokens; null if it reported none, and on a fetch
+ * @param ownPrice null for an unpriced deployment
+ * @param price own plus descendants; null if none of them is priced
+ * @param descendants one report for each descendant that had usage
+ * @param partial whether a descendant's report may be missing
+ * @param faults why the call's own counts cannot be trusted
+ */
+public record Charges(
+        @Nullable Usage usage,
+        @Nullable BigDecimal ownPrice,
+        @Nullable BigDecimal price,
+        List<ModelUsage> descendants,
+        boolean partial,
+        Set<UsageFault> faults) {
+
+    /** One descendant's own tokens, under its deployment's name. */
+    public record ModelUsage(String model, Usage usage) {}
+
+    public static Charges unpriced(@Nullable Usage usage) {
+        return new Charges(usage, null, null, List.of(), false, Set.of());
+    }
+
+    /** The charges for counts as they were reported, which are billed even if they contradict each other. */
+    public static Charges reported(@Nullable Usage usage, Set<UsageFault> unusable) {
+        Set<UsageFault> faults = EnumSet.noneOf(UsageFault.class);
+        faults.addAll(unusable);
+        if (usage != null && CountReader.isContradictory(usage)) {
+            faults.add(UsageFault.CONTRADICTORY);
+        }
+        return new Charges(usage, null, null, List.of(), false, Collections.unmodifiableSet(faults));
+    }
+}

@@ -1,0 +1,49 @@
+package dev.dialtap.internal.record;
+
+import dev.dialtap.internal.protocol.ResponseMetadata;
+import static java.util.Objects.requireNonNullElse;
+
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * How a call really ended, whatever its status line said.
+ *
+ * @param errorType for a failure, a provider's code, an exception class or the HTTP status; never a message
+ */
+public record Outcome(Status status, @Nullable String errorType) {
+    public static final Outcome COMPLETED = new Outcome(Status.COMPLETED, null);
+    public static final Outcome INCOMPLETE = new Outcome(Status.INCOMPLETE, null);
+    public static final Outcome ABORTED = new Outcome(Status.ABORTED, "client_disconnected");
+
+    // An upstream may put prose, even an echo of the prompt, where a code belongs.
+    private static final Pattern CODE = Pattern.compile("[\\w.$:-]{1,256}");
+
+    /** Written in lower case. */
+    public enum Status {
+        COMPLETED,
+        INCOMPLETE,
+        FAILED,
+        ABORTED
+    }
+
+    /** A failure, whose type is {@code _OTHER} unless it looks like a code. */
+    public static Outcome failed(@Nullable String errorType) {
+        return new Outcome(
+                Status.FAILED, errorType != null && CODE.matcher(errorType).matches() ? errorType : "_OTHER");
+    }
+
+    /** The outcome that a status and a body show. */
+    public static Outcome of(int httpStatus, ResponseMetadata body) {
+        if (httpStatus >= 400) {
+            return failed(requireNonNullElse(body.errorType(), Integer.toString(httpStatus)));
+        }
+        return switch (body.ending()) {
+            case FAILED -> failed(body.errorType());
+            case BROKEN_OFF -> failed("truncated_response");
+            case EMPTY -> failed("empty_response");
+            case INCOMPLETE -> INCOMPLETE;
+            case COMPLETED, PENDING, UNREAD -> COMPLETED;
+        };
+    }
+}

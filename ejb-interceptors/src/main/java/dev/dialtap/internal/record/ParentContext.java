@@ -1,0 +1,19 @@
+package dev.dialtap.internal.record;
+
+import dev.dialtap.internal.capture.Identity;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What a call hands down to its children.
+ *
+ * @param path the deployments from the root to the parent
+ */
+public record ParentContext(
+        String rootTraceId,
+        String parentSpanId,
+        List<String> path,
+        Identity identity,
+        String chatId,
+        String jobTitle,
+        @Nullable String owner) {}

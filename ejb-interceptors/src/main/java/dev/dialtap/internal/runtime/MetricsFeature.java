@@ -1,0 +1,50 @@
+package dev.dialtap.internal.runtime;
+
+import dev.dialtap.internal.metrics.Metric;
+import dev.dialtap.internal.metrics.Metrics;
+import dev.dialtap.internal.settings.TracingSettings;
+import dev.dialtap.internal.span.SpanFactory;
+import jakarta.enterprise.context.ApplicationScoped;
+import jakarta.enterprise.inject.Instance;
+import jakarta.inject.Inject;
+import java.util.Optional;
+import java.util.concurrent.atomic.AtomicBoolean;
+import org.eclipse.microprofile.metrics.Metadata;
+import org.eclipse.microprofile.metrics.MetricRegistry;
+import org.eclipse.microprofile.metrics.Tag;
+
+/** Shows the module's numbers on {@code /metrics}. */
+@ApplicationScoped
+class MetricsFeature implements OptionalFeature {
+    private final AtomicBoolean registered = new AtomicBoolean();
+
+    // An application may bring the API without the feature, and then there is no registry to inject.
+    @Inject
+    private Instance<MetricRegistry> registries;
+
+    @Override
+    public Optional<SpanFactory> start(Metrics meters, TracingSettings settings) {
+        if (registries.isResolvable() && !registered.getAndSet(true)) {
+            MetricRegistry registry = registries.get();
+            // A server has one registry: unlabelled, two applications would share series, and a stop would remove
+            // both's.
+            Tag application = new Tag("application", ModuleBeans.applicationName());
+            meters.exportTo(tally -> register(registry, tally, application));
+        }
+        return Optional.empty();
+    }
+
+    private static void register(MetricRegistry registry, Metric tally, Tag application) {
+        Metadata metadata = Metadata.builder()
+                .withName(tally.name())
+                .withDescription(tally.description())
+                .build();
+        String sink = tally.sink();
+        Tag[] tags = sink == null ? new Tag[] {application} : new Tag[] {application, new Tag("sink", sink)};
+        if (tally.isCounter()) {
+            tally.mirrorTo(registry.counter(metadata, tags)::inc);
+        } else {
+            registry.gauge(metadata, tally::value, tags);
+        }
+    }
+}

@@ -1,0 +1,44 @@
+package dev.dialtap.internal.runtime;
+
+import dev.dialtap.internal.call.CallRegistry;
+import dev.dialtap.internal.pipeline.UsageTracker;
+import dev.dialtap.internal.settings.Settings;
+/** DialTap as one web module runs it, with that module's settings. */
+public final class ModuleRuntime {
+    private final Settings settings;
+    private final CallRegistry calls;
+    private final UsageTracker accounting;
+
+    ModuleRuntime(Settings settings, CallRegistry calls, UsageTracker accounting) {
+        this.settings = settings;
+        this.calls = calls;
+        this.accounting = accounting;
+    }
+
+    public Settings settings() {
+        return settings;
+    }
+
+    public CallRegistry calls() {
+        return calls;
+    }
+
+    /** Starts the scan for background jobs. */
+    void startScan() {
+        accounting.start();
+    }
+
+    /** For a tap without job sources or sinks, which leaves jobs in Redis to the web modules that have them. */
+    void startScanOfMemory() {
+        if (!accounting.sharesJobs()) {
+            accounting.start();
+        }
+    }
+
+    /** Hands every entry that is still open or deferred to the log. */
+    void close() {
+        // Most of the time allowed is kept for writing.
+        calls.close(settings.log().shutdownTimeout().dividedBy(4));
+        accounting.close();
+    }
+}

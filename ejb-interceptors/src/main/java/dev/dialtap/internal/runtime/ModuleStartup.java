@@ -1,0 +1,28 @@
+package dev.dialtap.internal.runtime;
+
+import jakarta.enterprise.context.ApplicationScoped;
+import jakarta.enterprise.context.Initialized;
+import jakarta.enterprise.event.Observes;
+import jakarta.servlet.ServletContext;
+import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
+
+/** Defers work until a web module has started. CDI announces each module before the module's own listeners run. */
+@ApplicationScoped
+public class ModuleStartup {
+    private final Map<ClassLoader, ServletContext> starting = new ConcurrentHashMap<>();
+
+    void announce(@Observes @Initialized(ApplicationScoped.class) ServletContext module) {
+        starting.put(Thread.currentThread().getContextClassLoader(), module);
+    }
+
+    /** For the module whose listener this thread runs. If CDI has not announced it, the task runs now. */
+    void whenStarted(Runnable task) {
+        ServletContext module = starting.remove(Thread.currentThread().getContextClassLoader());
+        if (module == null) {
+            task.run();
+        } else {
+            StartupServlet.register(module, task);
+        }
+    }
+}

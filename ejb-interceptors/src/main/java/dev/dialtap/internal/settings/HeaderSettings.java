@@ -1,0 +1,19 @@
+package dev.dialtap.internal.settings;
+
+import java.util.List;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What is taken from the request's headers.
+ *
+ * @param allowed null where no allowlist is set
+ * @param masked the headers whose values are credentials
+ * @param conversationIdHeaders in order of priority
+ */
+public record HeaderSettings(
+        boolean collect,
+        List<Pattern> blocked,
+        @Nullable List<Pattern> allowed,
+        List<Pattern> masked,
+        List<String> conversationIdHeaders) {}

@@ -1,0 +1,39 @@
+package dev.dialtap.internal.settings;
+
+import java.util.List;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * How the claims of one issuer are read.
+ *
+ * @param issuer null to match every issuer
+ * @param loggingKey the claim behind {@code user.id}; null to leave that empty
+ * @param salt what goes before that claim into the hash; null to write the claim as it is
+ */
+public record IdentityProvider(
+        String name,
+        @Nullable Pattern issuer,
+        @Nullable String loggingKey,
+        @Nullable String salt,
+        List<String> rolePaths,
+        @Nullable Pattern rolesDelimiter,
+        @Nullable String projectPath,
+        @Nullable String displayNamePath,
+        String userIdPath) {
+
+    /** For claims that no configured provider matches. */
+    public static final IdentityProvider MICROPROFILE =
+            new IdentityProvider("", null, null, null, List.of("groups"), null, null, "name", "sub");
+
+    /** Whether this is its name, as far as an environment variable can tell. */
+    public boolean answersTo(String other) {
+        return KeySpelling.variable(name).equals(KeySpelling.variable(other));
+    }
+
+    /** Leaves the salt out. */
+    @Override
+    public String toString() {
+        return "IdentityProvider[" + name + "]";
+    }
+}

@@ -1,0 +1,88 @@
+package dev.dialtap.internal.settings;
+
+import java.math.BigDecimal;
+import java.math.RoundingMode;
+import java.nio.file.InvalidPathException;
+import java.nio.file.Path;
+import java.util.Locale;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/** Reads where entries go and what they may hold while they wait. */
+final class LogSection {
+    static final String BUDGET = "analytics.maxPendingBodyHeapPercent";
+    private static final String FILE = "analytics.logFile";
+    private static final String OMITTED = "analytics.omittedBodies";
+    private static final BigDecimal HUNDRED = BigDecimal.valueOf(100);
+
+    private LogSection() {}
+
+    static LogSettings read(SettingsReader reading, Path outputDir, long maxHeapBytes) {
+        return new LogSettings(
+                file(reading, outputDir),
+                budgetBytes(reading, maxHeapBytes),
+                reading.count("analytics.maxPendingEntries", 50_000, Integer.MAX_VALUE),
+                reading.millis("analytics.shutdownTimeoutMs", 20_000, 0),
+                reading.note(
+                                OMITTED,
+                                reading.value(OMITTED).map(LogSection::omission).orElse("absent"))
+                        .equals("empty"));
+    }
+
+    private static @Nullable Path file(SettingsReader reading, Path outputDir) {
+        Optional<SettingValue> value = reading.value(FILE);
+        if (value.filter(given -> given.text().equals("-")).isPresent()) {
+            reading.note(FILE, "-");
+            return null;
+        }
+        return reading.note(
+                FILE,
+                outputDir
+                        .resolve(value.map(LogSection::path).orElse(Path.of("log", "aidial.log")))
+                        .normalize());
+    }
+
+    private static Path path(SettingValue value) {
+        String text = value.text();
+        String mend =
+                "Write a file's path with forward slashes and without ~, such as log/aidial.log, or - for standard output.";
+        // A properties file turns the backslashes of a Windows path into control characters.
+        if (text.endsWith("/")
+                || text.startsWith("~")
+                || !PrintableText.oneLine(text).equals(text)) {
+            throw value.refuse(mend);
+        }
+        try {
+            return Path.of(text);
+        } catch (InvalidPathException e) {
+            throw value.refuse(mend);
+        }
+    }
+
+    private static long budgetBytes(SettingsReader reading, long maxHeapBytes) {
+        BigDecimal percent = reading.value(BUDGET).map(LogSection::percent).orElse(BigDecimal.ONE.negate());
+        reading.note(BUDGET, percent.stripTrailingZeros().toPlainString());
+        // Rounded up, so that no positive share becomes 0, which is no limit.
+        return percent.signum() <= 0
+                ? 0
+                : percent.multiply(BigDecimal.valueOf(maxHeapBytes))
+                        .divide(HUNDRED, 0, RoundingMode.UP)
+                        .longValueExact();
+    }
+
+    private static BigDecimal percent(SettingValue value) {
+        BigDecimal percent = value.decimal("10 or 2.5");
+        if (percent.compareTo(HUNDRED) > 0) {
+            throw value.refuse("Write a percent of the heap, at most 100, or 0 for no limit.");
+        }
+        return percent;
+    }
+
+    private static String omission(SettingValue value) {
+        String choice = value.text().toLowerCase(Locale.ROOT);
+        if (!choice.equals("absent") && !choice.equals("empty")) {
+            throw value.refuse("Write absent or empty.");
+        }
+        return choice;
+    }
+}

@@ -1,0 +1,145 @@
+package dev.dialtap.internal.settings;
+
+import java.util.List;
+import java.util.Optional;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** Reads the keys of one identity provider. */
+final class ProviderSection {
+    private static final String SECTION = "identityProviders";
+    private static final List<String> READ = List.of(
+            "issuerPattern",
+            "loggingKey",
+            "loggingSalt",
+            "obfuscateUserEmail",
+            "rolePath",
+            "rolesDelimiter",
+            "projectPath",
+            "userDisplayName",
+            "userIdPath");
+    /** DIAL's keys for verifying tokens, and the one that an application reads for itself. */
+    private static final List<String> PASSED_OVER = List.of(
+            "jwksUrl",
+            "audience",
+            "disableJwtVerification",
+            "userInfoEndpoint",
+            "positiveCacheExpirationMs",
+            "negativeCacheExpirationMs");
+
+    private final SettingsReader reading;
+    private final String name;
+    private final String prefix;
+
+    private ProviderSection(SettingsReader reading, String name) {
+        this.reading = reading;
+        this.name = name;
+        prefix = SECTION + "." + name + ".";
+    }
+
+    static List<IdentityProvider> read(SettingsReader reading) {
+        return reading.lookup().members(SECTION).stream()
+                .map(member -> new ProviderSection(reading, member.name()))
+                .filter(ProviderSection::hasKnownKey)
+                .map(ProviderSection::provider)
+                .toList();
+    }
+
+    /** Asks for every key, so that none of them is taken for unknown. */
+    private boolean hasKnownKey() {
+        return !Stream.concat(READ.stream(), PASSED_OVER.stream())
+                .flatMap(key -> reading.lookup().find(prefix + key).stream())
+                .toList()
+                .isEmpty();
+    }
+
+    private IdentityProvider provider() {
+        warnOfVerification("jwksUrl", "mp.jwt.verify.publickey.location");
+        warnOfVerification("audience", "mp.jwt.verify.audiences");
+        reading.value(prefix + "disableJwtVerification")
+                .filter(SettingValue::flag)
+                .ifPresent(
+                        value -> reading.warn(
+                                value,
+                                "has no effect: MicroProfile JWT verifies every token, with mp.jwt.verify.publickey.location."));
+        Pattern issuer = noted(
+                "issuerPattern", reading.value(prefix + "issuerPattern").map(value -> value.pattern(value.text(), 0)));
+        Optional<SettingValue> loggingKey = reading.value(prefix + "loggingKey");
+        return new IdentityProvider(
+                name,
+                issuer,
+                noted("loggingKey", loggingKey.map(value -> checked(value, value.text()))),
+                salt(loggingKey),
+                reading.noteList(
+                        prefix + "rolePath",
+                        reading.value(prefix + "rolePath")
+                                .map(this::paths)
+                                .orElse(IdentityProvider.MICROPROFILE.rolePaths())),
+                noted(
+                        "rolesDelimiter",
+                        reading.lookup()
+                                .find(prefix + "rolesDelimiter")
+                                .filter(value -> !value.raw().isEmpty())
+                                .map(ProviderSection::delimiter)),
+                noted("projectPath", path("projectPath")),
+                noted("userDisplayName", path("userDisplayName")),
+                reading.note(
+                        prefix + "userIdPath", path("userIdPath").orElse(IdentityProvider.MICROPROFILE.userIdPath())));
+    }
+
+    private void warnOfVerification(String key, String replacement) {
+        reading.lookup()
+                .find(prefix + key)
+                .ifPresent(value -> reading.warn(
+                        value.asSecret(),
+                        "has no effect: MicroProfile JWT verifies tokens. Set " + replacement + " instead."));
+    }
+
+    private @Nullable String salt(Optional<SettingValue> loggingKey) {
+        Optional<SettingValue> salt = reading.value(prefix + "loggingSalt").map(SettingValue::asSecret);
+        noted("loggingSalt", salt.map(value -> SettingsReader.HIDDEN));
+        if (loggingKey.isPresent() && salt.isEmpty()) {
+            throw loggingKey.get().refuse("Set " + PrintableText.of(prefix) + "loggingSalt as well.");
+        }
+        if (loggingKey.isEmpty() && salt.isPresent()) {
+            reading.warn(
+                    salt.get(),
+                    "has no effect, and user.id stays empty, until " + PrintableText.of(prefix) + "loggingKey is set.");
+        }
+        salt.filter(value -> !value.exact() && !value.raw().equals(value.text()))
+                .ifPresent(value -> {
+                    throw value.refuse(
+                            "The salt has spaces or quotes around it, which would change every user.id. Remove them or, if they belong to it, set it in the AIDIAL_SETTINGS file.");
+                });
+        return reading.flag(prefix + "obfuscateUserEmail", true)
+                ? salt.map(SettingValue::raw).orElse(null)
+                : null;
+    }
+
+    /** A space is a usual delimiter, so one that trimming would empty stays as it is. */
+    private static Pattern delimiter(SettingValue value) {
+        String regex = value.exact() ? value.raw() : value.text();
+        return value.pattern(regex.isEmpty() ? "\\s" : regex, 0);
+    }
+
+    private Optional<String> path(String key) {
+        return reading.value(prefix + key).map(value -> checked(value, value.text()));
+    }
+
+    private List<String> paths(SettingValue value) {
+        return reading.items(value).stream().map(path -> checked(value, path)).toList();
+    }
+
+    private static String checked(SettingValue value, String path) {
+        if (!CaptureSection.isClaimPath(path) || path.startsWith("[") || path.contains(",")) {
+            throw value.refuse("Write a dot-separated claim name, such as realm_access.roles.");
+        }
+        return path;
+    }
+
+    private <T> @Nullable T noted(String key, Optional<T> value) {
+        reading.noteIfSet(prefix + key, value);
+        return value.orElse(null);
+    }
+}

@@ -1,0 +1,85 @@
+package dev.dialtap.internal.settings;
+
+import java.math.BigDecimal;
+import java.util.Locale;
+import java.util.regex.Pattern;
+import java.util.regex.PatternSyntaxException;
+
+/**
+ * One setting's text and where it was found.
+ *
+ * @param exact whether the source has DIAL's syntax, in which spaces and quotes are meant
+ */
+record SettingValue(String key, String raw, String source, boolean exact, boolean secret) {
+    private static final Pattern EDGE_SPACE =
+            Pattern.compile("^[\\h\\v\\uFEFF\\u200B]++|(?<![\\h\\v\\uFEFF\\u200B])[\\h\\v\\uFEFF\\u200B]++\\z");
+    private static final Pattern QUOTED = Pattern.compile("\"([^\"]*)\"|'([^']*)'");
+    private static final Pattern COMMENT = Pattern.compile("\\h(#|//)");
+    private static final Pattern DECIMAL =
+            Pattern.compile("[-+]?(\\d{1,40}(\\.\\d{0,40})?|\\.\\d{1,40})([eE][-+]?\\d{1,2})?");
+
+    static String trim(String text) {
+        return EDGE_SPACE.matcher(text).replaceAll("");
+    }
+
+    /** Without the spaces and quotes that a properties or environment file leaves around a value. */
+    String bare() {
+        String trimmed = trim(raw);
+        return QUOTED.matcher(trimmed).matches() ? trim(trimmed.substring(1, trimmed.length() - 1)) : trimmed;
+    }
+
+    String text() {
+        if (!exact && COMMENT.matcher(raw).find()) {
+            throw refuse("A comment after a value is read as part of it: move the comment to a line of its own.");
+        }
+        return bare();
+    }
+
+    boolean flag() {
+        return switch (text().toLowerCase(Locale.ROOT)) {
+            case "true", "yes", "y", "on", "1" -> true;
+            case "false", "no", "n", "off", "0" -> false;
+            default -> throw refuse("Write true or false.");
+        };
+    }
+
+    long whole(long min, long max) {
+        if (text().matches("[-+]?\\d{1,18}")) {
+            long number = Long.parseLong(text());
+            if (number >= min && number <= max) {
+                return number;
+            }
+        }
+        throw refuse("Write a whole number from " + min + " to " + max + ", with no unit or separators.");
+    }
+
+    BigDecimal decimal(String example) {
+        if (!DECIMAL.matcher(text()).matches()) {
+            throw refuse("Write a number such as " + example + ", with a decimal point and no unit or separators.");
+        }
+        return new BigDecimal(text());
+    }
+
+    Pattern pattern(String regex, int flags) {
+        try {
+            return Pattern.compile(regex, flags);
+        } catch (PatternSyntaxException e) {
+            throw refuse(
+                    "Mend the regular expression " + PrintableText.of(regex) + ": " + PrintableText.of(e.getDescription())
+                            + ". Any text is .* and a list with a comma in a pattern must be a JSON array, such as [\"x-[a-z]{1,9}\"].");
+        }
+    }
+
+    SettingsException refuse(String mend) {
+        return new SettingsException("DialTap cannot use " + this + ". " + mend);
+    }
+
+    SettingValue asSecret() {
+        return new SettingValue(key, raw, source, exact, true);
+    }
+
+    @Override
+    public String toString() {
+        return PrintableText.of(key) + (secret ? "" : "=" + PrintableText.of(raw)) + " (from " + PrintableText.of(source) + ")";
+    }
+}

@@ -1,0 +1,58 @@
+package dev.dialtap.internal.settings;
+
+import java.nio.file.Path;
+import java.util.Map;
+import java.util.logging.Logger;
+import java.util.stream.Collectors;
+import org.eclipse.microprofile.config.Config;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * All settings of one web module.
+ *
+ * @param effective every key with the value in force, as text and without secrets
+ */
+public record Settings(
+        LogSettings log,
+        CaptureSettings capture,
+        TracingSettings tracing,
+        UsageSettings usage,
+        Map<String, String> effective) {
+    private static final Logger LOG = Logger.getLogger("dev.dialtap");
+
+    /**
+     * Reads and checks the settings, and logs any warnings and one line with the values in force.
+     *
+     * @param outputDir what a relative log file is relative to
+     * @param jobNamespace the default of {@code backgroundJob.namespace}
+     * @throws SettingsException if a value cannot be used
+     */
+    public static Settings read(Config config, Path outputDir, long maxHeapBytes, @Nullable String jobNamespace) {
+        SettingsReader reading = new SettingsReader(new ConfigLookup(config));
+        Settings settings = read(reading, outputDir, maxHeapBytes, jobNamespace);
+        reading.warnings().forEach(LOG::warning);
+        LOG.info(settings::startupLine);
+        return settings;
+    }
+
+    static Settings read(SettingsReader reading, Path outputDir, long maxHeapBytes, @Nullable String jobNamespace) {
+        LogSettings log = LogSection.read(reading, outputDir, maxHeapBytes);
+        CaptureSettings capture = CaptureSection.read(reading);
+        TracingSettings tracing = new TracingSettings(
+                reading.flag("tracing.genAiSpanAttributes", true), reading.flag("tracing.responseTraceHeaders", true));
+        UsageSettings usage = UsageSection.read(reading, jobNamespace);
+        return new Settings(log, capture, tracing, usage, reading.effective());
+    }
+
+    private String startupLine() {
+        String values = effective.entrySet().stream()
+                .map(setting -> setting.getKey() + "=" + setting.getValue())
+                .collect(Collectors.joining("; "));
+        boolean unbounded = log.bodyBudgetBytes() == 0 && capture.collectBodies();
+        String advice = unbounded
+                ? ". Bodies that wait to be written have no memory limit: set " + LogSection.BUDGET
+                        + ", for example to 10."
+                : "";
+        return PrintableText.oneLine("DialTap settings: " + values + advice);
+    }
+}

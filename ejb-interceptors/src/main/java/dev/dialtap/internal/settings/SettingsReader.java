@@ -1,0 +1,117 @@
+package dev.dialtap.internal.settings;
+
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
+
+/** One reading of the settings: typed values, with a note of each effective value and each warning. */
+final class SettingsReader {
+    static final String HIDDEN = "***";
+    private static final String NOT_SET = "not set";
+    private static final long MAX_MILLIS = Duration.ofDays(3650).toMillis();
+    private static final Pattern GLOB = Pattern.compile("(?<!\\\\)[\\w/-]\\*");
+
+    private final ConfigLookup lookup;
+    private final Map<String, String> effective = new LinkedHashMap<>();
+    private final List<String> warnings = new ArrayList<>();
+
+    SettingsReader(ConfigLookup lookup) {
+        this.lookup = lookup;
+    }
+
+    ConfigLookup lookup() {
+        return lookup;
+    }
+
+    /** An empty value is an unset one, as everywhere in MicroProfile Config. */
+    Optional<SettingValue> value(String key) {
+        Optional<SettingValue> value = lookup.find(key);
+        if (value.isPresent() && value.get().bare().isEmpty()) {
+            warn(value.get(), "is empty and counts as not set. An empty list is written [].");
+            return Optional.empty();
+        }
+        return value;
+    }
+
+    boolean flag(String key, boolean fallback) {
+        return note(key, value(key).map(SettingValue::flag).orElse(fallback));
+    }
+
+    int count(String key, int fallback, int max) {
+        return note(key, value(key).map(value -> (int) value.whole(1, max)).orElse(fallback));
+    }
+
+    Duration millis(String key, long fallback, long min) {
+        return Duration.ofMillis(
+                note(key, value(key).map(value -> value.whole(min, MAX_MILLIS)).orElse(fallback)));
+    }
+
+    List<String> list(String key, List<String> fallback) {
+        return noteList(key, value(key).map(this::items).orElse(fallback));
+    }
+
+    List<String> items(SettingValue value) {
+        List<String> items = ListParser.parse(value);
+        if (items.contains("")) {
+            warn(value, "has a blank entry, which is skipped.");
+        }
+        return items.stream().filter(item -> !item.isEmpty()).distinct().toList();
+    }
+
+    List<Pattern> patterns(String key, List<String> fallback, int flags) {
+        return value(key)
+                .map(value -> patterns(value, flags))
+                .orElseGet(() -> noteList(key, fallback).stream()
+                        .map(regex -> Pattern.compile(regex, flags | Pattern.DOTALL))
+                        .toList());
+    }
+
+    List<Pattern> patterns(SettingValue value, int flags) {
+        List<String> regexes = noteList(value.key(), items(value));
+        if (regexes.stream().anyMatch(regex -> GLOB.matcher(regex).find())) {
+            warn(
+                    value,
+                    "holds regular expressions, where * only repeats the character before it. For any text write .* instead.");
+        }
+        return regexes.stream()
+                .map(regex -> value.pattern(regex, flags | Pattern.DOTALL))
+                .toList();
+    }
+
+    <T> T note(String key, T shown) {
+        effective.put(key, shown.toString());
+        return shown;
+    }
+
+    List<String> noteList(String key, List<String> items) {
+        note(key, PrintableText.jsonArray(items));
+        return items;
+    }
+
+    void noteIfSet(String key, Optional<?> shown) {
+        note(key, shown.map(Object::toString).orElse(NOT_SET));
+    }
+
+    void warn(SettingValue value, String complaint) {
+        warn("DialTap setting " + value + " " + complaint);
+    }
+
+    void warn(String message) {
+        warnings.add(message);
+    }
+
+    List<String> warnings() {
+        return Stream.concat(warnings.stream(), lookup.unknownKeyWarnings().stream())
+                .toList();
+    }
+
+    Map<String, String> effective() {
+        return Collections.unmodifiableMap(new LinkedHashMap<>(effective));
+    }
+}

@@ -1,0 +1,4 @@
+package dev.dialtap.internal.settings;
+
+/** The switches of the tracing section. */
+public record TracingSettings(boolean genAiSpanAttributes, boolean responseTraceHeaders) {}

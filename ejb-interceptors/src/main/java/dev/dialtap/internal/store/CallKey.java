@@ -1,0 +1,38 @@
+package dev.dialtap.internal.store;
+
+import dev.dialtap.internal.util.Ids;
+import java.util.Optional;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+
+/** A per-call key: it names a call of a tree, and proves with 128 random bits that this call handed it out. */
+public record CallKey(String tree, String call, String secret) {
+    private static final String PREFIX = "dtk_";
+    private static final Pattern FORM = Pattern.compile(PREFIX + "([0-9a-f]{32})([0-9a-f]{16})([0-9a-f]{32})");
+
+    public static CallKey issuedAt(TreePosition place) {
+        return new CallKey(place.tree(), place.call(), Ids.random(16));
+    }
+
+    /** Empty for text that cannot be a key, which so costs no round trip. */
+    public static Optional<CallKey> parse(String text) {
+        Matcher parts = FORM.matcher(text.strip());
+        return parts.matches()
+                ? Optional.of(new CallKey(parts.group(1), parts.group(2), parts.group(3)))
+                : Optional.empty();
+    }
+
+    public String text() {
+        return PREFIX + tree + call + secret;
+    }
+
+    /** What the store holds in place of the key. */
+    public String hash() {
+        return Ids.hash(text());
+    }
+
+    @Override
+    public String toString() {
+        return "CallKey";
+    }
+}

@@ -1,0 +1,45 @@
+package dev.dialtap.internal.store;
+
+import java.time.Duration;
+import java.time.Instant;
+import java.util.List;
+import java.util.Optional;
+import java.util.concurrent.CompletableFuture;
+
+/**
+ * Background jobs, filed by the hash of their response id. A file has a slot for each owner and deployment, since two
+ * upstreams may use one id. Every operation is atomic. See {@link Store} for how operations end.
+ */
+public interface JobStore {
+    int MOST_SLOTS = 16;
+    int PAGE = 100;
+
+    record Address(String file, String slot) {}
+
+    /** A job's head, and whether its entry is yet to be written. */
+    record Filed(Address address, StoredRecord head, boolean pending) {}
+
+    /** A claim to write a job's entry, which others respect until it runs out. */
+    record Lease(String holder, Instant from, Instant until) {}
+
+    enum Put {
+        STORED,
+        DUPLICATE,
+        FULL
+    }
+
+    /** Stores a job, unless its slot holds a pending one. */
+    CompletableFuture<Put> put(Address address, StoredRecord head, StoredRecord entry, Duration ttl);
+
+    /** The jobs in a file, in the order in which their slots were first filled. */
+    CompletableFuture<List<Filed>> find(String file);
+
+    /** The entry, unless it is written or another holds the lease. */
+    CompletableFuture<Optional<StoredRecord>> claim(Address address, Lease lease);
+
+    /** Deletes the entry if the lease is still this holder's. The head stays until the file expires. */
+    CompletableFuture<?> complete(Address address, String holder);
+
+    /** The next few files with a pending job, in alphabetical order after the given one; empty after the last. */
+    CompletableFuture<List<String>> pending(String after);
+}

@@ -1,0 +1,112 @@
+package dev.dialtap.internal.store;
+
+import dev.dialtap.internal.metrics.FaultReporter;
+import dev.dialtap.internal.util.InFlightSet;
+import dev.dialtap.internal.util.Scheduler;
+import java.time.Duration;
+import java.time.Instant;
+import java.time.InstantSource;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.concurrent.BlockingQueue;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.LinkedBlockingQueue;
+import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.function.Supplier;
+
+/** Runs store operations that are safe to repeat, and repeats those that fail once the store is up again. */
+public final class RetryQueue {
+    private static final int MOST_WAITING = 50_000;
+    private static final int BATCH = 1_000;
+    private static final Duration PAUSE = Duration.ofMillis(250);
+
+    private final Store store;
+    private final Scheduler ticker;
+    private final InstantSource clock;
+    private final Duration giveUpAfter;
+    private final FaultReporter faults;
+    private final BlockingQueue<Attempt> waiting = new LinkedBlockingQueue<>(MOST_WAITING);
+    private final InFlightSet<CompletableFuture<?>> underway = new InFlightSet<>();
+    private final AtomicBoolean scheduled = new AtomicBoolean();
+    private volatile boolean closed;
+
+    private record Attempt(Supplier<CompletableFuture<?>> operation, Instant deadline) {}
+
+    public RetryQueue(Store store, Scheduler ticker, InstantSource clock, Duration giveUpAfter, FaultReporter faults) {
+        this.store = store;
+        this.ticker = ticker;
+        this.clock = clock;
+        this.giveUpAfter = giveUpAfter;
+        this.faults = faults;
+    }
+
+    public void start(Supplier<CompletableFuture<?>> operation) {
+        attempt(new Attempt(operation, clock.instant().plus(giveUpAfter)), () -> {});
+    }
+
+    /** Returns when the first attempt is over, whether or not it succeeded. */
+    public void startAndAwait(Supplier<CompletableFuture<?>> operation) {
+        CompletableFuture<Boolean> over = new CompletableFuture<>();
+        attempt(new Attempt(operation, clock.instant().plus(giveUpAfter)), () -> over.complete(true));
+        over.join();
+    }
+
+    /** Makes a flush wait for an operation that is not to be repeated. */
+    public <T> CompletableFuture<T> track(CompletableFuture<T> answer) {
+        underway.add(answer);
+        return answer.whenComplete((value, failure) -> underway.remove(answer));
+    }
+
+    /** Makes a last attempt at all that waits, and gives the store that long to answer. */
+    public void flush(Duration patience) {
+        closed = true;
+        repeat(MOST_WAITING);
+        underway.awaitNone(patience);
+    }
+
+    private void attempt(Attempt attempt, Runnable whenOver) {
+        CompletableFuture<?> answer;
+        try {
+            answer = attempt.operation().get();
+        } catch (RuntimeException e) {
+            // A bug, which repeating would not cure. The rest of a batch must still go out.
+            faults.report("writing to the usage store", e);
+            whenOver.run();
+            return;
+        }
+        Store.whenDone(track(answer), faults, done -> whenOver.run(), failure -> {
+            whenOver.run();
+            keep(attempt);
+        });
+    }
+
+    private void keep(Attempt attempt) {
+        if (!waiting.offer(attempt)) {
+            faults.warn(
+                    "retries",
+                    () -> "DialTap holds " + MOST_WAITING + " writes for the usage store and gives up on further ones");
+        }
+        schedule();
+    }
+
+    private void schedule() {
+        if (!closed && !waiting.isEmpty() && scheduled.compareAndSet(false, true)) {
+            ticker.after(PAUSE, () -> {
+                scheduled.set(false);
+                repeat(BATCH);
+                schedule();
+            });
+        }
+    }
+
+    private void repeat(int most) {
+        List<Attempt> batch = new ArrayList<>();
+        if (store.isPartlyUp()) {
+            waiting.drainTo(batch, most);
+        }
+        Instant now = clock.instant();
+        batch.stream()
+                .filter(attempt -> now.isBefore(attempt.deadline()))
+                .forEach(attempt -> attempt(attempt, () -> {}));
+    }
+}

@@ -1,0 +1,15 @@
+package dev.dialtap.internal.store;
+
+/**
+ * The bounds of all that accounting holds.
+ *
+ * @param treeSize the most calls below one root
+ * @param deferredEntries the most entries that wait for children at once
+ * @param deferredBodyBytes the most body bytes that deferred entries hold
+ * @param memoryStoreBytes the most bytes of call trees, and again of jobs, in the in-memory store
+ */
+public record StoreLimits(int treeSize, int deferredEntries, long deferredBodyBytes, long memoryStoreBytes) {
+    private static final long HEAP_SHARE = Runtime.getRuntime().maxMemory() / 20;
+
+    public static final StoreLimits STANDARD = new StoreLimits(10_000, 10_000, HEAP_SHARE, HEAP_SHARE);
+}

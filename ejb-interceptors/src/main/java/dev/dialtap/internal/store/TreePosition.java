@@ -1,0 +1,24 @@
+package dev.dialtap.internal.store;
+
+import dev.dialtap.internal.util.Ids;
+import java.util.List;
+
+/**
+ * Where a call stands in the store. The ids are random, so two roots with one trace id never meet.
+ *
+ * @param above the ancestors that it reports to through the store; those that enclose it in this process are not listed
+ */
+public record TreePosition(String tree, String call, List<String> above) {
+    public static TreePosition root() {
+        return new TreePosition(Ids.random(16), newCallId(), List.of());
+    }
+
+    public static String newCallId() {
+        return Ids.random(8);
+    }
+
+    /** The place of a call that this one encloses. */
+    public TreePosition nested() {
+        return new TreePosition(tree, newCallId(), above);
+    }
+}

@@ -1,0 +1,146 @@
+package dev.dialtap.internal.store.memory;
+
+import dev.dialtap.internal.store.JobStore;
+import dev.dialtap.internal.store.StoredRecord;
+import static java.util.Objects.requireNonNull;
+
+import java.time.Duration;
+import java.time.Instant;
+import java.time.InstantSource;
+import java.util.HashMap;
+import java.util.Iterator;
+import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.NavigableSet;
+import java.util.Optional;
+import java.util.Set;
+import java.util.TreeSet;
+import java.util.concurrent.CompletableFuture;
+import org.jspecify.annotations.Nullable;
+
+/** Jobs in memory. A pending job is never evicted; the heads of written ones make room, oldest first. */
+final class MemoryJobs implements JobStore {
+    // Roughly what the maps and hashes of one job take on the heap.
+    private static final int OVERHEAD = 512;
+
+    private final long mostBytes;
+    private final InstantSource clock;
+
+    // All guarded by this.
+    private final Map<String, Map<String, Job>> files = new HashMap<>();
+    private final NavigableSet<String> pendingFiles = new TreeSet<>();
+    private final Set<Address> written = new LinkedHashSet<>();
+    private long bytes;
+
+    private record Job(
+            StoredRecord head, @Nullable StoredRecord entry, @Nullable Lease lease, Instant expires) {
+        long size() {
+            return (long) OVERHEAD + head.size() + (entry == null ? 0 : entry.size());
+        }
+    }
+
+    MemoryJobs(long mostBytes, InstantSource clock) {
+        this.mostBytes = mostBytes;
+        this.clock = clock;
+    }
+
+    @Override
+    public synchronized CompletableFuture<Put> put(Address address, StoredRecord head, StoredRecord entry, Duration ttl) {
+        Job job = new Job(head, entry, null, clock.instant().plus(ttl));
+        Job known = get(address);
+        if (known != null && known.entry() != null) {
+            return CompletableFuture.completedFuture(Put.DUPLICATE);
+        }
+        // Bodies may fill only half, so that there is room for jobs without them.
+        long room = entry.size() > 8 * OVERHEAD ? mostBytes / 2 : mostBytes;
+        evictWritten(job.size() > room ? mostBytes : room - job.size());
+        if (bytes + job.size() > room
+                || (get(address) == null && slots(address.file()).size() >= MOST_SLOTS)) {
+            return CompletableFuture.completedFuture(Put.FULL);
+        }
+        set(address, job);
+        written.remove(address);
+        pendingFiles.add(address.file());
+        return CompletableFuture.completedFuture(Put.STORED);
+    }
+
+    @Override
+    public synchronized CompletableFuture<List<Filed>> find(String file) {
+        return CompletableFuture.completedFuture(slots(file).entrySet().stream()
+                .filter(slot -> !isExpired(slot.getValue()))
+                .map(slot -> new Filed(
+                        new Address(file, slot.getKey()),
+                        slot.getValue().head(),
+                        slot.getValue().entry() != null))
+                .toList());
+    }
+
+    @Override
+    public synchronized CompletableFuture<Optional<StoredRecord>> claim(Address address, Lease lease) {
+        Job job = get(address);
+        if (job == null || job.entry() == null || isHeldAgainst(job.lease(), lease)) {
+            return CompletableFuture.completedFuture(Optional.empty());
+        }
+        set(address, new Job(job.head(), job.entry(), lease, job.expires()));
+        return CompletableFuture.completedFuture(Optional.of(job.entry()));
+    }
+
+    @Override
+    public synchronized CompletableFuture<?> complete(Address address, String holder) {
+        Job job = get(address);
+        if (job != null && job.lease() != null && job.lease().holder().equals(holder)) {
+            set(address, new Job(job.head(), null, null, job.expires()));
+            written.add(address);
+            if (slots(address.file()).values().stream().allMatch(other -> other.entry() == null)) {
+                pendingFiles.remove(address.file());
+            }
+        }
+        return CompletableFuture.completedFuture(true);
+    }
+
+    @Override
+    public synchronized CompletableFuture<List<String>> pending(String after) {
+        return CompletableFuture.completedFuture(
+                pendingFiles.tailSet(after, false).stream().limit(PAGE).toList());
+    }
+
+    private static boolean isHeldAgainst(@Nullable Lease held, Lease wanted) {
+        return held != null
+                && !held.holder().equals(wanted.holder())
+                && wanted.from().isBefore(held.until());
+    }
+
+    private void evictWritten(long downToBytes) {
+        for (Iterator<Address> oldest = written.iterator(); oldest.hasNext(); ) {
+            Address address = oldest.next();
+            Job job = requireNonNull(get(address));
+            if (bytes <= downToBytes && !isExpired(job)) {
+                return;
+            }
+            oldest.remove();
+            bytes -= job.size();
+            slots(address.file()).remove(address.slot());
+            files.remove(address.file(), Map.of());
+        }
+    }
+
+    private boolean isExpired(Job job) {
+        return job.entry() == null && !clock.instant().isBefore(job.expires());
+    }
+
+    private void set(Address address, Job job) {
+        Job before = files.computeIfAbsent(address.file(), file -> new LinkedHashMap<>())
+                .put(address.slot(), job);
+        bytes += job.size() - (before == null ? 0 : before.size());
+    }
+
+    private @Nullable Job get(Address address) {
+        return slots(address.file()).get(address.slot());
+    }
+
+    private Map<String, Job> slots(String file) {
+        return files.getOrDefault(file, Map.of());
+    }
+}

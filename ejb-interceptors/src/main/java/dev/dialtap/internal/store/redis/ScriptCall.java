@@ -1,0 +1,61 @@
+package dev.dialtap.internal.store.redis;
+
+import dev.dialtap.internal.store.StoredRecord;
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNull;
+
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.UncheckedIOException;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.stream.Stream;
+
+/** One run of a Lua script. Every script answers with a list of strings. */
+final class ScriptCall {
+    private final StoredRecord script;
+    private final List<byte[]> keys;
+    private final List<byte[]> arguments = new ArrayList<>();
+
+    ScriptCall(StoredRecord script, String... keys) {
+        this.script = script;
+        this.keys = Stream.of(keys).map(key -> key.getBytes(UTF_8)).toList();
+    }
+
+    static StoredRecord load(String resource) {
+        try (InputStream in = requireNonNull(ScriptCall.class.getResourceAsStream(resource), resource)) {
+            return new StoredRecord(in.readAllBytes());
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
+    }
+
+    static String text(StoredRecord answer) {
+        return new String(answer.array(), UTF_8);
+    }
+
+    ScriptCall with(StoredRecord argument) {
+        arguments.add(argument.array());
+        return this;
+    }
+
+    ScriptCall with(String argument) {
+        return with(new StoredRecord(argument.getBytes(UTF_8)));
+    }
+
+    ScriptCall with(long argument) {
+        return with(Long.toString(argument));
+    }
+
+    byte[] script() {
+        return script.array();
+    }
+
+    byte[][] keys() {
+        return keys.toArray(byte[][]::new);
+    }
+
+    byte[][] arguments() {
+        return arguments.toArray(byte[][]::new);
+    }
+}

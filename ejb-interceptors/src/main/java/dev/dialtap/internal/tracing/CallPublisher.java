@@ -1,0 +1,78 @@
+package dev.dialtap.internal.tracing;
+
+import dev.dialtap.internal.record.CallRecord;
+import dev.dialtap.internal.record.CallResult;
+import dev.dialtap.internal.record.Outcome;
+import dev.dialtap.internal.record.Question;
+import io.opentelemetry.api.common.Attributes;
+import io.opentelemetry.api.logs.Logger;
+import io.opentelemetry.api.logs.Severity;
+import io.opentelemetry.api.trace.StatusCode;
+import io.opentelemetry.context.Context;
+import java.util.Locale;
+import org.jspecify.annotations.Nullable;
+
+/** Puts a finished call on its span, in one log record and in the histograms. */
+final class CallPublisher {
+    private final boolean attributesOn;
+    private final Logger records;
+    private final @Nullable GenAiMetrics metrics;
+
+    CallPublisher(boolean attributesOn, Logger records, @Nullable GenAiMetrics metrics) {
+        this.attributesOn = attributesOn;
+        this.records = records;
+        this.metrics = metrics;
+    }
+
+    void describe(TelemetrySpan span, Question question) {
+        if (attributesOn && RecentAttributes.isWanted()) {
+            RecentAttributes.put(
+                    span.span().getSpanContext().getSpanId(),
+                    CallAttributes.soFar(question, span.incomingTraceparent()));
+        }
+    }
+
+    void jobEnded(CallRecord job) {
+        if (metrics != null) {
+            metrics.recordJob(job);
+        }
+    }
+
+    void publish(TelemetrySpan span, CallResult result) {
+        boolean modelCall = CallAttributes.isModelCall(result);
+        if (modelCall && metrics != null) {
+            metrics.record(result);
+        }
+        if (!attributesOn) {
+            return;
+        }
+        CallRecord.Response response = result.entry().response();
+        boolean failed = response.outcome().status() == Outcome.Status.FAILED;
+        // On a REST endpoint that is no LLM API, the outcome is left to the container.
+        boolean withOutcome = modelCall || span.origin() == TelemetrySpan.Origin.BEAN;
+        Attributes attributes = CallAttributes.of(result, span.incomingTraceparent(), withOutcome);
+        span.span().setAllAttributes(attributes);
+        if (span.span() instanceof HeldSpan held) {
+            held.keepErrorType(attributes.get(TelemetryNames.ERROR_TYPE));
+        }
+        // A 4xx is the client's error, which leaves a server span's status unset.
+        if (withOutcome && failed && response.status() / 100 != 4) {
+            span.span().setStatus(StatusCode.ERROR);
+        }
+        if (RecentAttributes.isWanted()) {
+            RecentAttributes.put(span.span().getSpanContext().getSpanId(), attributes);
+        }
+        if (modelCall) {
+            Severity severity = failed ? Severity.WARN : Severity.INFO;
+            records.logRecordBuilder()
+                    .setContext(Context.root().with(span.span()))
+                    .setTimestamp(
+                            result.entry().request().time().plus(result.timing().total()))
+                    .setSeverity(severity)
+                    .setSeverityText(severity.name())
+                    .setBody("LLM call " + response.outcome().status().name().toLowerCase(Locale.ROOT))
+                    .setAllAttributes(attributes)
+                    .emit();
+        }
+    }
+}

@@ -1,0 +1,122 @@
+package dev.dialtap.internal.tracing;
+
+import dev.dialtap.internal.protocol.Route;
+import dev.dialtap.internal.record.CallRecord;
+import dev.dialtap.internal.record.CallResult;
+import dev.dialtap.internal.record.Outcome;
+import dev.dialtap.api.LlmApi;
+import dev.dialtap.api.Usage;
+import io.opentelemetry.api.common.Attributes;
+import io.opentelemetry.api.common.AttributesBuilder;
+import io.opentelemetry.api.metrics.DoubleHistogram;
+import io.opentelemetry.api.metrics.LongHistogram;
+import io.opentelemetry.api.metrics.Meter;
+import java.time.Duration;
+import java.util.List;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** The four GenAI histograms, with the standard's units and buckets. */
+final class GenAiMetrics {
+    private static final List<Double> DURATION_BUCKETS =
+            Stream.iterate(0.01, bound -> bound * 2).limit(14).toList();
+    private static final List<Double> FIRST_TOKEN_BUCKETS =
+            List.of(0.001, 0.005, 0.01, 0.02, 0.04, 0.06, 0.08, 0.1, 0.25, 0.5, 0.75, 1.0, 2.5, 5.0, 7.5, 10.0);
+    private static final List<Double> PER_TOKEN_BUCKETS =
+            List.of(0.01, 0.025, 0.05, 0.075, 0.1, 0.15, 0.2, 0.3, 0.4, 0.5, 0.75, 1.0, 2.5);
+    private static final List<Long> TOKEN_BUCKETS =
+            Stream.iterate(1L, bound -> bound * 4).limit(14).toList();
+
+    private static final Route JOB = new Route(LlmApi.OPENAI_RESPONSES, Route.Kind.GENERATE, null, false);
+
+    private final BoundedLabel models = new BoundedLabel(200);
+    private final BoundedLabel errorTypes = new BoundedLabel(50);
+    private final DoubleHistogram duration;
+    private final DoubleHistogram firstToken;
+    private final DoubleHistogram perToken;
+    private final LongHistogram tokens;
+
+    GenAiMetrics(Meter meter) {
+        duration = seconds(meter, TelemetryNames.REQUEST_DURATION, "Time from arrival to the last byte", DURATION_BUCKETS);
+        firstToken = seconds(meter, TelemetryNames.TIME_TO_FIRST_TOKEN, "Time to a stream's first output", FIRST_TOKEN_BUCKETS);
+        perToken =
+                seconds(meter, TelemetryNames.TIME_PER_OUTPUT_TOKEN, "Time for each token after the first", PER_TOKEN_BUCKETS);
+        tokens = meter.histogramBuilder(TelemetryNames.TOKEN_USAGE)
+                .setDescription("Tokens of one call")
+                .setUnit("{token}")
+                .ofLongs()
+                .setExplicitBucketBoundariesAdvice(TOKEN_BUCKETS)
+                .build();
+    }
+
+    void record(CallResult result) {
+        Outcome outcome = result.entry().response().outcome();
+        String errorType = outcome.errorType();
+        Usage usage = result.entry().charges().usage();
+        String model = result.request().model() != null
+                ? result.request().model()
+                : result.entry().deployment();
+        Attributes labels = labels(result.route(), model, errorType == null);
+        duration.record(
+                seconds(result.timing().total()),
+                errorType == null
+                        ? labels
+                        : labels.toBuilder()
+                                .put(TelemetryNames.ERROR_TYPE, errorTypes.of(errorType, true))
+                                .build());
+        // A job's tokens are recorded when it ends, and what it reports before that is part of them.
+        if (result.backgroundJobId() == null) {
+            recordTokens(usage, labels);
+        }
+        Duration first = result.timing().firstToken();
+        if (errorType != null || first == null) {
+            return;
+        }
+        firstToken.record(seconds(first), labels);
+        Long output = usage == null ? null : usage.completionTokens();
+        if (output != null && output > 1) {
+            perToken.record(seconds(result.timing().total().minus(first)) / (output - 1), labels);
+        }
+    }
+
+    void recordJob(CallRecord job) {
+        boolean succeeded = job.response().outcome().errorType() == null;
+        recordTokens(job.charges().usage(), labels(JOB, job.deployment(), succeeded));
+    }
+
+    static double seconds(Duration duration) {
+        return duration.toNanos() / 1e9;
+    }
+
+    /** A model's name becomes a label only once a call to it has succeeded. */
+    private Attributes labels(@Nullable Route route, @Nullable String model, boolean succeeded) {
+        AttributesBuilder labels = Attributes.builder()
+                .put(TelemetryNames.OPERATION, route == null ? TelemetryNames.OTHER : CallAttributes.operation(route))
+                .put(TelemetryNames.PROVIDER_NAME, TelemetryNames.PROVIDER);
+        if (model != null) {
+            labels.put(TelemetryNames.REQUEST_MODEL, models.of(model, succeeded));
+        }
+        return labels.build();
+    }
+
+    private void recordTokens(@Nullable Usage usage, Attributes labels) {
+        if (usage != null) {
+            recordTokens(usage.promptTokens(), "input", labels);
+            recordTokens(usage.completionTokens(), "output", labels);
+        }
+    }
+
+    private void recordTokens(@Nullable Long count, String type, Attributes labels) {
+        if (count != null) {
+            tokens.record(count, labels.toBuilder().put(TelemetryNames.TOKEN_TYPE, type).build());
+        }
+    }
+
+    private static DoubleHistogram seconds(Meter meter, String name, String description, List<Double> buckets) {
+        return meter.histogramBuilder(name)
+                .setDescription(description)
+                .setUnit("s")
+                .setExplicitBucketBoundariesAdvice(buckets)
+                .build();
+    }
+}

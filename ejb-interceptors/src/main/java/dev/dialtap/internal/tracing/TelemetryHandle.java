@@ -1,0 +1,16 @@
+package dev.dialtap.internal.tracing;
+
+import dev.dialtap.internal.settings.TracingSettings;
+import dev.dialtap.internal.span.SpanFactory;
+/** {@link Telemetry} as seen by code that may have no OpenTelemetry class to link against. */
+public interface TelemetryHandle extends AutoCloseable {
+    SpanFactory tracer(TracingSettings settings);
+
+    boolean isSdkOn();
+
+    /** False on mpTelemetry-1.1, which exports only spans. */
+    boolean hasMetricsAndLogs();
+
+    @Override
+    void close();
+}

@@ -1,0 +1,76 @@
+package dev.dialtap.internal.tracing;
+
+import dev.dialtap.internal.record.CallResult;
+import dev.dialtap.internal.record.Question;
+import dev.dialtap.internal.span.CallSpan;
+import dev.dialtap.internal.span.ServerRequest;
+import io.opentelemetry.api.trace.Span;
+import io.opentelemetry.api.trace.SpanContext;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A call's OpenTelemetry span.
+ *
+ *
+ */
+record TelemetrySpan(Span span, Origin origin, @Nullable String incomingTraceparent, CallPublisher publisher)
+        implements CallSpan {
+    enum Origin {
+        /** The container's server span. */
+        CONTAINER,
+        /** A server span that the module started, since the container had none. */
+        FILTER,
+        BEAN
+    }
+
+    @Override
+    public Ids ids() {
+        SpanContext context = span.getSpanContext();
+        return new Ids(
+                context.getTraceId(),
+                context.getSpanId(),
+                context.getTraceFlags().asHex());
+    }
+
+    @Override
+    @SuppressWarnings("MustBeClosedChecker") // The caller closes it, through the returned scope.
+    public Scope activate() {
+        io.opentelemetry.context.Scope scope = span.makeCurrent();
+        return scope::close;
+    }
+
+    @Override
+    public void describe(Question question) {
+        publisher.describe(this, question);
+    }
+
+    @Override
+    public void publish(CallResult result) {
+        if (origin == Origin.FILTER) {
+            span.setAttribute(
+                    TelemetryNames.HTTP_STATUS, (long) result.entry().response().status());
+        }
+        publisher.publish(this, result);
+    }
+
+    @Override
+    public void holdOpen(ServerRequest.Attributes request) {
+        if (span instanceof HeldSpan held) {
+            held.hold(request);
+        }
+    }
+
+    @Override
+    public void release() {
+        if (span instanceof HeldSpan held) {
+            held.release();
+        } else {
+            span.end();
+        }
+    }
+
+    @Override
+    public void end() {
+        span.end();
+    }
+}

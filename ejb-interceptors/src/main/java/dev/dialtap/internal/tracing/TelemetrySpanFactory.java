@@ -1,0 +1,96 @@
+package dev.dialtap.internal.tracing;
+
+import dev.dialtap.internal.record.CallRecord;
+import dev.dialtap.internal.span.CallSpan;
+import dev.dialtap.internal.span.ServerRequest;
+import dev.dialtap.internal.span.SpanFactory;
+import io.opentelemetry.api.trace.Span;
+import io.opentelemetry.api.trace.SpanKind;
+import io.opentelemetry.api.trace.propagation.W3CTraceContextPropagator;
+import io.opentelemetry.context.Context;
+import io.opentelemetry.context.propagation.TextMapGetter;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** Gives calls their OpenTelemetry spans. With no SDK behind the API, a call gets none and costs nothing here. */
+final class TelemetrySpanFactory implements SpanFactory {
+    private static final TextMapGetter<ServerRequest> TRACEPARENT = new TextMapGetter<>() {
+        @Override
+        public Iterable<String> keys(ServerRequest request) {
+            return List.of("traceparent");
+        }
+
+        @Override
+        public @Nullable String get(@Nullable ServerRequest request, String name) {
+            return request != null && name.equals("traceparent") ? request.traceparent() : null;
+        }
+    };
+
+    private final io.opentelemetry.api.trace.Tracer tracer;
+    private final CallPublisher publisher;
+    private volatile boolean containerMarksRequests;
+
+    TelemetrySpanFactory(io.opentelemetry.api.trace.Tracer tracer, CallPublisher publisher) {
+        this.tracer = tracer;
+        this.publisher = publisher;
+    }
+
+    @Override
+    public CallSpan serverSpan(ServerRequest request, ServerRequest.Attributes attributes) {
+        Span span = Span.current();
+        if (!span.getSpanContext().isValid()) {
+            return CallSpan.NONE;
+        }
+        // After an IOException Liberty leaves a request's span on the thread, and starts none for later requests there.
+        if (HeldSpan.isStartedFor(attributes)) {
+            containerMarksRequests = true;
+        } else if (containerMarksRequests) {
+            return CallSpan.NONE;
+        }
+        if (request.path().contains("***")) {
+            span.setAttribute(TelemetryNames.URL_PATH, request.path());
+        }
+        if (request.query() != null) {
+            span.setAttribute(TelemetryNames.URL_QUERY, request.query());
+        }
+        return new TelemetrySpan(new HeldSpan(span), TelemetrySpan.Origin.CONTAINER, request.traceparent(), publisher);
+    }
+
+    @Override
+    public CallSpan startServerSpan(ServerRequest request) {
+        Context parent = W3CTraceContextPropagator.getInstance().extract(Context.root(), request, TRACEPARENT);
+        Span span = tracer.spanBuilder(request.method())
+                .setParent(parent)
+                .setSpanKind(SpanKind.SERVER)
+                .setStartTimestamp(request.arrivedAt())
+                .setAttribute(TelemetryNames.HTTP_METHOD, request.method())
+                .setAttribute(TelemetryNames.URL_PATH, request.path())
+                .startSpan();
+        return isNew(span, parent)
+                ? new TelemetrySpan(span, TelemetrySpan.Origin.FILTER, request.traceparent(), publisher)
+                : CallSpan.NONE;
+    }
+
+    @Override
+    public CallSpan startSpan(String name, CallSpan enclosing) {
+        Context parent = Context.current();
+        if (!Span.fromContext(parent).getSpanContext().isValid() && enclosing instanceof TelemetrySpan outer) {
+            parent = parent.with(outer.span());
+        }
+        Span span = tracer.spanBuilder(name).setParent(parent).startSpan();
+        return isNew(span, parent)
+                ? new TelemetrySpan(span, TelemetrySpan.Origin.BEAN, null, publisher)
+                : CallSpan.NONE;
+    }
+
+    @Override
+    public void jobEnded(CallRecord job) {
+        publisher.jobEnded(job);
+    }
+
+    /** Without an SDK the API hands the parent's ids back, and two entries must not share them. */
+    private static boolean isNew(Span span, Context parent) {
+        return span.getSpanContext().isValid()
+                && !span.getSpanContext().equals(Span.fromContext(parent).getSpanContext());
+    }
+}

@@ -1,0 +1,110 @@
+package dev.dialtap.internal.tree;
+
+import dev.dialtap.internal.metrics.FaultReporter;
+import dev.dialtap.internal.record.ParentContext;
+import dev.dialtap.internal.store.CallKey;
+import dev.dialtap.internal.store.RetryQueue;
+import dev.dialtap.internal.store.Store;
+import dev.dialtap.internal.store.StoredRecord;
+import dev.dialtap.internal.store.TreePosition;
+import dev.dialtap.internal.store.TreeStore;
+import dev.dialtap.internal.store.UnreadableRecordException;
+import dev.dialtap.api.NestingLimitException;
+import dev.dialtap.api.StoreUnavailableException;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.concurrent.CompletableFuture;
+import java.util.stream.Stream;
+
+/** The per-trace usage records, in the terms of a call rather than in bytes. */
+public final class CallTrees {
+    private final TreeStore store;
+    private final RetryQueue retries;
+    private final Duration ttl;
+    private final int mostCalls;
+    private final FaultReporter faults;
+
+    /** A call that was let in by a key. */
+    record Joined(CallKey key, TreePosition place, ParentContext ancestry) {}
+
+    public CallTrees(TreeStore store, RetryQueue retries, Duration ttl, int mostCalls, FaultReporter faults) {
+        this.faults = faults;
+        this.store = store;
+        this.retries = retries;
+        this.ttl = ttl;
+        this.mostCalls = mostCalls;
+    }
+
+    /** Makes a key live. The line holds the issuer and the calls that enclose it. */
+    CompletableFuture<?> issue(CallKey key, TreePosition issuer, List<Subtotal> line, ParentContext ancestry) {
+        line.forEach(Subtotal::share);
+        List<Subtotal> fresh = line.stream().filter(Subtotal::needsRegistering).toList();
+        List<String> ancestors = Stream.concat(
+                        issuer.above().stream(), line.stream().map(Subtotal::call))
+                .toList();
+        TreeStore.Invitation invitation = new TreeStore.Invitation(ancestors, TreeRecords.write(ancestry));
+        return store.issue(key, invitation, fresh.stream().map(Subtotal::call).toList(), ttl)
+                .thenRun(() -> fresh.forEach(Subtotal::registered));
+    }
+
+    /** Waits for the store's answer. Empty if the key is not live. */
+    Optional<Joined> join(CallKey key, String call) {
+        TreeStore.Admission admission = Store.await(store.join(key, call, ttl));
+        if (admission == TreeStore.Refusal.TREE_FULL) {
+            throw new NestingLimitException(
+                    "The call tree already has " + mostCalls + " calls below its root, which is the limit");
+        }
+        if (!(admission instanceof TreeStore.Invitation invitation)) {
+            return Optional.empty();
+        }
+        TreePosition place = new TreePosition(key.tree(), call, invitation.ancestors());
+        try {
+            return Optional.of(new Joined(key, place, TreeRecords.readAncestry(invitation.ancestry())));
+        } catch (UnreadableRecordException e) {
+            end(place, Rollup.NONE, false);
+            throw new StoreUnavailableException("The key's record cannot be read", e);
+        }
+    }
+
+    /** Tells the ancestors in the store, if there are any, to wait for a call that began in this process. */
+    void enter(TreePosition place, Runnable ifUntold) {
+        if (!place.above().isEmpty()) {
+            Store.whenDone(store.enter(place, ttl), faults, entered -> {}, failure -> ifUntold.run());
+        }
+    }
+
+    /** Reports to the ancestors in the store and ends the call's key. It costs nothing where there is neither. */
+    void end(TreePosition place, Rollup report, boolean mayHaveKey) {
+        if (mayHaveKey || !place.above().isEmpty()) {
+            StoredRecord record = report.equals(Rollup.NONE) ? StoredRecord.EMPTY : TreeRecords.write(report);
+            retries.start(() -> store.end(place, record, ttl));
+        }
+    }
+
+    /** The reports of a call's descendants; empty while some are open, unless the wait is over. */
+    CompletableFuture<Optional<List<Rollup>>> collect(TreePosition place, boolean waitIsOver) {
+        return store.collect(place, waitIsOver).thenApply(found -> found.map(CallTrees::read));
+    }
+
+    void leave(TreePosition place) {
+        retries.start(() -> store.leave(place));
+    }
+
+    public void keep(TreePosition place, Duration atLeast) {
+        retries.start(() -> store.keep(place, atLeast));
+    }
+
+    private static List<Rollup> read(TreeStore.Reports found) {
+        List<Rollup> reports = new ArrayList<>(List.of(found.complete() ? Rollup.NONE : Rollup.SHORT));
+        for (StoredRecord record : found.records()) {
+            try {
+                reports.add(TreeRecords.readRollup(record));
+            } catch (UnreadableRecordException e) {
+                reports.add(Rollup.SHORT);
+            }
+        }
+        return reports;
+    }
+}

@@ -1,0 +1,160 @@
+package dev.dialtap.internal.tree;
+
+import dev.dialtap.internal.body.Bodies;
+import dev.dialtap.internal.metrics.FaultReporter;
+import dev.dialtap.internal.metrics.Metric;
+import dev.dialtap.internal.metrics.MetricId;
+import dev.dialtap.internal.metrics.Metrics;
+import dev.dialtap.internal.record.CallRecord;
+import dev.dialtap.internal.store.Store;
+import dev.dialtap.internal.store.StoreLimits;
+import dev.dialtap.internal.util.InFlightSet;
+import java.time.Duration;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.Executor;
+import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.concurrent.atomic.AtomicLong;
+import java.util.function.Consumer;
+
+/** The entries that a web module holds back. Each leaves exactly once: to the log, or to the store as a job. */
+public final class DeferredEntries {
+    private final Consumer<CallRecord> log;
+    private final Executor executor;
+    private final StoreLimits limits;
+    private final FaultReporter faults;
+    private final Metric gauge;
+    private final Metric dropped;
+    private final InFlightSet<Held> all = new InFlightSet<>();
+    private final AtomicLong bodyBytes = new AtomicLong();
+    private volatile boolean hurried;
+
+    public DeferredEntries(Consumer<CallRecord> log, Executor executor, StoreLimits limits, Metrics meters, FaultReporter faults) {
+        this.log = log;
+        this.executor = executor;
+        this.limits = limits;
+        this.faults = faults;
+        gauge = meters.get(MetricId.DEFERRED);
+        dropped = meters.get(MetricId.DROPPED);
+    }
+
+    /** Writes an entry that need not be held after all. */
+    void skip(CallRecord entry) {
+        log.accept(entry);
+    }
+
+    /** Holds an entry. Past the limit of bytes its bodies go, because an exact bill matters more. */
+    public Held hold(CallRecord entry, Runnable afterWrite) {
+        long size = entry.bodies().size();
+        long before = bodyBytes.getAndAdd(size);
+        boolean fits = size == 0 || before < limits.deferredBodyBytes();
+        if (!fits) {
+            bodyBytes.addAndGet(-size);
+        }
+        Held held = new Held(
+                fits ? entry : entry.withBodies(Bodies.Omitted.BUDGET),
+                all.size() < limits.deferredEntries(),
+                afterWrite);
+        gauge.add(1);
+        all.add(held);
+        return held;
+    }
+
+    /** Ends all waiting, gives the store that long for its last answers, and writes what is left as it stands. */
+    public void close(Duration patience) {
+        hurried = true;
+        all.awaitNone(patience).forEach(Held::writeNow);
+    }
+
+    /** One entry that is held back. */
+    public final class Held {
+        private final long size;
+        private final boolean hasRoom;
+        private final Runnable afterWrite;
+        private final AtomicBoolean gone = new AtomicBoolean();
+        private volatile CallRecord entry;
+        private volatile boolean whole;
+
+        private Held(CallRecord entry, boolean hasRoom, Runnable afterWrite) {
+            this.entry = entry;
+            this.hasRoom = hasRoom;
+            this.afterWrite = afterWrite;
+            size = entry.bodies().size();
+        }
+
+        public CallRecord entry() {
+            return entry;
+        }
+
+        public void replace(CallRecord changed) {
+            entry = changed;
+        }
+
+        /** If not, the entry is held for one more store operation at most. */
+        boolean mayWait() {
+            return hasRoom && !hurried;
+        }
+
+        /** Writes on the executor: the log and its sinks belong to the application, not to a timer or I/O thread. */
+        void write(CallRecord finished) {
+            entry = finished;
+            whole = true;
+            submit();
+        }
+
+        /** Runs a step on the entry's way out. If it throws, nothing else would write the entry, so it goes as it stands. */
+        public void guard(Runnable step) {
+            try {
+                step.run();
+            } catch (RuntimeException | Error e) {
+                faults.report("finishing a deferred entry", e);
+                submit();
+            }
+        }
+
+        /** {@link Store#whenDone} with both handlers under {@link #guard}. */
+        public <T> void whenDone(CompletableFuture<T> answer, Consumer<T> onAnswer, Consumer<Throwable> onFailure) {
+            Store.whenDone(
+                    answer,
+                    faults,
+                    value -> guard(() -> onAnswer.accept(value)),
+                    failure -> guard(() -> onFailure.accept(failure)));
+        }
+
+        private void submit() {
+            try {
+                executor.execute(this::writeNow);
+            } catch (RuntimeException rejected) {
+                writeNow();
+            }
+        }
+
+        /** Lets go of an entry that the store has taken over, and counts it there. */
+        public void handOver(Metric stored) {
+            if (gone.compareAndSet(false, true)) {
+                stored.add(1);
+                release();
+            }
+        }
+
+        private void writeNow() {
+            if (!gone.compareAndSet(false, true)) {
+                return;
+            }
+            try {
+                log.accept(whole ? entry : Rollup.SHORT.addTo(entry));
+                faults.guard("marking a background job as written", afterWrite);
+            } catch (RuntimeException e) {
+                dropped.add(1);
+                faults.report("passing on a deferred entry", e);
+            } finally {
+                release();
+            }
+        }
+
+        private void release() {
+            bodyBytes.addAndGet(-size);
+            gauge.add(-1);
+            all.remove(this);
+        }
+    }
+}

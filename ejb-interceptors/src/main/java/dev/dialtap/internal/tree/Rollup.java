@@ -1,0 +1,59 @@
+package dev.dialtap.internal.tree;
+
+import dev.dialtap.internal.record.Charges.ModelUsage;
+import dev.dialtap.internal.pricing.Pricing;
+import dev.dialtap.internal.record.CallRecord;
+import dev.dialtap.internal.record.Charges;
+import static java.util.Objects.requireNonNullElse;
+
+import dev.dialtap.api.Usage;
+import java.math.BigDecimal;
+import java.util.List;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What some calls add to an ancestor's entry.
+ *
+ * @param price null if none of them is priced
+ * @param partial whether something may be missing
+ */
+public record Rollup(@Nullable BigDecimal price, List<ModelUsage> usages, boolean partial) {
+    static final Rollup NONE = new Rollup(null, List.of(), false);
+    public static final Rollup SHORT = new Rollup(null, List.of(), true);
+
+    /** A call's own share. Its descendants report for themselves, which is why nothing is counted twice. */
+    static Rollup ownShareOf(CallRecord entry) {
+        Charges charges = entry.charges();
+        Usage usage = charges.usage();
+        List<ModelUsage> usages =
+                usage == null ? List.of() : List.of(new ModelUsage(requireNonNullElse(entry.deployment(), ""), usage));
+        return new Rollup(charges.ownPrice(), usages, charges.partial());
+    }
+
+    static @Nullable BigDecimal sum(@Nullable BigDecimal first, @Nullable BigDecimal second) {
+        if (first == null) {
+            return second;
+        }
+        return second == null ? first : Pricing.tidy(first.add(second));
+    }
+
+    Rollup plus(Rollup other) {
+        return new Rollup(
+                sum(price, other.price),
+                Stream.concat(usages.stream(), other.usages.stream()).toList(),
+                partial || other.partial);
+    }
+
+    /** The entry with these calls as its descendants. */
+    public CallRecord addTo(CallRecord entry) {
+        Charges own = entry.charges();
+        return entry.withCharges(new Charges(
+                own.usage(),
+                own.ownPrice(),
+                sum(own.ownPrice(), price),
+                usages,
+                partial || own.partial(),
+                own.faults()));
+    }
+}

@@ -1,0 +1,89 @@
+package dev.dialtap.internal.tree;
+
+import dev.dialtap.internal.record.Charges.ModelUsage;
+import java.math.BigDecimal;
+import java.util.ArrayList;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** What the descendants of one call have reported to it so far. Any thread may use it. */
+final class Subtotal {
+    private final String call;
+    private final int mostUsages;
+
+    // All guarded by this.
+    private final List<ModelUsage> usages = new ArrayList<>();
+    private @Nullable BigDecimal price;
+    private int open;
+    private boolean partial;
+    private boolean shared;
+    private boolean registered;
+    private boolean closed;
+
+    Subtotal(String call, int mostUsages) {
+        this.call = call;
+        this.mostUsages = mostUsages;
+    }
+
+    String call() {
+        return call;
+    }
+
+    /** A descendant has begun in this process. */
+    synchronized void opened() {
+        open++;
+    }
+
+    synchronized void ended(Rollup report) {
+        open--;
+        add(report);
+    }
+
+    /** Past the limit the price stays exact, and only the list is cut. */
+    synchronized void add(Rollup report) {
+        if (closed) {
+            return;
+        }
+        price = Rollup.sum(price, report.price());
+        int taken = Math.min(report.usages().size(), mostUsages - usages.size());
+        usages.addAll(report.usages().subList(0, taken));
+        partial |= report.partial() || taken < report.usages().size();
+    }
+
+    synchronized boolean hasOpen() {
+        return open > 0;
+    }
+
+    /** From now on descendants may also report through the store. */
+    synchronized void share() {
+        shared = true;
+    }
+
+    synchronized boolean isShared() {
+        return shared;
+    }
+
+    /** The store has confirmed that it collects reports for this call. */
+    synchronized void registered() {
+        registered = true;
+    }
+
+    synchronized boolean isRegistered() {
+        return registered;
+    }
+
+    /** A call registers only once, so that it notices if the store loses its record. */
+    synchronized boolean needsRegistering() {
+        return !registered && !closed;
+    }
+
+    synchronized Rollup soFar() {
+        return new Rollup(price, List.copyOf(usages), partial || open > 0);
+    }
+
+    /** The final sum. Later reports are ignored. */
+    synchronized Rollup close() {
+        closed = true;
+        return soFar();
+    }
+}

@@ -1,0 +1,19 @@
+package dev.dialtap.internal.util;
+
+import java.net.URL;
+
+/** Tells the server's classes from copies that an application brings, behind which there is no feature. */
+public final class ServerClasses {
+    private ServerClasses() {}
+
+    /** Whether the module sees a top-level class of that name, and it comes from one of the server's OSGi bundles. */
+    public static boolean provides(String className) {
+        try {
+            Class<?> type = Class.forName(className, false, ServerClasses.class.getClassLoader());
+            URL file = type.getResource(type.getSimpleName() + ".class");
+            return file != null && file.getProtocol().startsWith("bundle");
+        } catch (ClassNotFoundException | LinkageError e) {
+            return false;
+        }
+    }
+}

@@ -1,0 +1,22 @@
+package dev.dialtap.internal.web;
+
+import dev.dialtap.internal.runtime.ServerFeature;
+import jakarta.ws.rs.RuntimeType;
+import jakarta.ws.rs.core.Feature;
+import jakarta.ws.rs.core.FeatureContext;
+
+/** Registers the Jakarta REST providers. It is found as a service, since a web module does not scan its EAR's jars. */
+public final class AnalyticsFeature implements Feature {
+    @Override
+    public boolean configure(FeatureContext context) {
+        if (context.getConfiguration().getRuntimeType() != RuntimeType.SERVER
+                || ServerFeature.complaint().isPresent()) {
+            return false;
+        }
+        context.register(new RestEntryFilter(), 1);
+        context.register(new BindingFeature());
+        context.register(new CallerFilter(), Integer.MAX_VALUE);
+        context.register(new EntityFailureInterceptor(), 1);
+        return true;
+    }
+}

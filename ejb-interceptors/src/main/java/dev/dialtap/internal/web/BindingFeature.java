@@ -1,0 +1,31 @@
+package dev.dialtap.internal.web;
+
+import dev.dialtap.internal.call.Call;
+import dev.dialtap.internal.runtime.Bindings;
+import jakarta.ws.rs.container.ContainerRequestContext;
+import jakarta.ws.rs.container.ContainerRequestFilter;
+import jakarta.ws.rs.container.DynamicFeature;
+import jakarta.ws.rs.container.ResourceInfo;
+import jakarta.ws.rs.core.FeatureContext;
+
+/** Tells a call what its resource method's binding says. The interceptor would be too late: the body is read before it. */
+public final class BindingFeature implements DynamicFeature {
+    @Override
+    public void configure(ResourceInfo resource, FeatureContext context) {
+        Bindings.Binding binding = Bindings.of(resource.getResourceClass(), resource.getResourceMethod());
+        if (!binding.saysNothing()) {
+            context.register(new BindingFilter(binding), 1);
+        }
+    }
+
+    /** Public for the container's sake. */
+    public record BindingFilter(Bindings.Binding binding) implements ContainerRequestFilter {
+        @Override
+        public void filter(ContainerRequestContext request) {
+            Call call = RequestScope.callOf(request.getProperty(RequestScope.ATTRIBUTE));
+            if (call != null) {
+                call.bind(binding.api(), binding.deployment());
+            }
+        }
+    }
+}

@@ -1,0 +1,29 @@
+package dev.dialtap.internal.web;
+
+import dev.dialtap.internal.call.Call;
+import dev.dialtap.internal.call.ThreadCall;
+import jakarta.ws.rs.ext.WriterInterceptor;
+import jakarta.ws.rs.ext.WriterInterceptorContext;
+import java.io.IOException;
+
+/** Sees an entity fail while it is written. Once the status is sent, nothing else shows that. */
+public final class EntityFailureInterceptor implements WriterInterceptor {
+    @Override
+    public void aroundWriteTo(WriterInterceptorContext context) throws IOException {
+        Call call = RequestScope.callOf(context.getProperty(RequestScope.ATTRIBUTE));
+        if (call == null) {
+            context.proceed();
+            return;
+        }
+        // A StreamingOutput may run on another thread than its resource method, and still belongs to the call.
+        Call outer = ThreadCall.swap(call);
+        try {
+            context.proceed();
+        } catch (IOException | RuntimeException | Error e) {
+            call.failed(e);
+            throw e;
+        } finally {
+            ThreadCall.swap(outer);
+        }
+    }
+}

@@ -1,0 +1,95 @@
+package dev.dialtap.internal.web;
+
+import dev.dialtap.internal.call.Call;
+import dev.dialtap.internal.call.ThreadCall;
+import dev.dialtap.internal.runtime.ModuleRuntime;
+import jakarta.servlet.DispatcherType;
+import jakarta.servlet.Filter;
+import jakarta.servlet.FilterChain;
+import jakarta.servlet.ServletException;
+import jakarta.servlet.ServletRequest;
+import jakarta.servlet.ServletResponse;
+import jakarta.servlet.http.HttpServletRequest;
+import jakarta.servlet.http.HttpServletResponse;
+import java.io.IOException;
+import org.jspecify.annotations.Nullable;
+
+/** Runs before the application's filters, so that it sees whatever answers a request. It opens and ends the call. */
+public final class FirstFilter implements Filter {
+    private final ModuleRuntime tap;
+    private final RestServlets restServlets = new RestServlets();
+
+    public FirstFilter(ModuleRuntime tap) {
+        this.tap = tap;
+    }
+
+    @Override
+    public void doFilter(ServletRequest request, ServletResponse response, FilterChain chain)
+            throws IOException, ServletException {
+        Call outer = ThreadCall.swap(null);
+        try {
+            boolean arriving = request.getDispatcherType() == DispatcherType.REQUEST;
+            RequestScope scope = arriving ? begin(request, response) : RequestScope.of(request);
+            if (scope == null) {
+                ThreadCall.swap(arriving ? null : outer);
+                chain.doFilter(request, response);
+            } else if (arriving) {
+                observe(scope, chain);
+            } else {
+                resume(scope, outer, request, response, chain);
+            }
+        } finally {
+            ThreadCall.swap(outer);
+        }
+    }
+
+    private @Nullable RequestScope begin(ServletRequest request, ServletResponse response) {
+        try {
+            return request instanceof HttpServletRequest httpRequest
+                            && response instanceof HttpServletResponse httpResponse
+                    ? RequestScope.begin(tap, httpRequest, httpResponse, restServlets.serve(httpRequest))
+                    : null;
+        } catch (RuntimeException e) {
+            tap.calls().context().faults().report("opening a call", e);
+            return null;
+        }
+    }
+
+    private static void observe(RequestScope scope, FilterChain chain) throws IOException, ServletException {
+        try {
+            chain.doFilter(scope.request(), scope.response());
+        } catch (IOException | ServletException | RuntimeException | Error e) {
+            scope.completion().filtersThrew(e);
+            throw e;
+        }
+        scope.completion().filtersReturned();
+    }
+
+    /** An asynchronous dispatch or an error page may start over from the container's own request and response. */
+    private static void resume(
+            RequestScope scope,
+            @Nullable Call outer,
+            ServletRequest request,
+            ServletResponse response,
+            FilterChain chain)
+            throws IOException, ServletException {
+        ThreadCall.swap(outer != null ? outer : scope.call());
+        switch (request.getDispatcherType()) {
+            case ERROR -> {
+                scope.completion().errorPageBegins();
+                try {
+                    chain.doFilter(scope.teeOf(request), scope.teeOf(response));
+                } finally {
+                    scope.completion().errorPageEnded();
+                }
+            }
+            case FORWARD -> {
+                chain.doFilter(request, response);
+                if (response == scope.response() && !request.isAsyncStarted()) {
+                    scope.response().closeAfterForward();
+                }
+            }
+            default -> chain.doFilter(scope.teeOf(request), scope.teeOf(response));
+        }
+    }
+}

@@ -1,0 +1,59 @@
+package dev.dialtap.internal.web;
+
+import dev.dialtap.internal.body.ByteSink;
+import dev.dialtap.internal.call.Call;
+import org.jspecify.annotations.Nullable;
+
+/** Gives a call its request's bytes from one tee: the servlet's, once that has any. */
+final class RequestCapture {
+    private volatile @Nullable TeePosition chosen;
+    private volatile boolean servletReads;
+
+    Source source(TeePosition position, Call call, @Nullable String encoding) {
+        return new Source(position, call, encoding);
+    }
+
+    /** One stream or reader of the request. */
+    final class Source implements ByteSink {
+        private final TeePosition position;
+        private final Call call;
+        private final @Nullable String encoding;
+
+        private Source(TeePosition position, Call call, @Nullable String encoding) {
+            this.position = position;
+            this.call = call;
+            this.encoding = encoding;
+        }
+
+        /** A read is about to begin. At the servlet's tee, it may draw its bytes through the container's. */
+        void reading() {
+            if (position == TeePosition.SERVLET && !servletReads) {
+                servletReads = true;
+            }
+        }
+
+        @Override
+        public void write(byte[] bytes, int offset, int length) {
+            if (position == TeePosition.CONTAINER && servletReads) {
+                return;
+            }
+            if (chosen != position) {
+                if (chosen != null) {
+                    call.requestReplaced();
+                }
+                chosen = position;
+            }
+            call.requestBytes(bytes, offset, length, encoding);
+        }
+
+        void ended() {
+            if (chosen == position) {
+                call.requestEnded();
+            }
+        }
+
+        void failed() {
+            call.clientLeft();
+        }
+    }
+}

@@ -1,0 +1,211 @@
+package dev.dialtap.internal.web;
+
+import dev.dialtap.internal.call.Call;
+import dev.dialtap.internal.call.CallContext;
+import dev.dialtap.internal.call.RequestInfo;
+import dev.dialtap.internal.call.RequestPaths;
+import dev.dialtap.internal.call.ThreadCall;
+import dev.dialtap.internal.protocol.Route;
+import dev.dialtap.internal.runtime.ModuleRuntime;
+import dev.dialtap.internal.span.ServerRequest;
+import static java.util.Objects.requireNonNullElse;
+
+import jakarta.servlet.AsyncContext;
+import jakarta.servlet.ServletRequest;
+import jakarta.servlet.ServletResponse;
+import jakarta.servlet.http.HttpServletRequest;
+import jakarta.servlet.http.HttpServletResponse;
+import jakarta.ws.rs.core.SecurityContext;
+import java.security.Principal;
+import java.util.function.Predicate;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+
+/** One HTTP request, through all its dispatches. It becomes a call if it is for an LLM API or for Jakarta REST. */
+final class RequestScope {
+    static final String ATTRIBUTE = RequestScope.class.getName();
+
+    private final ModuleRuntime tap;
+    private final CallContext context;
+    private final HttpServletRequest request;
+    private final HttpServletResponse response;
+    private final String path;
+    private final ServerRequest masked;
+    private final RequestSpan span;
+    private final TeeRequest teeRequest;
+    private final TeeResponse teeResponse;
+    private final RequestCapture requestCapture = new RequestCapture();
+    private final ResponseCapture responseCapture = new ResponseCapture(this);
+    private final RequestCompletion completion;
+    private boolean considered;
+    private volatile boolean finallyIdentified;
+    private volatile @Nullable Call call;
+    private volatile @Nullable Principal identified;
+    private volatile @Nullable TeeAsyncContext asyncContext;
+
+    private RequestScope(ModuleRuntime tap, HttpServletRequest request, HttpServletResponse response) {
+        this.tap = tap;
+        this.request = request;
+        this.response = response;
+        context = tap.calls().context();
+        // The container's own reading of the path, with dot segments resolved.
+        path = RequestPaths.withoutParameters(
+                request.getContextPath() + request.getServletPath() + requireNonNullElse(request.getPathInfo(), ""));
+        String query = request.getQueryString();
+        masked = new ServerRequest(
+                request.getMethod(),
+                context.capture().maskUri(request.getRequestURI()),
+                query == null ? null : context.capture().maskQuery(query),
+                request.getHeader("traceparent"),
+                context.clock().wall().instant());
+        TraceHeadersResponse withHeaders =
+                tap.settings().tracing().responseTraceHeaders() ? new TraceHeadersResponse(response) : null;
+        span = new RequestSpan(context.tracer(), masked, request, withHeaders);
+        teeRequest = new TeeRequest(request, this, TeePosition.CONTAINER);
+        teeResponse = new TeeResponse(withHeaders == null ? response : withHeaders, this, TeePosition.CONTAINER);
+        completion = new RequestCompletion(this, request, response, span);
+    }
+
+    static RequestScope begin(ModuleRuntime tap, HttpServletRequest request, HttpServletResponse response, boolean forRest) {
+        RequestScope scope = new RequestScope(tap, request, response);
+        request.setAttribute(ATTRIBUTE, scope);
+        Route route = RequestPaths.route(request.getMethod(), scope.path);
+        if (forRest || (route != null && (!route.tentative() || route.kind() == Route.Kind.GENERATE))) {
+            scope.admit();
+        }
+        return scope;
+    }
+
+    static @Nullable RequestScope of(ServletRequest request) {
+        return request.getAttribute(ATTRIBUTE) instanceof RequestScope scope ? scope : null;
+    }
+
+    /** The call of the scope in a request's {@link #ATTRIBUTE}, if it has both. */
+    static @Nullable Call callOf(@Nullable Object attribute) {
+        return attribute instanceof RequestScope scope ? scope.call : null;
+    }
+
+    @Nullable
+    Call call() {
+        return call;
+    }
+
+    HttpServletRequest request() {
+        return teeRequest;
+    }
+
+    TeeResponse response() {
+        return teeResponse;
+    }
+
+    RequestCapture requestCapture() {
+        return requestCapture;
+    }
+
+    ResponseCapture responseCapture() {
+        return responseCapture;
+    }
+
+    RequestCompletion completion() {
+        return completion;
+    }
+
+    /** The tee in place of the container's own request; any other request already has it inside. */
+    ServletRequest teeOf(ServletRequest given) {
+        return given == request ? teeRequest : given;
+    }
+
+    ServletResponse teeOf(ServletResponse given) {
+        return given == response ? teeResponse : given;
+    }
+
+    AsyncContext teeOf(AsyncContext given) {
+        TeeAsyncContext known = asyncContext;
+        if (given instanceof TeeAsyncContext) {
+            return given;
+        }
+        if (known == null || known.original() != given) {
+            known = new TeeAsyncContext(given, this);
+            asyncContext = known;
+        }
+        return known;
+    }
+
+    /** Opens the call, unless the request is one that gets no entry. Only the first time counts. */
+    void admit() {
+        if (!considered) {
+            considered = true;
+            context.faults().guard("opening a call", this::open);
+        }
+    }
+
+    /** The application's filters have let the request through, and may have said who calls. */
+    void servletReached(HttpServletRequest filtered) {
+        context.faults().guard("finding a request's span", () -> {
+            span.takeContainers();
+            if (call != null) {
+                call.span();
+            }
+        });
+        identify(filtered::getUserPrincipal, filtered::isUserInRole);
+    }
+
+    /** The answer is about to be sent, so the call needs its ids now if they are to be in the headers. */
+    void answering() {
+        Call open = call;
+        if (open != null && !span.hasHeaders()) {
+            context.faults().guard("setting trace headers", () -> span.setHeaders(open.span()));
+        }
+    }
+
+    /** Takes the caller that Jakarta REST knows. Only the first time counts: later the request may be on another thread. */
+    void identifyFinally(Supplier<SecurityContext> security) {
+        if (!finallyIdentified) {
+            finallyIdentified = true;
+            identify(
+                    () -> security.get().getUserPrincipal(),
+                    role -> security.get().isUserInRole(role));
+        }
+    }
+
+    private void identify(Supplier<@Nullable Principal> principal, Predicate<String> inRole) {
+        Call open = call;
+        if (open == null) {
+            return;
+        }
+        try {
+            Principal caller = principal.get();
+            if (caller != null && caller != identified) {
+                identified = caller;
+                open.authenticated(
+                        PrincipalClaims.of(caller),
+                        context.capture().securedRoles().stream().anyMatch(inRole));
+            }
+        } catch (RuntimeException e) {
+            open.secure();
+            context.faults().report("identifying a caller", e);
+        }
+    }
+
+    private void open() {
+        String method = masked.method();
+        boolean preflight = method.equals("OPTIONS") && request.getHeader("Access-Control-Request-Method") != null;
+        if (preflight || !context.capture().covers(method, path)) {
+            return;
+        }
+        RequestInfo arrival = new RequestInfo(
+                request.getProtocol(),
+                method,
+                masked.query() == null ? masked.path() : masked.path() + "?" + masked.query(),
+                path,
+                request.getContentLengthLong(),
+                context.capture().headers(new ServletHeaders(request)));
+        Call opened = tap.calls().open(arrival, span::ofCall);
+        call = opened;
+        if (span.isServletReached()) {
+            opened.span();
+        }
+        ThreadCall.swap(opened);
+        identify(request::getUserPrincipal, request::isUserInRole);
+    }
+}

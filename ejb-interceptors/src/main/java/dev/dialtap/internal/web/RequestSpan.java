@@ -1,0 +1,82 @@
+package dev.dialtap.internal.web;
+
+import dev.dialtap.internal.span.CallSpan;
+import dev.dialtap.internal.span.ServerRequest;
+import dev.dialtap.internal.span.SpanFactory;
+import jakarta.servlet.ServletRequest;
+import org.jspecify.annotations.Nullable;
+
+/** A request's span and trace headers. The span is the container's, unless a filter answers before there is one. */
+final class RequestSpan implements ServerRequest.Attributes {
+    private final SpanFactory tracer;
+    private final ServerRequest masked;
+    private final ServletRequest request;
+    private final @Nullable TraceHeadersResponse response;
+    private volatile @Nullable CallSpan containers;
+    private volatile boolean hasOwn;
+    private volatile boolean hasHeaders;
+
+    /** Without a response, no headers are set. */
+    RequestSpan(SpanFactory tracer, ServerRequest masked, ServletRequest request, @Nullable TraceHeadersResponse response) {
+        this.tracer = tracer;
+        this.masked = masked;
+        this.request = request;
+        this.response = response;
+    }
+
+    /** Takes the span that the container has just started on this thread. */
+    void takeContainers() {
+        if (containers == null) {
+            CallSpan span = tracer.serverSpan(masked, this);
+            containers = span;
+            if (!hasOwn && span != CallSpan.NONE) {
+                setHeaders(span);
+            }
+        }
+    }
+
+    boolean isServletReached() {
+        return containers != null;
+    }
+
+    /** The span for the request's call, which asks once. */
+    CallSpan ofCall() {
+        CallSpan span = containers;
+        if (span == null || span == CallSpan.NONE) {
+            hasOwn = true;
+            return tracer.startServerSpan(masked);
+        }
+        span.holdOpen(this);
+        return span;
+    }
+
+    /** Liberty never ends its span if an exception passes its filter. */
+    void endContainers() {
+        CallSpan span = containers;
+        if (span != null) {
+            span.end();
+        }
+    }
+
+    boolean hasHeaders() {
+        return hasHeaders;
+    }
+
+    void setHeaders(CallSpan span) {
+        hasHeaders = true;
+        CallSpan.Ids ids = response == null ? null : span.ids();
+        if (response != null && ids != null) {
+            response.add(ids);
+        }
+    }
+
+    @Override
+    public @Nullable Object get(String name) {
+        return request.getAttribute(name);
+    }
+
+    @Override
+    public void set(String name, Object value) {
+        request.setAttribute(name, value);
+    }
+}

@@ -1,0 +1,105 @@
+package dev.dialtap.internal.web;
+
+import dev.dialtap.internal.call.Call;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Gives a call its response's bytes from one tee: the servlet's, once that has any. Single bytes are gathered first,
+ * since Jakarta REST writes SSE data that way.
+ */
+final class ResponseCapture {
+    private final RequestScope scope;
+    private final byte[] singles = new byte[256];
+    private int singleCount;
+    private volatile @Nullable TeeResponse source;
+    private boolean replaceable;
+    private boolean closed;
+
+    ResponseCapture(RequestScope scope) {
+        this.scope = scope;
+    }
+
+    void write(TeeResponse tee, int value) {
+        if (reads(tee)) {
+            singles[singleCount++] = (byte) value;
+            if (singleCount == singles.length) {
+                flush();
+            }
+        }
+    }
+
+    void write(TeeResponse tee, byte[] bytes, int offset, int length) {
+        if (length > 0 && reads(tee)) {
+            flush();
+            pass(bytes, offset, length);
+        }
+    }
+
+    /** Shows the call the bytes that it has not seen yet. */
+    void flush() {
+        int count = singleCount;
+        if (count > 0) {
+            singleCount = 0;
+            pass(singles, 0, count);
+        }
+    }
+
+    /** Forgets bytes that will never be sent. */
+    void discard() {
+        singleCount = 0;
+        replaceable = false;
+        source = null;
+        Call call = scope.call();
+        if (call != null) {
+            call.responseDiscarded();
+        }
+    }
+
+    /** The servlet has failed, so what a filter writes next takes the place of what the servlet wrote. */
+    void letFiltersReplace() {
+        replaceable = true;
+    }
+
+    /** The container drops whatever is written from now on. */
+    void close() {
+        closed = true;
+    }
+
+    void clientLeft() {
+        flush();
+        Call call = scope.call();
+        // A write after the close fails too, with the client still there.
+        if (call != null && !closed) {
+            call.clientLeft();
+        }
+    }
+
+    boolean hasBegun() {
+        return source != null;
+    }
+
+    private boolean reads(TeeResponse tee) {
+        TeeResponse current = source;
+        if (closed || current == tee) {
+            return !closed;
+        }
+        Call call = scope.call();
+        if (call == null || (current != null && tee.position() == TeePosition.CONTAINER && !replaceable)) {
+            return false;
+        }
+        if (current != null) {
+            discard();
+        }
+        source = tee;
+        scope.answering();
+        call.responseStarted(tee.getStatus(), tee.getHeader("Content-Encoding"));
+        return true;
+    }
+
+    private void pass(byte[] bytes, int offset, int length) {
+        Call call = scope.call();
+        if (call != null) {
+            call.responseBytes(bytes, offset, length);
+        }
+    }
+}

@@ -1,0 +1,47 @@
+package dev.dialtap.internal.web;
+
+import dev.dialtap.cdi.AnalyticsInterceptor;
+import dev.dialtap.internal.runtime.ModuleBeans;
+import dev.dialtap.web.AnalyticsListener;
+import jakarta.servlet.ServletContext;
+import java.util.logging.Logger;
+
+/** Tells the operator, once for each web module, which step of the set-up is missing. */
+public final class SetupCheck {
+    private static final Logger LOG = Logger.getLogger("dev.dialtap");
+    private static final String CLAIMED = SetupCheck.class.getName();
+    private static final String INTERCEPTOR_LINE = "<interceptors><class>" + AnalyticsInterceptor.class.getName()
+            + "</class></interceptors> to its WEB-INF/beans.xml";
+    private static final String LISTENER_LINE = "<listener><listener-class>" + AnalyticsListener.class.getName()
+            + "</listener-class></listener> to its WEB-INF/web.xml";
+
+    private SetupCheck() {}
+
+    /** Whether this is the first time that DialTap looks at the module. */
+    public static synchronized boolean claim(ServletContext module) {
+        boolean first = module.getAttribute(CLAIMED) == null;
+        module.setAttribute(CLAIMED, true);
+        return first;
+    }
+
+    public static void sayOff(ServletContext module) {
+        LOG.warning("DialTap is off in " + name(module) + ". To switch it on, add " + INTERCEPTOR_LINE);
+    }
+
+    /** Speaks only if the listener has not run. */
+    static void checkListener(ServletContext module) {
+        if (!claim(module)) {
+            return;
+        }
+        if (ModuleBeans.ofThisModule().filter(ModuleBeans::enablesInterceptor).isPresent()) {
+            LOG.severe("DialTap writes no entries for " + name(module) + ". Add " + LISTENER_LINE);
+        } else {
+            LOG.info("DialTap is off in " + name(module) + ". To switch it on, add " + INTERCEPTOR_LINE + " and "
+                    + LISTENER_LINE);
+        }
+    }
+
+    private static String name(ServletContext module) {
+        return "the web module at " + (module.getContextPath().isEmpty() ? "/" : module.getContextPath());
+    }
+}

@@ -1,0 +1,114 @@
+package dev.dialtap.internal.web;
+
+import dev.dialtap.internal.call.ThreadCall;
+import jakarta.servlet.AsyncContext;
+import jakarta.servlet.AsyncEvent;
+import jakarta.servlet.AsyncListener;
+import jakarta.servlet.ServletContext;
+import jakarta.servlet.ServletException;
+import jakarta.servlet.ServletRequest;
+import jakarta.servlet.ServletResponse;
+import java.io.IOException;
+
+/**
+ * Hands out the tees where the container's context would hand out its own request and response, as it does after {@code
+ * startAsync()} without arguments. Passing the tees to {@code startAsync} instead would change where a dispatch goes.
+ */
+record TeeAsyncContext(AsyncContext original, RequestScope scope) implements AsyncContext {
+    @Override
+    public ServletRequest getRequest() {
+        return scope.teeOf(original.getRequest());
+    }
+
+    @Override
+    public ServletResponse getResponse() {
+        return scope.teeOf(original.getResponse());
+    }
+
+    @Override
+    public boolean hasOriginalRequestAndResponse() {
+        return getRequest() == scope.request() && getResponse() == scope.response();
+    }
+
+    @Override
+    public void start(Runnable task) {
+        original.start(ThreadCall.within(scope.call(), task));
+    }
+
+    @Override
+    public void addListener(AsyncListener listener) {
+        original.addListener(new Listener(listener, scope));
+    }
+
+    @Override
+    public void addListener(AsyncListener listener, ServletRequest request, ServletResponse response) {
+        original.addListener(new Listener(listener, scope), request, response);
+    }
+
+    @Override
+    public void dispatch() {
+        original.dispatch();
+    }
+
+    @Override
+    public void dispatch(String path) {
+        original.dispatch(path);
+    }
+
+    @Override
+    public void dispatch(ServletContext context, String path) {
+        original.dispatch(context, path);
+    }
+
+    @Override
+    public void complete() {
+        original.complete();
+    }
+
+    @Override
+    public <T extends AsyncListener> T createListener(Class<T> type) throws ServletException {
+        return original.createListener(type);
+    }
+
+    @Override
+    public void setTimeout(long millis) {
+        original.setTimeout(millis);
+    }
+
+    @Override
+    public long getTimeout() {
+        return original.getTimeout();
+    }
+
+    /** A listener may answer through its event's context, as a time-out handler does. */
+    private record Listener(AsyncListener next, RequestScope scope) implements AsyncListener {
+        @Override
+        public void onComplete(AsyncEvent event) throws IOException {
+            next.onComplete(withTees(event));
+        }
+
+        @Override
+        public void onTimeout(AsyncEvent event) throws IOException {
+            scope.completion().timedOut();
+            next.onTimeout(withTees(event));
+        }
+
+        @Override
+        public void onError(AsyncEvent event) throws IOException {
+            next.onError(withTees(event));
+        }
+
+        @Override
+        public void onStartAsync(AsyncEvent event) throws IOException {
+            next.onStartAsync(withTees(event));
+        }
+
+        private AsyncEvent withTees(AsyncEvent event) {
+            return new AsyncEvent(
+                    scope.teeOf(event.getAsyncContext()),
+                    scope.teeOf(event.getSuppliedRequest()),
+                    scope.teeOf(event.getSuppliedResponse()),
+                    event.getThrowable());
+        }
+    }
+}

@@ -1,0 +1,155 @@
+package dev.dialtap.internal.web;
+
+import jakarta.servlet.ServletOutputStream;
+import jakarta.servlet.http.HttpServletResponse;
+import jakarta.servlet.http.HttpServletResponseWrapper;
+import java.io.Closeable;
+import java.io.IOException;
+import java.io.PrintWriter;
+import org.jspecify.annotations.Nullable;
+
+/** Shows the call the response's body as the application writes it. It holds back no byte and no flush. */
+final class TeeResponse extends HttpServletResponseWrapper {
+    private static final StackWalker STACK = StackWalker.getInstance(StackWalker.Option.RETAIN_CLASS_REFERENCE);
+    private static final String LIBERTY_SERVLET_RUNNER = "com.ibm.ws.webcontainer.servlet.ServletWrapper";
+
+    private final RequestScope scope;
+    private final TeePosition position;
+    private @Nullable TeeOutputStream stream;
+    private @Nullable TeeWriter writer;
+
+    /** A step that sends something to the client. */
+    interface Sending {
+        void run() throws IOException;
+    }
+
+    TeeResponse(HttpServletResponse response, RequestScope scope, TeePosition position) {
+        super(response);
+        this.scope = scope;
+        this.position = position;
+    }
+
+    @Override
+    public ServletOutputStream getOutputStream() throws IOException {
+        ServletOutputStream original = super.getOutputStream();
+        if (scope.call() == null) {
+            return original;
+        }
+        if (stream == null || stream.original() != original) {
+            stream = new TeeOutputStream(original, this);
+        }
+        return stream;
+    }
+
+    @Override
+    public PrintWriter getWriter() throws IOException {
+        PrintWriter original = super.getWriter();
+        if (scope.call() == null) {
+            return original;
+        }
+        if (writer == null || writer.original() != original) {
+            writer = new TeeWriter(original, this);
+        }
+        return writer;
+    }
+
+    /**
+     * After a servlet, Liberty flushes a response that is wrapped, and only such a one. That flush is left out where this
+     * is the only wrapper, or the application's filters could no longer set a status or a header.
+     */
+    @Override
+    public void flushBuffer() throws IOException {
+        boolean becauseOfTheTee = position == TeePosition.CONTAINER
+                && !isCommitted()
+                && STACK.getCallerClass().getName().equals(LIBERTY_SERVLET_RUNNER);
+        if (!becauseOfTheTee) {
+            commit(super::flushBuffer);
+        }
+    }
+
+    /** After a forward, Liberty closes a response that is not wrapped, and only such a one. */
+    void closeAfterForward() {
+        try {
+            Closeable body;
+            try {
+                body = getOutputStream();
+            } catch (IllegalStateException writerInUse) {
+                body = getWriter();
+            }
+            body.close();
+        } catch (IOException clientLeft) {
+            // The call has noted it, and Liberty's own close throws nothing either.
+        }
+    }
+
+    @Override
+    public void reset() {
+        super.reset();
+        capture().discard();
+    }
+
+    @Override
+    public void resetBuffer() {
+        super.resetBuffer();
+        capture().discard();
+    }
+
+    @Override
+    public void sendError(int status) throws IOException {
+        replaceBody(() -> super.sendError(status));
+    }
+
+    @Override
+    public void sendError(int status, String message) throws IOException {
+        replaceBody(() -> super.sendError(status, message));
+    }
+
+    @Override
+    public void sendRedirect(String location) throws IOException {
+        scope.answering();
+        super.sendRedirect(location);
+        capture().discard();
+        closeIfContainers();
+    }
+
+    TeePosition position() {
+        return position;
+    }
+
+    ResponseCapture capture() {
+        return scope.responseCapture();
+    }
+
+    /** Runs a step that sends the headers and what is buffered. */
+    void commit(Sending step) throws IOException {
+        beforeCommit();
+        try {
+            step.run();
+        } catch (IOException e) {
+            capture().clientLeft();
+            throw e;
+        }
+    }
+
+    void beforeCommit() {
+        scope.answering();
+        capture().flush();
+    }
+
+    /** A filter's wrapper may take a close for itself, and go on writing to the container. */
+    void closeIfContainers() {
+        if (position == TeePosition.CONTAINER) {
+            capture().close();
+        }
+    }
+
+    /** Liberty runs the error page within this step, so the old body goes before it. */
+    private void replaceBody(Sending step) throws IOException {
+        if (!isCommitted()) {
+            scope.answering();
+            capture().discard();
+        }
+        step.run();
+        closeIfContainers();
+    }
+}

@@ -1,0 +1,32 @@
+package dev.dialtap.internal.web;
+
+import dev.dialtap.internal.body.ByteSink;
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import java.io.ByteArrayOutputStream;
+import java.io.IOException;
+import java.io.OutputStreamWriter;
+import java.io.UncheckedIOException;
+import java.io.Writer;
+
+/** Turns the characters of a servlet reader or writer back into UTF-8 for the call, whole even where a pair is split. */
+final class Utf8Encoder {
+    private final ByteArrayOutputStream encoded = new ByteArrayOutputStream();
+    private final Writer encoder = new OutputStreamWriter(encoded, UTF_8);
+    private final ByteSink next;
+
+    Utf8Encoder(ByteSink next) {
+        this.next = next;
+    }
+
+    void write(char[] characters, int offset, int length) {
+        try {
+            encoder.write(characters, offset, length);
+            encoder.flush();
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
+        next.write(encoded.toByteArray(), 0, encoded.size());
+        encoded.reset();
+    }
+}

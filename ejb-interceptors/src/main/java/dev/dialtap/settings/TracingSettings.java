@@ -1,4 +1,0 @@
-package dev.dialtap.settings;
-
-/** The switches of the tracing section. */
-public record TracingSettings(boolean genAiSpanAttributes, boolean responseTraceHeaders) {}

@@ -1,0 +1,270 @@
+package dev.dialtap.internal.export;
+
+import dev.dialtap.internal.body.Bodies;
+import dev.dialtap.internal.metrics.FaultReporter;
+import dev.dialtap.internal.metrics.MetricId;
+import dev.dialtap.internal.metrics.Metrics;
+import dev.dialtap.internal.settings.LogSettings;
+import dev.dialtap.internal.metrics.LoggedMessages;
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.awaitility.Awaitility.await;
+
+import dev.dialtap.api.AnalyticsSink;
+import java.io.ByteArrayOutputStream;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.List;
+import java.util.Map;
+import java.util.Queue;
+import java.util.concurrent.ConcurrentLinkedQueue;
+import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.concurrent.CountDownLatch;
+import java.util.concurrent.Executor;
+import java.util.concurrent.RejectedExecutionException;
+import java.util.stream.IntStream;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.extension.RegisterExtension;
+import org.junit.jupiter.api.io.TempDir;
+
+class AnalyticsLogTest {
+    private static final Duration LONG = Duration.ofSeconds(30);
+
+    @RegisterExtension
+    final LoggedMessages logged = new LoggedMessages();
+
+    @TempDir
+    Path folder;
+
+    private final Metrics meters = new Metrics();
+    private final Queue<Runnable> heldTasks = new ConcurrentLinkedQueue<>();
+    private final CountDownLatch sinkReleased = new CountDownLatch(1);
+    private volatile Executor executor = task -> new Thread(task).start();
+    private volatile Instant now = Instant.EPOCH;
+    private final ExportQueues lanes =
+            new ExportQueues(task -> executor.execute(task), meters, new FaultReporter(meters, () -> now), () -> now);
+
+    @AfterEach
+    void close() {
+        sinkReleased.countDown();
+        lanes.close(LONG);
+    }
+
+    @Test
+    void bodiesGoFirstThenEntriesAndTheCountsAddUp() throws IOException {
+        executor = heldTasks::add;
+        AnalyticsLog log = open(25, 100, Map.of());
+        append(log, 1000, "ten bytes!");
+
+        assertThat(count(MetricId.PENDING_BODY_BYTES)).isEqualTo(30);
+        assertThat(count(MetricId.WAITING)).isEqualTo(100);
+        assertThat(file()).isEmptyFile();
+
+        heldTasks.remove().run();
+        assertThat(lines())
+                .hasSize(100)
+                .filteredOn(line -> line.contains("ten bytes!"))
+                .hasSize(3);
+        assertThat(lines().get(3)).contains("\"bodies_omitted\":\"budget\"", "\"atlas\"");
+        assertThat(List.of(
+                        count(MetricId.WRITTEN),
+                        count(MetricId.DROPPED),
+                        count(MetricId.WAITING),
+                        count(MetricId.PENDING_BODY_BYTES)))
+                .containsExactly(100L, 900L, 0L, 0L);
+        assertThat(count(MetricId.BODIES_SKIPPED)).isEqualTo(97);
+        assertThat(logged.all()).hasSize(2);
+
+        append(log, 1, "bodies are back");
+        heldTasks.remove().run();
+        assertThat(lines().get(100)).contains("bodies are back");
+    }
+
+    @Test
+    void anIdleWriterAcceptsAnEntryLargerThanTheBudget() throws IOException {
+        append(open(5, 10, Map.of()), 1, "far more than five bytes");
+        lanes.close(LONG);
+
+        assertThat(lines()).singleElement().asString().contains("far more than five bytes");
+    }
+
+    @Test
+    void aSecuredEntryTouchesNeitherBudgetMetric() {
+        executor = heldTasks::add;
+        AnalyticsLog log = open(1, 10, Map.of());
+        append(log, 1, "full");
+        log.append(SampleEntries.of("s", "").withBodies(Bodies.Omitted.SECURED));
+
+        assertThat(count(MetricId.PENDING_BODY_BYTES)).isEqualTo(4);
+        assertThat(count(MetricId.BODIES_SKIPPED)).isZero();
+    }
+
+    @Test
+    void aStalledSinkCostsTheFileNoEntry() {
+        AnalyticsLog log = open(0, 5, Map.of("stalled", stalledSink()));
+        for (int sent = 1; sent <= 8; sent++) {
+            append(log, 1, "x");
+            awaitCount(MetricId.WRITTEN, sent);
+        }
+        now = now.plusSeconds(6);
+
+        assertThat(sinkCount("entries_dropped_total", "stalled")).isEqualTo(3);
+        assertThat(lanes.state()).isEqualTo("stalled");
+        sinkReleased.countDown();
+        awaitCount(MetricId.PENDING_BODY_BYTES, 0);
+    }
+
+    @Test
+    void aSinkCanStreamTheLineOrLeaveItsBodiesOut() throws IOException {
+        ByteArrayOutputStream streamed = new ByteArrayOutputStream();
+        List<String> bare = new CopyOnWriteArrayList<>();
+        String body = "x".repeat(10_000);
+        append(
+                open(0, 10, Map.of("both", entry -> {
+                    entry.writeTo(streamed);
+                    bare.add(entry.jsonWithoutBodies());
+                })),
+                1,
+                body);
+        lanes.close(LONG);
+
+        assertThat(streamed.toString(UTF_8)).contains(body).isEqualTo(lines().get(0));
+        assertThat(bare).containsExactly(lines().get(0).replace(body, ""));
+    }
+
+    @Test
+    void aThrowingSinkLosesOnlyThatEntryAndWarnsOnce() throws IOException {
+        List<String> taken = new CopyOnWriteArrayList<>();
+        AnalyticsSink sink = entry -> {
+            if (entry.json().contains("poison")) {
+                throw new AssertionError(entry.json());
+            }
+            taken.add(entry.json());
+        };
+        AnalyticsLog log = open(0, 10, Map.of("picky", sink));
+        append(log, 3, "poison");
+        append(log, 1, "good");
+        lanes.close(LONG);
+
+        assertThat(taken).containsExactly(lines().get(3));
+        assertThat(List.of(
+                        count(MetricId.FAULTS),
+                        sinkCount("entries_dropped_total", "picky"),
+                        count(MetricId.PENDING_BODY_BYTES)))
+                .containsExactly(3L, 3L, 0L);
+        assertThat(logged.all()).singleElement().asString().contains("picky").doesNotContain("poison");
+    }
+
+    @Test
+    void aSinkThatIsDownGetsTheSameEntryAgain() {
+        List<String> offered = new CopyOnWriteArrayList<>();
+        AnalyticsSink sink = entry -> {
+            offered.add(entry.json());
+            if (offered.size() == 1) {
+                throw new IOException(entry.json());
+            }
+        };
+        append(open(0, 10, Map.of("flaky", sink)), 1, "prompt");
+        lanes.close(LONG);
+
+        assertThat(offered).hasSize(2).containsOnly(offered.get(0));
+        assertThat(sinkCount("entries_written_total", "flaky")).isEqualTo(1);
+        assertThat(logged.all()).hasSize(2).noneMatch(message -> message.contains("prompt"));
+    }
+
+    @Test
+    void aStopDrainsWhatTheExecutorNeverBegan() throws IOException {
+        executor = heldTasks::add;
+        append(open(0, 100, Map.of()), 50, "x");
+        lanes.close(LONG);
+        heldTasks.remove().run();
+
+        assertThat(lines()).hasSize(50);
+    }
+
+    @Test
+    void entriesAreWrittenAfterTheExecutorRefusesTasks() {
+        executor = task -> {
+            throw new RejectedExecutionException();
+        };
+        append(open(0, 100, Map.of()), 3, "x");
+
+        awaitCount(MetricId.WRITTEN, 3);
+    }
+
+    @Test
+    void atTheDeadlineOneErrorGivesTheNumberLost() {
+        append(open(0, 100, Map.of("stalled", stalledSink())), 7, "x");
+        awaitCount(MetricId.WRITTEN, 7);
+        lanes.close(Duration.ZERO);
+
+        assertThat(logged.all())
+                .singleElement()
+                .asString()
+                .startsWith("SEVERE: DialTap lost 7 entries that the sink stalled");
+        assertThat(count(MetricId.PENDING_BODY_BYTES)).isZero();
+    }
+
+    @Test
+    void modulesThatNameOneFileShareItsWriterAcrossThreads() throws IOException {
+        List<AnalyticsLog> logs = List.of(open(0, 10_000, Map.of()), open(0, 10_000, Map.of()));
+        IntStream.range(0, 4000)
+                .parallel()
+                .forEach(index -> logs.get(index % 2).append(SampleEntries.of("c" + index, "x".repeat(index))));
+        lanes.close(LONG);
+
+        assertThat(lines()).hasSize(4000).doesNotHaveDuplicates().allMatch(line -> line.endsWith("}}"));
+    }
+
+    @Test
+    void anUnusablePathIsAClearErrorAtStartup() throws IOException {
+        Files.createDirectory(file());
+
+        assertThatThrownBy(() -> open(0, 1, Map.of()))
+                .hasMessageContainingAll("analytics.logFile", file().toString(), "cannot be written");
+    }
+
+    private AnalyticsSink stalledSink() {
+        return entry -> {
+            try {
+                sinkReleased.await();
+            } catch (InterruptedException e) {
+                throw new IllegalStateException(e);
+            }
+        };
+    }
+
+    private AnalyticsLog open(long budget, int maxEntries, Map<String, AnalyticsSink> sinks) {
+        return lanes.open(new LogSettings(file(), budget, maxEntries, LONG, false), sinks);
+    }
+
+    private static void append(AnalyticsLog log, int count, String body) {
+        IntStream.range(0, count).forEach(index -> log.append(SampleEntries.of("c" + index, body)));
+    }
+
+    private Path file() {
+        return folder.resolve("a.log");
+    }
+
+    private List<String> lines() throws IOException {
+        return Files.readAllLines(file());
+    }
+
+    private long count(MetricId meter) {
+        return meters.get(meter).value();
+    }
+
+    private long sinkCount(String name, String sink) {
+        return meters.ofSink("dial_analytics_sink_" + name, "", sink).value();
+    }
+
+    private void awaitCount(MetricId meter, long expected) {
+        await().pollInterval(Duration.ofMillis(2))
+                .untilAsserted(() -> assertThat(count(meter)).isEqualTo(expected));
+    }
+}

@@ -1,0 +1,30 @@
+package dev.dialtap.internal.export;
+
+import dev.dialtap.internal.body.Bodies;
+import dev.dialtap.internal.body.BodyText;
+import dev.dialtap.internal.capture.CapturedHeaders;
+import dev.dialtap.internal.capture.Identity;
+import dev.dialtap.internal.record.CallRecord;
+import dev.dialtap.internal.record.Charges;
+import dev.dialtap.internal.record.Outcome;
+import java.time.Instant;
+import java.util.List;
+
+/** Entries that differ by chat id and request body. */
+public final class SampleEntries {
+    private SampleEntries() {}
+
+    public static CallRecord of(String chatId, String requestBody) {
+        return new CallRecord(
+                new Identity("atlas", "", null, false),
+                new CapturedHeaders(chatId, "", null, null),
+                null,
+                List.of(),
+                null,
+                new CallRecord.Trace("a".repeat(32), "b".repeat(16), null, null),
+                new CallRecord.Request("HTTP/1.1", "POST", "/v1/messages", Instant.parse("2026-05-06T07:08:09Z")),
+                new CallRecord.Response(200, null, Outcome.COMPLETED, 12, null),
+                Charges.unpriced(null),
+                new Bodies.Kept(BodyText.of(requestBody), BodyText.EMPTY, null));
+    }
+}

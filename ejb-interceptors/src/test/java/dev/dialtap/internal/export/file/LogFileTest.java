@@ -1,0 +1,131 @@
+package dev.dialtap.internal.export.file;
+
+import dev.dialtap.internal.metrics.FaultReporter;
+import dev.dialtap.internal.metrics.Metrics;
+import dev.dialtap.internal.metrics.LoggedMessages;
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.attribute.FileTime;
+import java.nio.file.attribute.PosixFilePermissions;
+import java.time.Instant;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.condition.DisabledOnOs;
+import org.junit.jupiter.api.condition.OS;
+import org.junit.jupiter.api.extension.RegisterExtension;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
+
+class LogFileTest {
+    @RegisterExtension
+    final LoggedMessages logged = new LoggedMessages();
+
+    @TempDir
+    Path folder;
+
+    private Instant now = Instant.parse("2026-05-06T23:59:00Z");
+    private Path path;
+    private LogFile file;
+
+    @BeforeEach
+    void nameTheFile() {
+        path = folder.resolve("log/a.log");
+        file = new LogFile(path, 10, () -> now, new FaultReporter(new Metrics(), () -> now));
+    }
+
+    @AfterEach
+    void close() throws IOException {
+        file.close(0);
+    }
+
+    @Test
+    @DisabledOnOs(OS.WINDOWS)
+    void onlyOwnerAndGroupCanReadIt() throws IOException {
+        file.check();
+
+        assertThat(PosixFilePermissions.toString(Files.getPosixFilePermissions(path)))
+                .matches("rw-.-----");
+        assertThat(PosixFilePermissions.toString(Files.getPosixFilePermissions(path.getParent())))
+                .endsWith("---");
+    }
+
+    @Test
+    void rollsOnANewDay() throws IOException {
+        write("old\n");
+        now = now.plusSeconds(60);
+        write("new\n");
+
+        assertThat(path.resolveSibling("a.log.2026-05-06.1")).hasContent("old");
+        assertThat(path).hasContent("new");
+    }
+
+    @Test
+    void rollsAtTheSizeAndKeepsTheTenNewest() throws IOException {
+        file.check();
+        Path foreign = Files.writeString(path.resolveSibling("a.log.keep"), "not ours");
+        for (int line = 1; line <= 13; line++) {
+            write("line number " + line + "\n");
+        }
+
+        try (Stream<Path> files = Files.list(path.getParent())) {
+            assertThat(files).hasSize(12).contains(foreign);
+        }
+        assertThat(path.resolveSibling("a.log.2026-05-06.3")).hasContent("line number 3");
+        assertThat(path.resolveSibling("a.log.2026-05-06.12")).hasContent("line number 12");
+        assertThat(path).hasContent("line number 13");
+    }
+
+    @Test
+    void startsAnewWhenTheFileIsMovedAway() throws IOException {
+        write("one\n");
+        Path rotated = Files.move(path, folder.resolve("rotated"));
+        write("two\n");
+
+        assertThat(rotated).hasContent("one");
+        assertThat(path).hasContent("two");
+    }
+
+    @Test
+    void writesFromTheStartWhenTheFileIsEmptiedInPlace() throws IOException {
+        write("one\n");
+        Files.write(path, new byte[0]);
+        write("two\n");
+
+        assertThat(Files.readString(path)).isEqualTo("two\n");
+    }
+
+    @Test
+    void takesAnUnfinishedLineBackFromAFileThatWasMovedAway() throws IOException {
+        write("one\ntw");
+        Path rotated = Files.move(path, folder.resolve("rotated"));
+
+        assertThat(file.prepare(2)).isFalse();
+        assertThat(Files.readString(rotated)).isEqualTo("one\n");
+    }
+
+    @ParameterizedTest
+    @ValueSource(ints = {1, 8191, 8192, 20_000})
+    void keepsALineThatACrashLeftUnfinishedApart(int length) throws IOException {
+        Files.createDirectories(path.getParent());
+        Files.writeString(path, "whole\n" + "x".repeat(length));
+        file.check();
+
+        assertThat(Files.readString(path)).isEqualTo("whole\n");
+        assertThat(path.resolveSibling("a.log.torn")).hasContent("x".repeat(length));
+        assertThat(logged.all()).singleElement().asString().contains("unfinished line of " + length);
+    }
+
+    private void write(String text) throws IOException {
+        byte[] bytes = text.getBytes(UTF_8);
+        file.prepare(0);
+        file.write(bytes, 0, bytes.length);
+        Files.setLastModifiedTime(path, FileTime.from(now));
+    }
+}

@@ -1,0 +1,162 @@
+package dev.dialtap.internal.export.queue;
+
+import dev.dialtap.internal.body.Bodies;
+import dev.dialtap.internal.body.ByteSemaphore;
+import dev.dialtap.internal.export.file.LineTarget;
+import dev.dialtap.internal.export.file.LineWriter;
+import dev.dialtap.internal.export.file.LogFile;
+import dev.dialtap.internal.export.line.EntryJson;
+import dev.dialtap.internal.metrics.FaultReporter;
+import dev.dialtap.internal.metrics.MetricId;
+import dev.dialtap.internal.metrics.Metrics;
+import dev.dialtap.internal.record.CallRecord;
+import dev.dialtap.internal.export.SampleEntries;
+import dev.dialtap.internal.metrics.LoggedMessages;
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import java.io.ByteArrayOutputStream;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Instant;
+import java.time.InstantSource;
+import java.util.ArrayDeque;
+import java.util.List;
+import java.util.Queue;
+import java.util.concurrent.atomic.AtomicBoolean;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.extension.RegisterExtension;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
+
+/** A failure with one entry costs no other entry. */
+class ExportQueueTest {
+    private static final CallRecord FIRST = SampleEntries.of("1", "first");
+    private static final CallRecord SECOND = SampleEntries.of("2", "second");
+    private static final CallRecord LAST = SampleEntries.of("3", "last");
+
+    @RegisterExtension
+    final LoggedMessages logged = new LoggedMessages();
+
+    private final Metrics meters = new Metrics();
+    private final FaultReporter faults = new FaultReporter(meters, InstantSource.system());
+    private final ByteSemaphore budget = new ByteSemaphore(meters.get(MetricId.PENDING_BODY_BYTES));
+    private final Queue<Runnable> tasks = new ArrayDeque<>();
+    private final Pipe pipe = new Pipe();
+
+    @ParameterizedTest
+    @ValueSource(ints = {1, 300_000})
+    void anEntryThatCannotBeEncodedLeavesNoTraceInAFile(int length, @TempDir Path folder) throws IOException {
+        Path file = folder.resolve("log");
+        ExportQueue lane = lane(new LogFile(file, Long.MAX_VALUE, InstantSource.fixed(Instant.EPOCH), faults));
+
+        write(lane, FIRST, SECOND, failingAfter(length), LAST);
+
+        assertThat(Files.readAllLines(file)).containsExactly(line(FIRST), line(SECOND), line(LAST));
+        assertThat(List.of(count(MetricId.WRITTEN), count(MetricId.DROPPED), count(MetricId.FAULTS)))
+                .containsExactly(3L, 1L, 1L);
+    }
+
+    @Test
+    void aHalfWrittenEntryDoesNotSpoilTheNextLineOfAPipe() {
+        write(lane(pipe), FIRST, failingAfter(300_000), LAST);
+
+        assertThat(pipe.lines()).hasSize(3).startsWith(line(FIRST)).endsWith(line(LAST));
+    }
+
+    @Test
+    void theLaneGoesOnWhenClosingItsTargetThrows() {
+        pipe.onClose = () -> {
+            throw new IllegalStateException();
+        };
+
+        write(lane(pipe), failingAfter(1), LAST);
+
+        assertThat(pipe.lines()).containsExactly(line(LAST));
+    }
+
+    @Test
+    void aTaskThatDiesIsReplacedAtTheNextEntry() {
+        AtomicBoolean broken = new AtomicBoolean(true);
+        ExportQueue lane = lane(pipe, () -> {
+            if (broken.getAndSet(false)) {
+                throw new OutOfMemoryError();
+            }
+            return Instant.EPOCH;
+        });
+        assertThatThrownBy(() -> write(lane, FIRST)).isInstanceOf(OutOfMemoryError.class);
+
+        write(lane, LAST);
+
+        assertThat(pipe.lines()).containsExactly(line(FIRST), line(LAST));
+    }
+
+    private ExportQueue lane(LineTarget target) {
+        return lane(target, InstantSource.system());
+    }
+
+    private ExportQueue lane(LineTarget target, InstantSource clock) {
+        return new ExportQueue("the log", new LineWriter(target), QueueMetrics.ofLogFile(meters), tasks::add, faults, clock);
+    }
+
+    private void write(ExportQueue lane, CallRecord... batch) {
+        for (CallRecord entry : batch) {
+            lane.offer(new WaitingEntry(entry, false, budget, 1), 100, false);
+        }
+        assertThat(tasks).as("tasks that drain the lane").hasSize(1);
+        tasks.remove().run();
+    }
+
+    /** Its request is null, which the encoder meets after a chat id of that length. */
+    private static CallRecord failingAfter(int length) {
+        CallRecord good = SampleEntries.of("x".repeat(length), "");
+        return new CallRecord(
+                good.identity(),
+                good.headers(),
+                null,
+                List.of(),
+                null,
+                good.trace(),
+                null,
+                good.response(),
+                good.charges(),
+                Bodies.EMPTY);
+    }
+
+    private static String line(CallRecord entry) {
+        return EntryJson.of(entry, false);
+    }
+
+    private long count(MetricId meter) {
+        return meters.get(meter).value();
+    }
+
+    /** A target that cannot take bytes back. */
+    private static final class Pipe implements LineTarget {
+        private final ByteArrayOutputStream content = new ByteArrayOutputStream();
+        Runnable onClose = () -> {};
+
+        List<String> lines() {
+            return content.toString(UTF_8).lines().toList();
+        }
+
+        @Override
+        public boolean prepare(long fragment) {
+            return true;
+        }
+
+        @Override
+        public int write(byte[] bytes, int offset, int length) {
+            content.write(bytes, offset, length);
+            return length;
+        }
+
+        @Override
+        public void close(long fragment) {
+            onClose.run();
+        }
+    }
+}

@@ -1,0 +1,28 @@
+package dev.dialtap.internal.pipeline;
+
+import java.time.Duration;
+import java.util.concurrent.Callable;
+import org.awaitility.Awaitility;
+import org.awaitility.core.ConditionFactory;
+import org.awaitility.core.ThrowingRunnable;
+
+/** Waits for another thread or process. The limit only ends a test that has failed. */
+final class Eventually {
+    private Eventually() {}
+
+    static void until(Callable<Boolean> condition) {
+        patience().until(condition);
+    }
+
+    static void holds(ThrowingRunnable assertion) {
+        patience().untilAsserted(assertion);
+    }
+
+    private static ConditionFactory patience() {
+        return Awaitility.await()
+                .pollInSameThread()
+                .pollDelay(Duration.ZERO)
+                .pollInterval(Duration.ofMillis(10))
+                .atMost(Duration.ofSeconds(60));
+    }
+}

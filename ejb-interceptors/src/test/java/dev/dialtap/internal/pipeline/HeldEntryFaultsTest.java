@@ -1,0 +1,64 @@
+package dev.dialtap.internal.pipeline;
+
+import static dev.dialtap.internal.pipeline.TestRecords.application;
+import static dev.dialtap.internal.pipeline.TestRecords.fetch;
+import static dev.dialtap.internal.pipeline.TestRecords.finished;
+import static dev.dialtap.internal.pipeline.TestRecords.queued;
+import dev.dialtap.internal.metrics.MetricId;
+import dev.dialtap.internal.record.CallResult;
+import dev.dialtap.internal.metrics.LoggedMessages;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import org.junit.jupiter.api.extension.RegisterExtension;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
+
+/** An exception while an entry is held back is reported, and the entry is written without waiting for a stop. */
+class HeldEntryFaultsTest {
+    private static final String ID = "resp_1";
+
+    @RegisterExtension
+    final LoggedMessages messages = new LoggedMessages();
+
+    @RegisterExtension
+    final TestServers site = new TestServers();
+
+    private final TestServers.Server server = site.server(null);
+
+    @ParameterizedTest
+    @ValueSource(ints = {1, 2, 3})
+    void whileAParentWaitsForItsChild(int reading) {
+        Ledger.Account parent = server.open();
+        parent.openChild();
+        site.failClockAt(reading);
+
+        assertWrittenAsPartial(server.settle(parent, application("app")));
+    }
+
+    @ParameterizedTest
+    @ValueSource(ints = {1, 2, 3, 4})
+    void whileTheStoreIsAskedToTakeAJobAndRefuses(int reading) {
+        server.startJob(queued(ID));
+        site.failClockAt(reading);
+
+        assertWrittenAsPartial(server.call(queued(ID)));
+    }
+
+    @ParameterizedTest
+    @ValueSource(ints = {1, 2, 3, 4, 5})
+    void whileAFetchFinishesAJob(int reading) {
+        CallResult created = server.startJob(queued(ID));
+        site.failClockAt(reading);
+
+        server.call(fetch(finished(ID)));
+        server.call(fetch(finished(ID)));
+
+        assertThat(site.entryOf(created).charges().price()).hasToString("5");
+        assertThat(server.count(MetricId.FAULTS)).isOne();
+    }
+
+    private void assertWrittenAsPartial(CallResult call) {
+        assertThat(site.entryOf(call).charges().partial()).isTrue();
+        assertThat(messages.all()).singleElement().asString().contains("IllegalStateException");
+    }
+}

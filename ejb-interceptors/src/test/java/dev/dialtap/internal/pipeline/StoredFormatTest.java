@@ -1,0 +1,172 @@
+package dev.dialtap.internal.pipeline;
+
+import dev.dialtap.internal.body.Bodies;
+import dev.dialtap.internal.body.BodyText;
+import dev.dialtap.internal.capture.CapturedHeaders;
+import dev.dialtap.internal.capture.Header;
+import dev.dialtap.internal.job.JobRecords;
+import dev.dialtap.internal.record.CallRecord;
+import dev.dialtap.internal.record.Charges;
+import dev.dialtap.internal.record.Outcome;
+import dev.dialtap.internal.store.StoredRecord;
+import dev.dialtap.internal.store.UnreadableRecordException;
+import dev.dialtap.internal.util.Ids;
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import dev.dialtap.api.BackgroundJob;
+import dev.dialtap.api.StoreUnavailableException;
+import dev.dialtap.api.Usage;
+import java.io.ByteArrayInputStream;
+import java.io.IOException;
+import java.io.InputStream;
+import java.math.BigDecimal;
+import java.util.Arrays;
+import java.util.Base64;
+import java.util.List;
+import java.util.Optional;
+import java.util.Random;
+import java.util.Set;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+
+/**
+ * {@code format-1.txt} is what release 1.0.0 left in Redis: an open root, and below it a pending job with two ended
+ * children. Every later release must read it, so the file never changes; a new format gets a file of its own.
+ */
+class StoredFormatTest extends OnRedis {
+    private static final String ROOT_KEY =
+            "dtk_81d0733052a642c9df37f622da2d43715465730f80d228714c8ae7ef0a3b29368d264d49d7ed4bac";
+    private static final CallRecord CREATED = new CallRecord(
+            TestRecords.CALLER,
+            new CapturedHeaders("chat-1", "analyst", "session-1", List.of(new Header("x-team", "blå"))),
+            "model",
+            List.of("app", "model"),
+            "app",
+            new CallRecord.Trace("c".repeat(32), "d".repeat(16), "b".repeat(16), "a".repeat(32)),
+            new CallRecord.Request("HTTP/2", "POST", "/v1/responses?key=***", TestRecords.ARRIVAL),
+            new CallRecord.Response(200, "http://upstream/responses", Outcome.ABORTED, 12, 3L),
+            Charges.unpriced(new Usage(6L, 5L, 11L, 4L, 2L, 1L)),
+            new Bodies.Kept(new BodyText(new byte[] {0, '\n', -1}, 3, true), BodyText.of("queued"), BodyText.of("assembled")));
+
+    private TestServers.Server server;
+
+    @BeforeEach
+    void loadFixture() throws IOException {
+        try (InputStream in = getClass().getResourceAsStream("format-1.txt")) {
+            for (String line : new String(in.readAllBytes(), UTF_8).split("\n", -1)) {
+                String[] words = line.split(" ", -1);
+                if (words[0].equals("ZADD")) {
+                    redis.commands().zadd(words[1], 0, words[2]);
+                } else if (words[0].equals("HSET")) {
+                    redis.commands()
+                            .hset(
+                                    words[1],
+                                    words[2],
+                                    new String(Base64.getDecoder().decode(words[3]), ISO_8859_1));
+                }
+            }
+        }
+        server = site.server(redis.uri());
+    }
+
+    @Test
+    void aKeyOfFormat1StillLetsAChildIn() {
+        assertThat(server.open().join(ROOT_KEY)).contains(TestRecords.ANCESTRY);
+        assertThat(server.accounting.job("resp_1")).contains(new BackgroundJob("resp_1", "model", "alice"));
+    }
+
+    @Test
+    void aJobOfFormat1IsFinishedByTheScanWithItsChildren() {
+        server.scan(job ->
+                Optional.of(new ByteArrayInputStream(TestRecords.finished("resp_1").getBytes(UTF_8))));
+
+        CallRecord entry = site.entryOf(TestRecords.plain(CREATED));
+        Charges.ModelUsage inProcess = new Charges.ModelUsage("model", Usage.of(1, 0));
+        Charges.ModelUsage byKey = new Charges.ModelUsage("model", Usage.of(20, 0));
+        assertThat(entry)
+                .usingRecursiveComparison()
+                .ignoringFields("bodies", "charges", "response.outcome")
+                .isEqualTo(CREATED);
+        assertThat(entry.charges())
+                .isEqualTo(new Charges(
+                        Usage.of(30, 10),
+                        new BigDecimal("5"),
+                        new BigDecimal("7.1"),
+                        List.of(inProcess, byKey),
+                        false,
+                        Set.of()));
+    }
+
+    @Test
+    void everyValueOfAStoredEntryIsReadBack() {
+        CallRecord stored = JobRecords.readEntry(field("entry:")).entry();
+
+        assertThat(stored).usingRecursiveComparison().isEqualTo(CREATED);
+    }
+
+    @Test
+    void aRecordCutAnywhereIsUnreadableAndOneWithMoreValuesIsRead() {
+        byte[] whole = field("entry:").array();
+
+        for (int length = 0; length < whole.length; length++) {
+            StoredRecord cut = new StoredRecord(Arrays.copyOf(whole, length));
+            assertThatThrownBy(() -> JobRecords.readEntry(cut)).isInstanceOf(UnreadableRecordException.class);
+        }
+        assertThat(JobRecords.readEntry(new StoredRecord(Arrays.copyOf(whole, whole.length + 9)))
+                        .entry()
+                        .trace())
+                .isEqualTo(CREATED.trace());
+    }
+
+    @Test
+    void aRecordWithAChangedByteIsReadOrRefusedButNeverThrowsAnythingElse() {
+        Random random = new Random(1);
+        byte[] whole = field("entry:").array();
+        int refused = 0;
+
+        for (int round = 0; round < 3_000; round++) {
+            byte[] changed = whole.clone();
+            changed[random.nextInt(changed.length)] = (byte) random.nextInt();
+            try {
+                assertThat(JobRecords.readEntry(new StoredRecord(changed))).isNotNull();
+            } catch (UnreadableRecordException expected) {
+                refused++;
+            }
+        }
+        assertThat(refused).isPositive();
+    }
+
+    @Test
+    void recordsOfALaterFormatAreRefusedAndLeftAsTheyAre() {
+        redis.commands().hset(redis.commands().keys("dialtap:tree:*").get(0), "format", "2");
+        redis.commands().hset(jobKey(), fieldName("head:"), "\2");
+        String before = redis.contents();
+
+        assertThatThrownBy(() -> server.open().join(ROOT_KEY)).isInstanceOf(StoreUnavailableException.class);
+        assertThatThrownBy(() -> server.accounting.job("resp_1")).isInstanceOf(StoreUnavailableException.class);
+        server.call(TestRecords.fetch(TestRecords.finished("resp_1")));
+        site.stop();
+
+        assertThat(redis.contents()).isEqualTo(before);
+        assertThat(messages.all())
+                .anyMatch(message -> message.contains("has format 2, and this release reads format 1"));
+    }
+
+    private StoredRecord field(String prefix) {
+        return new StoredRecord(redis.commands().hget(jobKey(), fieldName(prefix)).getBytes(ISO_8859_1));
+    }
+
+    private String fieldName(String prefix) {
+        return redis.commands().hkeys(jobKey()).stream()
+                .filter(name -> name.startsWith(prefix))
+                .findFirst()
+                .orElseThrow();
+    }
+
+    private String jobKey() {
+        return redis.commands().keys("*" + Ids.hash("resp_1")).get(0);
+    }
+}

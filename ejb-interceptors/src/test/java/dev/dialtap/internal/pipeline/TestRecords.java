@@ -1,0 +1,113 @@
+package dev.dialtap.internal.pipeline;
+
+import dev.dialtap.internal.body.Bodies;
+import dev.dialtap.internal.body.BodyText;
+import dev.dialtap.internal.capture.CapturedHeaders;
+import dev.dialtap.internal.capture.Identity;
+import dev.dialtap.internal.protocol.RequestParameters;
+import dev.dialtap.internal.protocol.ResponseMetadata;
+import dev.dialtap.internal.protocol.ResponseReader;
+import dev.dialtap.internal.protocol.Route;
+import dev.dialtap.internal.record.CallRecord;
+import dev.dialtap.internal.record.CallResult;
+import dev.dialtap.internal.record.Charges;
+import dev.dialtap.internal.record.Outcome;
+import dev.dialtap.internal.record.ParentContext;
+import dev.dialtap.internal.util.Ids;
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.dialtap.api.LlmApi;
+import dev.dialtap.api.Usage;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.List;
+
+/** Finished calls, as the rest of the module hands them to accounting. */
+public final class TestRecords {
+    static final Instant ARRIVAL = Instant.parse("2026-03-01T12:00:00Z");
+    static final Identity CALLER = new Identity("team-a", "user-hash", "{\"roles\":[\"dev\"]}", false);
+    static final ParentContext ANCESTRY =
+            new ParentContext("a".repeat(32), "b".repeat(16), List.of("app"), CALLER, "chat-1", "analyst", "alice");
+    static final String QUESTION = "{\"input\":\"Grüße\"}";
+
+    private static final RequestParameters BACKGROUND = new RequestParameters(
+            null, null, true, null, null, null, null, null, null, null, null, null, null, null, List.of());
+
+    private TestRecords() {}
+
+    public static CallRecord entry(String deployment, Usage usage) {
+        return new CallRecord(
+                CALLER,
+                CapturedHeaders.NONE,
+                deployment,
+                List.of(),
+                null,
+                new CallRecord.Trace("a".repeat(32), Ids.random(8), null, null),
+                new CallRecord.Request("HTTP/1.1", "POST", "/v1/responses", ARRIVAL),
+                new CallRecord.Response(200, null, Outcome.COMPLETED, 5, null),
+                Charges.unpriced(usage),
+                new Bodies.Kept(BodyText.of(QUESTION), BodyText.EMPTY, null));
+    }
+
+    /** A call with no tokens of its own. */
+    static CallResult application(String name) {
+        return plain(entry(name, null));
+    }
+
+    /** A call of the deployment {@code model} with that many prompt tokens. */
+    static CallResult model(long tokens) {
+        return plain(entry("model", Usage.of(tokens, 0)));
+    }
+
+    static CallResult plain(CallRecord entry) {
+        return result(entry, false, null, RequestParameters.NONE, ResponseMetadata.NONE);
+    }
+
+    static CallResult queued(String id) {
+        return creating(entry("model", null), "alice", stored(id, "queued"));
+    }
+
+    /** A background call that was answered with this body. */
+    static CallResult creating(CallRecord entry, String owner, String body) {
+        return result(entry, false, owner, BACKGROUND, read(LlmApi.OPENAI_RESPONSES, body));
+    }
+
+    static CallResult fetch(String body) {
+        return fetch("alice", body);
+    }
+
+    static CallResult fetch(String owner, String body) {
+        CallRecord entry = entry("model", null).withBodies(new Bodies.Kept(BodyText.EMPTY, BodyText.of(body), null));
+        return result(entry, true, owner, RequestParameters.NONE, read(LlmApi.OPENAI_RESPONSES, body));
+    }
+
+    /** A stored response without usage. */
+    static String stored(String id, String status) {
+        return "{\"id\":\"%s\",\"object\":\"response\",\"status\":\"%s\",\"usage\":null}".formatted(id, status);
+    }
+
+    /** A stored response that used 40 tokens, which cost 5. */
+    static String finished(String id) {
+        return stored(id, "completed")
+                .replace("null", "{\"input_tokens\":30,\"output_tokens\":10,\"total_tokens\":40}");
+    }
+
+    public static ResponseMetadata read(LlmApi api, String body) {
+        ResponseReader reader = new ResponseReader(api, 4096);
+        byte[] bytes = body.getBytes(UTF_8);
+        reader.write(bytes, 0, bytes.length);
+        return reader.finish();
+    }
+
+    private static CallResult result(
+            CallRecord entry, boolean fetch, String owner, RequestParameters request, ResponseMetadata response) {
+        return new CallResult(
+                entry,
+                new Route(LlmApi.OPENAI_RESPONSES, fetch ? Route.Kind.FETCH : Route.Kind.GENERATE, null, false),
+                owner,
+                request,
+                response,
+                new CallResult.Timing(Duration.ofMillis(5), null, null),
+                CallResult.Upstream.NONE);
+    }
+}

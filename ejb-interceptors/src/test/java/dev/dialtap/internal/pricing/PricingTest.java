@@ -1,0 +1,100 @@
+package dev.dialtap.internal.pricing;
+
+import dev.dialtap.internal.record.Charges;
+import dev.dialtap.internal.settings.Price;
+import dev.dialtap.internal.pipeline.TestRecords;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.dialtap.api.LlmApi;
+import dev.dialtap.api.Usage;
+import java.math.BigDecimal;
+import java.util.Optional;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+
+class PricingTest {
+    @Test
+    void chargesCacheWritesAndReadsOnceAtTheirOwnRates() {
+        Usage usage = TestRecords.read(LlmApi.ANTHROPIC_MESSAGES, """
+                {"type":"message","stop_reason":"end_turn","usage":{"input_tokens":10,
+                 "cache_creation_input_tokens":100,"cache_read_input_tokens":1000,"output_tokens":5}}""").usage();
+
+        Charges charges = charges(usage, price("1", "5", "0.1", "1.25"));
+
+        assertThat(charges.usage().promptTokens()).isEqualTo(1110);
+        assertThat(charges.usage().totalTokens()).isEqualTo(1115);
+        assertThat(charges.ownPrice()).hasToString("260");
+        assertThat(charges.price()).hasToString("260");
+    }
+
+    @ParameterizedTest(name = "{0}")
+    @CsvSource(delimiter = '|', textBlock = """
+            no binary rounding              | 3                   | 0  |     |    | 0.1        |     |      |   | 0.3
+            tiny rates                      | 7                   | 3  |     |    | 0.00000015 | 6E-7|      |   | 0.00000285
+            cache rates fall back to prompt | 100                 | 0  | 60  | 30 | 2          |     |      |   | 200
+            a free cache read               | 100                 | 0  | 80  |    | 2          |     | 0    |   | 40
+            a missing rate is free          | 100                 | 10 |     |    |            | 3   |      |   | 30
+            embeddings have no output       | 8                   |    |     |    | 0.5        | 9   |      |   | 4
+            more cached than prompt tokens  | 10                  | 0  | 20  | 5  | 1          |     | 0.1  | 2 | 12
+            reported zeros cost zero        | 0                   | 0  |     |    | 0.25       | 1   |      |   | 0
+            no overflow                     | 9223372036854775807 | 1  |     |    | 10         | 1   |      |   | 92233720368547758071
+            """)
+    void pricesExactly(
+            String name,
+            Long prompt,
+            Long completion,
+            Long read,
+            Long written,
+            String promptRate,
+            String completionRate,
+            String readRate,
+            String writeRate,
+            String cost) {
+        Usage usage = new Usage(prompt, completion, null, read, written, null);
+
+        assertThat(charges(usage, price(promptRate, completionRate, readRate, writeRate))
+                        .price()
+                        .toPlainString())
+                .isEqualTo(cost);
+    }
+
+    @Test
+    void doesNotChargeReasoningOnTopOfOutput() {
+        assertThat(charges(Usage.of(10, 50).withReasoning(30), price("1", "2", null, null))
+                        .price())
+                .hasToString("110");
+    }
+
+    @Test
+    void givesNoPriceWithoutRatesOrWithoutCounts() {
+        Usage onlyTotal = new Usage(null, null, 9L, null, null, null);
+
+        assertThat(charges(Usage.of(1, 1), null)).isEqualTo(Charges.unpriced(Usage.of(1, 1)));
+        assertThat(charges(null, price("1", "1", null, null))).isEqualTo(Charges.unpriced(null));
+        assertThat(charges(onlyTotal, price("1", "1", null, null))).isEqualTo(Charges.unpriced(onlyTotal));
+    }
+
+    @Test
+    void ignoresAPriceInTheUpstreamsBody() {
+        Usage usage = TestRecords.read(LlmApi.OPENAI_CHAT_COMPLETIONS, """
+                {"choices":[],"usage":{"prompt_tokens":2,"completion_tokens":1,"cost":99,"aggCost":99,"price":99}}""").usage();
+
+        assertThat(charges(usage, price("1", "1", null, null)).price()).hasToString("3");
+        assertThat(charges(usage, null).price()).isNull();
+    }
+
+    private static Charges charges(Usage usage, Price price) {
+        return new Pricing(name -> Optional.ofNullable(price))
+                .priced(TestRecords.entry("model", usage))
+                .charges();
+    }
+
+    private static Price price(String prompt, String completion, String cacheRead, String cacheWrite) {
+        return new Price(rate(prompt), rate(completion), rate(cacheRead), rate(cacheWrite));
+    }
+
+    private static BigDecimal rate(String text) {
+        return text == null ? null : new BigDecimal(text);
+    }
+}

@@ -1,0 +1,208 @@
+package dev.dialtap.internal.protocol;
+
+import dev.dialtap.internal.protocol.ResponseMetadata.Ending;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ArrayNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.dialtap.api.LlmApi;
+import dev.dialtap.api.Usage;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Locale;
+import java.util.Objects;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.DynamicTest;
+import org.junit.jupiter.api.TestFactory;
+import org.junit.jupiter.api.condition.EnabledIfSystemProperty;
+
+/** Recorded exchanges: a folder per case with case.json, request.json, and response.json or response.sse. */
+class CorpusTest {
+    private static final List<String> FACTS = List.of(
+            "response_id",
+            "response_model",
+            "finish_reasons",
+            "response_status",
+            "input_tokens",
+            "output_tokens",
+            "cache_read_tokens",
+            "cache_write_tokens",
+            "reasoning_tokens");
+
+    @TestFactory
+    @EnabledIfSystemProperty(
+            named = "corpus.dir",
+            matches = ".+",
+            disabledReason = "-Dcorpus.dir names no folder of recordings")
+    Stream<DynamicTest> everyCaseGivesItsExpectedValues() throws IOException {
+        try (Stream<Path> folders = Files.list(Path.of(System.getProperty("corpus.dir")))) {
+            List<Path> cases = folders.filter(folder -> Files.exists(folder.resolve("case.json")))
+                    .sorted()
+                    .toList();
+            assertThat(cases).isNotEmpty();
+            return cases.stream()
+                    .map(folder -> DynamicTest.dynamicTest(folder.getFileName().toString(), () -> check(folder)));
+        }
+    }
+
+    private static void check(Path folder) throws IOException {
+        JsonNode recording = Wire.parse(Files.readString(folder.resolve("case.json")));
+        JsonNode expected = recording.get("expect");
+        LlmApi api = LlmApi.valueOf(recording.get("api").asText().toUpperCase(Locale.ROOT));
+        boolean stream = recording.get("stream").asBoolean();
+        byte[] body = Files.readAllBytes(folder.resolve(stream ? "response.sse" : "response.json"));
+
+        ResponseMetadata summary = Wire.read(new ResponseReader(api, Wire.CAP), body, () -> body.length);
+
+        assertThat(summary.stream()).as("%s", folder).isEqualTo(stream);
+        checkFacts(summary, expected, folder);
+        checkEnding(summary, expected, folder);
+        if (stream) {
+            checkAnswer(api, Wire.assembled(summary), expected, folder);
+        }
+        assertThat(Wire.read(new ResponseReader(api, Wire.CAP), body, () -> 1))
+                .as("%s byte by byte", folder)
+                .hasToString(summary.toString());
+        ResponseReader secured = new ResponseReader(api, Wire.CAP);
+        secured.stopAssembling();
+        assertThat(Wire.read(secured, body, () -> 512))
+                .as("%s without content", folder)
+                .isEqualTo(Wire.facts(summary));
+        checkRequest(api, Files.readString(folder.resolve("request.json")));
+    }
+
+    private static void checkFacts(ResponseMetadata summary, JsonNode expected, Path folder) {
+        Usage usage = Objects.requireNonNullElse(summary.usage(), new Usage(null, null, null, null, null, null));
+        List<Object> read = Arrays.asList(
+                summary.id(),
+                summary.model(),
+                summary.finishReasons().isEmpty() ? null : summary.finishReasons(),
+                summary.status(),
+                usage.promptTokens(),
+                usage.completionTokens(),
+                usage.cachedTokens(),
+                usage.cacheWriteTokens(),
+                usage.reasoningTokens());
+        for (int i = 0; i < FACTS.size(); i++) {
+            JsonNode value = Wire.JSON.valueToTree(read.get(i));
+            assertThat(value)
+                    .as("%s of %s", FACTS.get(i), folder)
+                    .hasToString(String.valueOf(expected.get(FACTS.get(i))));
+        }
+    }
+
+    private static void checkEnding(ResponseMetadata summary, JsonNode expected, Path folder) {
+        JsonNode error = expected.path("error");
+        Ending ending = switch (expected.path("response_status").asText()) {
+            case "queued", "in_progress" -> summary.stream() ? Ending.BROKEN_OFF : Ending.PENDING;
+            case "incomplete", "cancelled" -> Ending.INCOMPLETE;
+            default -> Ending.COMPLETED;
+        };
+        if (!error.isMissingNode()) {
+            ending = error.isEmpty() ? Ending.UNREAD : Ending.FAILED;
+        }
+        assertThat(summary.ending()).as("ending of %s", folder).isEqualTo(ending);
+        assertThat(summary.errorType())
+                .as("error of %s", folder)
+                .isEqualTo(error.path(error.has("code") ? "code" : "type").asText(null));
+    }
+
+    private static void checkAnswer(LlmApi api, JsonNode answer, JsonNode expected, Path folder) {
+        Said said = switch (api) {
+            case OPENAI_RESPONSES -> Said.inResponse(answer);
+            case ANTHROPIC_MESSAGES -> Said.inMessage(answer);
+            default -> Said.inChat(answer.at("/choices/0/message"));
+        };
+        assertThat(said.text.toString())
+                .as("text of %s", folder)
+                .isEqualTo(expected.path("text").asText());
+        assertThat(said.refusal.toString())
+                .as("refusal of %s", folder)
+                .isEqualTo(expected.path("refusal").asText());
+        assertThat(said.toolCalls)
+                .as("tool calls of %s", folder)
+                .containsExactlyElementsOf(expected.path("tool_calls"));
+        assertThat(answer.at("/incomplete_details/reason").textValue())
+                .isEqualTo(expected.path("incomplete_reason").textValue());
+        assertThat(answer.at("/error/message").textValue())
+                .isEqualTo(expected.at("/error/message").textValue());
+    }
+
+    private static void checkRequest(LlmApi api, String body) {
+        RequestReader reader = new RequestReader(api);
+        Wire.write(reader, body);
+        RequestParameters request = reader.finish();
+        JsonNode sent = Wire.parse(body);
+        assertThat(request.model()).isEqualTo(sent.path("model").textValue());
+        assertThat(request.stream())
+                .isEqualTo(sent.hasNonNull("stream") ? sent.get("stream").asBoolean() : null);
+    }
+
+    /** What an answer in its API's non-streamed shape says, in the terms of the recordings. */
+    private static final class Said {
+        final StringBuilder text = new StringBuilder();
+        final StringBuilder refusal = new StringBuilder();
+        final ArrayNode toolCalls = Wire.JSON.createArrayNode();
+
+        static Said inChat(JsonNode message) {
+            Said said = new Said();
+            said.text.append(message.path("content").asText(""));
+            said.refusal.append(message.path("refusal").asText(""));
+            message.path("tool_calls")
+                    .forEach(call -> said.call(
+                            call.get("function"), call.at("/function/arguments").asText()));
+            if (message.hasNonNull("function_call")) {
+                said.call(
+                        message.get("function_call"),
+                        message.at("/function_call/arguments").asText());
+            }
+            return said;
+        }
+
+        static Said inResponse(JsonNode response) {
+            Said said = new Said();
+            for (JsonNode item : response.path("output")) {
+                if (item.path("type").asText().equals("function_call")) {
+                    said.call(item, item.path("arguments").asText());
+                }
+                for (JsonNode part : item.path("content")) {
+                    said.text.append(
+                            part.path("type").asText().equals("output_text")
+                                    ? part.path("text").asText()
+                                    : "");
+                    said.refusal.append(part.path("refusal").asText(""));
+                }
+            }
+            return said;
+        }
+
+        static Said inMessage(JsonNode message) {
+            Said said = new Said();
+            for (JsonNode block : message.path("content")) {
+                said.text.append(block.path("text").asText(""));
+                if (block.path("type").asText().equals("tool_use")) {
+                    said.call(
+                            block,
+                            block.path("partial_json")
+                                    .asText(block.path("input").toString()));
+                }
+            }
+            return said;
+        }
+
+        private void call(JsonNode named, String arguments) {
+            ObjectNode call =
+                    toolCalls.addObject().put("name", named.path("name").asText());
+            try {
+                call.set("arguments", Wire.parse(arguments.isEmpty() ? "{}" : arguments));
+            } catch (UncheckedIOException cutShort) {
+                call.put("arguments_raw", arguments);
+            }
+        }
+    }
+}

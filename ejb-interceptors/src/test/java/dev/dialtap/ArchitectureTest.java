@@ -5,11 +5,11 @@ import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.noClasses;
 import static com.tngtech.archunit.library.dependencies.SlicesRuleDefinition.slices;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import com.tngtech.archunit.core.domain.JavaClass;
 import com.tngtech.archunit.core.domain.JavaClasses;
 import com.tngtech.archunit.core.importer.ClassFileImporter;
 import com.tngtech.archunit.core.importer.ImportOption;
-import java.util.Arrays;
-import java.util.function.Function;
+import java.util.List;
 import java.util.stream.Stream;
 import org.jspecify.annotations.NullMarked;
 import org.junit.jupiter.api.Test;
@@ -21,43 +21,110 @@ class ArchitectureTest {
             .withImportOption(ImportOption.Predefined.DO_NOT_INCLUDE_TESTS)
             .importPackages("dev.dialtap");
 
-    @ParameterizedTest
-    @CsvSource({
-        "api,      ,                                       jakarta.interceptor jakarta.enterprise.util",
-        "status,   ,",
-        "settings, ,                                       org.eclipse.microprofile.config com.fasterxml.jackson.core",
-        "wire,     api,                                    com.fasterxml.jackson.core",
-        "capture,  api settings wire,                      com.fasterxml.jackson.core jakarta.json",
-        "call,     api status capture wire,",
-        "log,      api status settings capture wire call,  com.fasterxml.jackson.core",
-        "tracing,  api status settings capture wire call,  io.opentelemetry",
-        "usage,    api status settings capture wire call,  com.fasterxml.jackson.core io.lettuce io.netty reactor"
-    })
-    void aCorePackageUsesOnlyWhatLiesBelowIt(String name, String ownPackages, String libraries) {
-        String[] allowed = Stream.of(
-                        Stream.of("dev.dialtap." + name, "java", "javax.net", "org.jspecify"),
-                        words(ownPackages).map(own -> "dev.dialtap." + own),
-                        words(libraries))
-                .flatMap(Function.identity())
-                .map(prefix -> prefix + "..")
-                .toArray(String[]::new);
+    /** Each package under {@code internal} may use those before it, and none after it. */
+    private static final List<String> LAYERS = List.of(
+            "metrics",
+            "util",
+            "usage",
+            "settings",
+            "capture",
+            "body",
+            "json",
+            "protocol",
+            "record",
+            "pricing",
+            "store",
+            "tree",
+            "job",
+            "span",
+            "tracing",
+            "export",
+            "pipeline",
+            "call",
+            "runtime",
+            "cdi",
+            "web");
 
-        classes()
+    @Test
+    void aPackageUsesOnlyThoseBelowIt() {
+        for (int at = 0; at < LAYERS.size() - 1; at++) {
+            noClasses()
+                    .that()
+                    .resideInAPackage(internal(LAYERS.get(at)))
+                    .should()
+                    .dependOnClassesThat()
+                    .resideInAnyPackage(LAYERS.stream()
+                            .skip(at + 1L)
+                            .map(ArchitectureTest::internal)
+                            .toArray(String[]::new))
+                    .check(MODULE);
+        }
+    }
+
+    @Test
+    void theApiUsesNothingInternal() {
+        noClasses()
                 .that()
-                .resideInAPackage("dev.dialtap." + name + "..")
+                .resideInAPackage("dev.dialtap.api")
                 .should()
-                .onlyDependOnClassesThat()
-                .resideInAnyPackage(allowed)
+                .dependOnClassesThat()
+                .resideInAPackage("dev.dialtap.internal..")
                 .check(MODULE);
     }
 
     @Test
-    void packagesFormNoCycle() {
-        slices().matching("dev.dialtap.(*)..").should().beFreeOfCycles().check(MODULE);
+    void theJsonScannerKnowsNothingOfLlms() {
+        classes()
+                .that()
+                .resideInAPackage(internal("json"))
+                .should()
+                .onlyDependOnClassesThat()
+                .resideInAnyPackage(internal("json"), internal("body"), "java..", "org.jspecify..", "com.fasterxml..")
+                .check(MODULE);
+    }
+
+    @ParameterizedTest
+    @CsvSource({
+        "jakarta.servlet,    runtime web",
+        "jakarta.ws.rs,      runtime cdi web",
+        "jakarta.enterprise, runtime cdi web",
+        "io.opentelemetry,   tracing",
+        "io.lettuce,         store.redis",
+        "io.netty,           store.redis",
+        "org.eclipse.microprofile, settings runtime cdi web"
+    })
+    void aLibraryStaysInItsPackages(String library, String packages) {
+        noClasses()
+                .that()
+                .resideInAPackage("dev.dialtap.internal..")
+                .and()
+                .resideOutsideOfPackages(Stream.of(packages.split(" "))
+                        .map(ArchitectureTest::internal)
+                        .toArray(String[]::new))
+                .should()
+                .dependOnClassesThat()
+                .resideInAPackage(library + "..")
+                .check(MODULE);
     }
 
     @Test
-    void onlyStandardApisOfTheServerAreUsed() {
+    void everyClassIsTheApiAReleasedNameOrInALayer() {
+        assertThat(MODULE)
+                .filteredOn(type -> !type.getPackageName().equals("dev.dialtap.api")
+                        && !type.getSimpleName().equals("package-info"))
+                .filteredOn(type -> LAYERS.stream()
+                        .noneMatch(layer -> type.getName().startsWith("dev.dialtap.internal." + layer + ".")))
+                .extracting(JavaClass::getName)
+                .containsExactlyInAnyOrder("dev.dialtap.cdi.AnalyticsInterceptor", "dev.dialtap.web.AnalyticsListener");
+    }
+
+    @Test
+    void packagesFormNoCycle() {
+        slices().matching("dev.dialtap.internal.(**)").should().beFreeOfCycles().check(MODULE);
+    }
+
+    @Test
+    void noClassOfTheServerItselfIsLinked() {
         noClasses()
                 .should()
                 .dependOnClassesThat()
@@ -70,7 +137,7 @@ class ArchitectureTest {
         assertThat(MODULE).allMatch(type -> type.getPackage().isAnnotatedWith(NullMarked.class));
     }
 
-    private static Stream<String> words(String list) {
-        return list == null ? Stream.empty() : Arrays.stream(list.split(" "));
+    private static String internal(String layer) {
+        return "dev.dialtap.internal." + layer + "..";
     }
 }

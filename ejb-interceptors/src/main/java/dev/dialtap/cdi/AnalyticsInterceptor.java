@@ -1,11 +1,11 @@
 package dev.dialtap.cdi;
 
+import dev.dialtap.api.Analytics;
 import dev.dialtap.internal.call.Call;
 import dev.dialtap.internal.call.ThreadCall;
 import dev.dialtap.internal.runtime.BoundMethod;
 import dev.dialtap.internal.runtime.RuntimeRegistry;
 import dev.dialtap.internal.span.CallSpan;
-import dev.dialtap.api.Analytics;
 import jakarta.inject.Inject;
 import jakarta.interceptor.AroundInvoke;
 import jakarta.interceptor.AroundTimeout;
@@ -26,17 +26,17 @@ public class AnalyticsInterceptor implements Serializable {
     private static final long serialVersionUID = 1L;
 
     @Inject
-    private RuntimeRegistry taps;
+    private RuntimeRegistry runtimes;
 
     @AroundInvoke
     Object intercept(InvocationContext invocation) throws Exception {
-        BoundMethod bound = taps.boundMethod(invocation.getTarget().getClass(), invocation.getMethod());
+        BoundMethod bound = runtimes.boundMethod(invocation.getTarget().getClass(), invocation.getMethod());
         Call current = ThreadCall.get();
         if (bound.resource()) {
             return current == null ? invocation.proceed() : proceedAsResource(invocation, current);
         }
         // A bean that a servlet filter calls runs before the request has its ids, and so cannot be its child.
-        Call call = taps.openInvocation(bound, current != null && current.hasSpan() ? current : null);
+        Call call = runtimes.openInvocation(bound, current != null && current.hasSpan() ? current : null);
         return call == null ? invocation.proceed() : proceedAsCall(invocation, call);
     }
 

@@ -24,8 +24,8 @@ public class AnalyticsListener implements ServletContextListener {
     @Override
     public void contextInitialized(ServletContextEvent event) {
         ServletContext module = event.getServletContext();
-        ServerFeature.complaint().ifPresent(complaint -> {
-            throw new IllegalStateException(complaint);
+        ServerFeature.problem().ifPresent(problem -> {
+            throw new IllegalStateException(problem);
         });
         Optional<ModuleBeans> beans = ModuleBeans.ofThisModule().filter(ModuleBeans::enablesInterceptor);
         if (SetupCheck.claim(module)) {
@@ -39,10 +39,15 @@ public class AnalyticsListener implements ServletContextListener {
     }
 
     private void start(ServletContext module, ModuleBeans beans) {
-        RuntimeRegistry taps = beans.taps();
-        ModuleRuntime tap = taps.start(beans);
-        stop = () -> taps.stop(tap);
-        add(module, "dialtap", new FirstFilter(tap), false, EnumSet.complementOf(EnumSet.of(DispatcherType.INCLUDE)));
+        RuntimeRegistry runtimes = beans.runtimes();
+        ModuleRuntime runtime = runtimes.start(beans);
+        stop = () -> runtimes.stop(runtime);
+        add(
+                module,
+                "dialtap",
+                new FirstFilter(runtime),
+                false,
+                EnumSet.complementOf(EnumSet.of(DispatcherType.INCLUDE)));
         add(
                 module,
                 "dialtap-last",

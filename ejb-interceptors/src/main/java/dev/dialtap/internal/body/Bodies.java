@@ -10,7 +10,8 @@ public sealed interface Bodies {
     long size();
 
     /** Bodies to write. With no {@code assembled} text, the response stands in for it. */
-    record Kept(BodyText request, BodyText response, @Nullable BodyText assembled) implements Bodies {
+    record Kept(
+            BodyText request, BodyText response, @Nullable BodyText assembled) implements Bodies {
         @Override
         public long size() {
             return (long) request.length() + response.length() + (assembled == null ? 0 : assembled.length());

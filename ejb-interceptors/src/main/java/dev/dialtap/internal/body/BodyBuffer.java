@@ -11,8 +11,8 @@ import java.util.List;
  */
 public final class BodyBuffer {
     // A declared length is only a claim, so it reserves no more than this, or a multiple of what has really come.
-    private static final int MOST_ON_TRUST = 256 * 1024;
-    private static final int TRUST_PER_BYTE = 16;
+    private static final int MAX_PREALLOCATED = 256 * 1024;
+    private static final int GROWTH_FACTOR = 16;
     private static final int SMALLEST_PIECE = 2048;
 
     private final int cap;
@@ -36,7 +36,7 @@ public final class BodyBuffer {
         }
         long grown;
         if (needed <= declaredLength) {
-            grown = Math.min(declaredLength, Math.max(MOST_ON_TRUST, needed * TRUST_PER_BYTE));
+            grown = Math.min(declaredLength, Math.max(MAX_PREALLOCATED, needed * GROWTH_FACTOR));
         } else {
             // The first write is often the whole body.
             grown = capacity == 0 ? needed : Math.max(needed, (long) capacity + Math.max(SMALLEST_PIECE, capacity / 8));

@@ -5,20 +5,21 @@ import dev.dialtap.internal.body.BodyBuffer;
 import dev.dialtap.internal.body.BodyText;
 import dev.dialtap.internal.body.BudgetShare;
 import dev.dialtap.internal.body.ContentDecoder;
+import dev.dialtap.internal.protocol.LlmProtocol;
 import dev.dialtap.internal.protocol.RequestParameters;
 import dev.dialtap.internal.protocol.RequestReader;
 import dev.dialtap.internal.protocol.ResponseMetadata;
 import dev.dialtap.internal.protocol.ResponseReader;
-import dev.dialtap.api.LlmApi;
+import dev.dialtap.internal.record.Timing;
 import java.time.Duration;
 import java.util.function.LongSupplier;
 import org.jspecify.annotations.Nullable;
 
 /** The two bodies of an LLM call as they pass: read for their facts, and kept while that is allowed. Not thread-safe. */
 final class BodyCapture {
-    private final LlmApi api;
+    private final LlmProtocol protocol;
     private final int cap;
-    private final BudgetShare allowance;
+    private final BudgetShare budgetShare;
     private final LongSupplier elapsedNanos;
 
     private RequestReader requestReader;
@@ -34,22 +35,25 @@ final class BodyCapture {
     private @Nullable BodyBuffer responseBody;
 
     /** What the bodies said. Where they were let go, for whatever reason, {@code bodies} is the budget's omission. */
-    record Reading(
-            RequestParameters request,
-            ResponseMetadata response,
-            Bodies bodies,
-            @Nullable Duration firstChunk,
-            @Nullable Duration firstToken) {
-        static final Reading NONE = new Reading(RequestParameters.NONE, ResponseMetadata.NONE, Bodies.EMPTY, null, null);
+    record Result(RequestParameters request, ResponseMetadata response, Bodies bodies, Timing timing) {
+        static Result empty(Duration total) {
+            return new Result(
+                    RequestParameters.NONE, ResponseMetadata.NONE, Bodies.EMPTY, new Timing(total, null, null));
+        }
     }
 
-    BodyCapture(LlmApi api, int cap, long declaredRequestLength, BudgetShare allowance, LongSupplier elapsedNanos) {
-        this.api = api;
+    BodyCapture(
+            LlmProtocol protocol,
+            int cap,
+            long declaredRequestLength,
+            BudgetShare budgetShare,
+            LongSupplier elapsedNanos) {
+        this.protocol = protocol;
         this.cap = cap;
-        this.allowance = allowance;
+        this.budgetShare = budgetShare;
         this.elapsedNanos = elapsedNanos;
-        requestReader = new RequestReader(api);
-        responseReader = new ResponseReader(api, cap);
+        requestReader = new RequestReader(protocol);
+        responseReader = new ResponseReader(protocol, cap);
         requestBody = new BodyBuffer(cap, declaredRequestLength);
         responseBody = new BodyBuffer(cap, -1);
     }
@@ -99,7 +103,7 @@ final class BodyCapture {
         }
         requestDecoding = null;
         request = null;
-        requestReader = new RequestReader(api);
+        requestReader = new RequestReader(protocol);
         requestBody = requestBody == null ? null : new BodyBuffer(cap, -1);
     }
 
@@ -115,7 +119,7 @@ final class BodyCapture {
         }
         responseDecoding.close();
         responseDecoding = null;
-        responseReader = new ResponseReader(api, cap);
+        responseReader = new ResponseReader(protocol, cap);
         firstChunk = null;
         firstToken = null;
         if (responseBody == null) {
@@ -125,14 +129,14 @@ final class BodyCapture {
         }
     }
 
-    void letBodiesGo() {
+    void releaseBodies() {
         requestBody = null;
         responseBody = null;
         responseReader.stopAssembling();
-        allowance.releaseAll();
+        budgetShare.releaseAll();
     }
 
-    Reading finish() {
+    Result finish(Duration total) {
         RequestParameters asked = request();
         if (responseDecoding != null) {
             responseDecoding.finish();
@@ -142,14 +146,18 @@ final class BodyCapture {
         Bodies bodies = Bodies.Omitted.BUDGET;
         if (requestBody != null && responseBody != null) {
             BodyText requestText = requestBody.toText(requestDecoding != null && requestDecoding.lostBytes());
-            bodies = new Bodies.Kept(requestText, responseBody.toText(responseLost), response.assembled());
+            bodies = new Bodies.Kept(requestText, responseBody.toText(responseLost), responseReader.assembled());
         }
-        return new Reading(asked, responseLost ? withUnreadEnding(response) : response, bodies, firstChunk, firstToken);
+        return new Result(
+                asked,
+                responseLost ? withUnreadEnding(response) : response,
+                bodies,
+                new Timing(total, firstChunk, firstToken));
     }
 
     /** Gives back the permits and the inflaters' native memory. */
     void close() {
-        allowance.releaseAll();
+        budgetShare.releaseAll();
         if (requestDecoding != null) {
             requestDecoding.close();
         }
@@ -178,10 +186,10 @@ final class BodyCapture {
         if (body == null || other == null) {
             return;
         }
-        if (allowance.covers(responseReader.heldBytes() + body.capacityFor(length) + other.capacity())) {
+        if (budgetShare.covers(responseReader.heldBytes() + body.capacityFor(length) + other.capacity())) {
             body.append(bytes, offset, length);
         } else {
-            letBodiesGo();
+            releaseBodies();
         }
     }
 

@@ -1,17 +1,16 @@
 package dev.dialtap.internal.call;
 
-import dev.dialtap.internal.metrics.FaultReporter;
-import dev.dialtap.internal.metrics.MetricId;
-import dev.dialtap.internal.pipeline.Ledger;
-import dev.dialtap.internal.record.CallRecord;
-import dev.dialtap.internal.record.CallResult;
-import dev.dialtap.internal.record.Outcome;
-import dev.dialtap.internal.span.CallSpan;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.dialtap.api.LlmApi;
 import dev.dialtap.api.TappedCall;
 import dev.dialtap.api.Usage;
+import dev.dialtap.internal.metrics.FaultReporter;
+import dev.dialtap.internal.metrics.MetricId;
+import dev.dialtap.internal.record.CallRecord;
+import dev.dialtap.internal.record.Outcome;
+import dev.dialtap.internal.span.CallSpan;
+import dev.dialtap.internal.tree.CallNode;
 import java.util.Map;
 import java.util.concurrent.CompletionStage;
 import java.util.function.BooleanSupplier;
@@ -30,7 +29,7 @@ public final class Call {
     private final CallRegistry calls;
     private final Supplier<CallSpan> spanSource;
     private final CallRecord.@Nullable Trace enclosingIds;
-    private final Ledger.Account account;
+    private final CallNode node;
     private final FaultReporter faults;
     private volatile @Nullable Call enclosing;
     private volatile BooleanSupplier answered = () -> false;
@@ -46,22 +45,22 @@ public final class Call {
 
     Call(
             CallRegistry calls,
-            RequestInfo arrival,
+            RequestInfo info,
             Supplier<CallSpan> spanSource,
             CallRecord.@Nullable Trace enclosingIds,
-            Ledger.Account account,
+            CallNode node,
             CallerAttribution attribution) {
         this.calls = calls;
         this.spanSource = spanSource;
         this.enclosingIds = enclosingIds;
-        this.account = account;
+        this.node = node;
         faults = calls.context().faults();
-        state = new CallState(calls.context(), arrival, this::ids, attribution);
+        state = new CallState(calls.context(), info, this::ids, attribution);
     }
 
     /** This call as the application sees it. */
     public TappedCall handle() {
-        return new CallHandle(this, account, calls.context());
+        return new CallHandle(this, node, calls.context());
     }
 
     /** Asks for the span the first time. A request is open before the container has started its span. */
@@ -87,11 +86,11 @@ public final class Call {
     public void bind(@Nullable LlmApi api, String deployment) {
         update(open -> {
             if (api != null) {
-                open.api(api);
+                open.bind(calls.context().protocols().of(api));
                 describe();
             }
-            if (open.statements.deployment == null && !deployment.isBlank()) {
-                open.statements.deployment = deployment;
+            if (open.overrides.deployment == null && !deployment.isBlank()) {
+                open.overrides.deployment = deployment;
             }
         });
     }
@@ -113,9 +112,9 @@ public final class Call {
 
     public synchronized void requestBytes(byte[] bytes, int offset, int length, @Nullable String encoding) {
         try {
-            BodyCapture exchange = state.exchange();
-            if (exchange != null && length > 0) {
-                exchange.requestBytes(bytes, offset, length, encoding);
+            BodyCapture capturedBodies = state.capturedBodies();
+            if (capturedBodies != null && length > 0) {
+                capturedBodies.requestBytes(bytes, offset, length, encoding);
             }
         } catch (RuntimeException | VirtualMachineError e) {
             stopReading(e);
@@ -141,9 +140,9 @@ public final class Call {
 
     public synchronized void responseBytes(byte[] bytes, int offset, int length) {
         try {
-            BodyCapture exchange = state.exchange();
-            if (exchange != null && length > 0) {
-                exchange.responseBytes(bytes, offset, length, responseEncoding);
+            BodyCapture capturedBodies = state.capturedBodies();
+            if (capturedBodies != null && length > 0) {
+                capturedBodies.responseBytes(bytes, offset, length, responseEncoding);
             }
         } catch (RuntimeException | VirtualMachineError e) {
             stopReading(e);
@@ -160,25 +159,25 @@ public final class Call {
     }
 
     public void clientLeft() {
-        update(open -> open.mishaps.add(Outcome.ABORTED));
+        update(open -> open.failures.add(Outcome.ABORTED));
     }
 
     /** The call failed, whatever status it goes on to have. */
     public void failed(Throwable cause) {
-        update(open -> open.mishaps.add(Outcome.failed(FailureTracker.typeOf(cause))));
+        update(open -> open.failures.add(Outcome.failed(FailureTracker.typeOf(cause))));
     }
 
     /** The resource method threw; an exception mapper may still make that a good answer. */
     public void resourceThrew(Throwable cause) {
-        update(open -> open.mishaps.resourceThrew(cause));
+        update(open -> open.failures.resourceThrew(cause));
     }
 
     /** The resource method answers through a stage, whose failure counts as an exception that it threw. */
     public void resourceReturned(CompletionStage<?> stage) {
-        update(open -> open.mishaps.resourceReturned(stage));
+        update(open -> open.failures.resourceReturned(stage));
     }
 
-    /** Publishes the call on its span and hands its entry on. Only the first time counts. */
+    /** Sends the call down the pipeline. Only the first time counts. */
     public void finish(int status) {
         synchronized (this) {
             if (finished) {
@@ -187,17 +186,9 @@ public final class Call {
             finished = true;
         }
         try {
-            CallResult result = read(open -> open.finish(status));
-            faults.guard("enriching a span", () -> span().publish(result));
-            if (!result.entry().charges().faults().isEmpty()) {
-                calls.context().meters().get(MetricId.INVALID_USAGE).add(1);
-            }
-            if (result.lacksUsage()) {
-                calls.context().meters().get(MetricId.WITHOUT_USAGE).add(1);
-            }
-            account.settle(result);
+            calls.context().pipeline().complete(read(open -> open.finish(status)), span(), node);
         } catch (RuntimeException | VirtualMachineError e) {
-            calls.context().meters().get(MetricId.DROPPED).add(1);
+            calls.context().metrics().get(MetricId.DROPPED).add(1);
             faults.report("finishing a call", e);
         } finally {
             calls.ended(this);
@@ -206,7 +197,7 @@ public final class Call {
 
     void abandon() {
         int status = read(open -> {
-            open.mishaps.add(STOPPED);
+            open.failures.add(STOPPED);
             return statusSoFar;
         });
         finish(status);
@@ -221,7 +212,7 @@ public final class Call {
         String deployment;
         synchronized (this) {
             if (!finished) {
-                state.statements.usage.add(usage);
+                state.overrides.usage.add(usage);
                 return;
             }
             deployment = state.deployment();
@@ -252,11 +243,11 @@ public final class Call {
     }
 
     /** Makes a call nested in this one its child. */
-    Ledger.Account adopt(CallerAttribution child) {
+    CallNode adopt(CallerAttribution child) {
         synchronized (this) {
-            child.inherit(state.handDown(), state.attribution.isKnown());
+            child.inherit(state.contextForChildren(), state.attribution.isKnown());
         }
-        return account.openChild();
+        return node.openChild();
     }
 
     void attribute(Consumer<CallerAttribution> change) {
@@ -294,12 +285,12 @@ public final class Call {
 
     private void describe() {
         if (traced != null) {
-            traced.span().describe(state.question());
+            state.describeOn(traced.span());
         }
     }
 
     private void stopReading(Throwable cause) {
-        state.dropExchange();
+        state.stopCapturing();
         faults.report("reading a body", cause);
     }
 }

@@ -4,10 +4,11 @@ import dev.dialtap.internal.body.ByteSemaphore;
 import dev.dialtap.internal.capture.CapturePolicy;
 import dev.dialtap.internal.metrics.FaultReporter;
 import dev.dialtap.internal.metrics.Metrics;
-import dev.dialtap.internal.pipeline.Ledger;
+import dev.dialtap.internal.pipeline.CallPipeline;
+import dev.dialtap.internal.pipeline.UsageTracker;
+import dev.dialtap.internal.protocol.Protocols;
 import dev.dialtap.internal.span.SpanFactory;
-import java.time.Duration;
-import java.util.function.BiConsumer;
+import dev.dialtap.internal.util.Scheduler;
 
 /**
  * What the calls of one web module work with.
@@ -16,11 +17,13 @@ import java.util.function.BiConsumer;
  */
 public record CallContext(
         CapturePolicy capture,
-        Ledger ledger,
-        SpanFactory tracer,
+        Protocols protocols,
+        UsageTracker usage,
+        CallPipeline pipeline,
+        SpanFactory spans,
         ByteSemaphore inFlight,
         long inFlightLimit,
-        Metrics meters,
+        Metrics metrics,
         FaultReporter faults,
         CallClock clock,
-        BiConsumer<Duration, Runnable> scheduler) {}
+        Scheduler scheduler) {}

@@ -1,9 +1,5 @@
 package dev.dialtap.internal.call;
 
-import dev.dialtap.internal.pipeline.Ledger;
-import dev.dialtap.internal.record.Outcome;
-import dev.dialtap.internal.record.ParentContext;
-import dev.dialtap.internal.span.CallSpan;
 import static java.util.Objects.requireNonNull;
 
 import dev.dialtap.api.BackgroundJob;
@@ -12,6 +8,10 @@ import dev.dialtap.api.NestingLimitException;
 import dev.dialtap.api.Phase;
 import dev.dialtap.api.TappedCall;
 import dev.dialtap.api.Usage;
+import dev.dialtap.internal.record.Outcome;
+import dev.dialtap.internal.record.ParentContext;
+import dev.dialtap.internal.span.CallSpan;
+import dev.dialtap.internal.tree.CallNode;
 import java.time.Duration;
 import java.util.Objects;
 import java.util.Optional;
@@ -19,12 +19,12 @@ import java.util.Optional;
 /** A call as the application sees it. */
 final class CallHandle implements TappedCall {
     private final Call call;
-    private final Ledger.Account account;
+    private final CallNode node;
     private final CallContext context;
 
-    CallHandle(Call call, Ledger.Account account, CallContext context) {
+    CallHandle(Call call, CallNode node, CallContext context) {
         this.call = call;
-        this.account = account;
+        this.node = node;
         this.context = context;
     }
 
@@ -35,17 +35,17 @@ final class CallHandle implements TappedCall {
 
     @Override
     public void deployment(String name) {
-        call.update(open -> open.statements.deployment = name.isBlank() ? null : name);
+        call.update(open -> open.overrides.deployment = name.isBlank() ? null : name);
     }
 
     @Override
     public void upstreamUri(String uri) {
-        call.update(open -> open.statements.upstreamUri = context.capture().maskUri(uri));
+        call.update(open -> open.overrides.upstreamUri = context.capture().maskUri(uri));
     }
 
     @Override
     public void usage(Usage usage) {
-        call.update(open -> open.statements.usage.replace(usage));
+        call.update(open -> open.overrides.usage.replace(usage));
     }
 
     @Override
@@ -55,25 +55,25 @@ final class CallHandle implements TappedCall {
 
     @Override
     public void upstreamAttempts(int attempts) {
-        call.update(open -> open.statements.attempts = attempts);
+        call.update(open -> open.overrides.attempts = attempts);
     }
 
     @Override
     public void upstreamCache(String breakpointPath, boolean stored) {
         call.update(open -> {
-            open.statements.cacheBreakpointPath = breakpointPath;
-            open.statements.cacheStored = stored;
+            open.overrides.cacheBreakpointPath = breakpointPath;
+            open.overrides.cacheStored = stored;
         });
     }
 
     @Override
     public void phase(Phase phase, Duration duration) {
-        call.update(open -> open.statements.phases.put(phase, requireNonNull(duration)));
+        call.update(open -> open.overrides.phases.put(phase, requireNonNull(duration)));
     }
 
     @Override
     public void failed(String errorType) {
-        call.update(open -> open.mishaps.add(Outcome.failed(errorType)));
+        call.update(open -> open.failures.add(Outcome.failed(errorType)));
     }
 
     @Override
@@ -103,19 +103,19 @@ final class CallHandle implements TappedCall {
         if (call.isFinished()) {
             return Optional.empty();
         }
-        ParentContext forChildren = call.read(CallState::handDown);
+        ParentContext forChildren = call.read(CallState::contextForChildren);
         if (forChildren.path().size() >= CallPaths.MAX_DEPTH) {
             throw new NestingLimitException("Calls are nested " + CallPaths.MAX_DEPTH + " deep, which is the limit");
         }
-        return Optional.of(account.issueKey(forChildren));
+        return Optional.of(node.issueKey(forChildren));
     }
 
     @Override
     public boolean joinParent(String key) {
         // Outside the call's lock: this may ask Redis.
-        Optional<ParentContext> ancestry = call.isFinished() ? Optional.empty() : account.join(key);
-        ancestry.ifPresent(found -> call.attribute(attribution -> attribution.inherit(found, true)));
-        return ancestry.isPresent();
+        Optional<ParentContext> parentContext = call.isFinished() ? Optional.empty() : node.join(key);
+        parentContext.ifPresent(found -> call.attribute(attribution -> attribution.inherit(found, true)));
+        return parentContext.isPresent();
     }
 
     @Override
@@ -130,6 +130,6 @@ final class CallHandle implements TappedCall {
 
     @Override
     public Optional<BackgroundJob> backgroundJob(String responseId) {
-        return context.ledger().job(responseId);
+        return context.usage().jobs().find(responseId);
     }
 }

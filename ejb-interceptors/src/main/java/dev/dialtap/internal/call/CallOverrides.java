@@ -1,7 +1,7 @@
 package dev.dialtap.internal.call;
 
-import dev.dialtap.internal.record.CallResult;
 import dev.dialtap.api.Phase;
+import dev.dialtap.internal.record.Upstream;
 import java.time.Duration;
 import java.util.EnumMap;
 import java.util.Map;
@@ -28,7 +28,7 @@ final class CallOverrides {
 
     final Map<Phase, Duration> phases = new EnumMap<>(Phase.class);
 
-    CallResult.Upstream upstream() {
-        return new CallResult.Upstream(attempts, cacheBreakpointPath, cacheStored, Map.copyOf(phases));
+    Upstream upstream() {
+        return new Upstream(upstreamUri, attempts, cacheBreakpointPath, cacheStored, Map.copyOf(phases));
     }
 }

@@ -1,10 +1,10 @@
 package dev.dialtap.internal.call;
 
+import static java.util.Objects.requireNonNullElse;
+
 import dev.dialtap.internal.record.CallRecord;
 import dev.dialtap.internal.record.ParentContext;
 import dev.dialtap.internal.span.CallSpan;
-import static java.util.Objects.requireNonNullElse;
-
 import java.util.ArrayList;
 import java.util.HexFormat;
 import java.util.List;
@@ -31,15 +31,16 @@ final class CallPaths {
                 enclosing != null ? enclosing.traceId() : randomHex() + randomHex(), randomHex(), null, null);
     }
 
-    static CallRecord.Trace trace(CallRecord.Trace own, @Nullable ParentContext ancestry) {
-        return ancestry == null
+    static CallRecord.Trace trace(CallRecord.Trace own, @Nullable ParentContext parentContext) {
+        return parentContext == null
                 ? own
-                : new CallRecord.Trace(own.traceId(), own.spanId(), ancestry.parentSpanId(), ancestry.rootTraceId());
+                : new CallRecord.Trace(
+                        own.traceId(), own.spanId(), parentContext.parentSpanId(), parentContext.rootTraceId());
     }
 
     /** Root first. Only recursion within a process gets past the depth limit; then the middle is left out. */
-    static List<String> path(@Nullable ParentContext ancestry, @Nullable String deployment) {
-        List<String> path = new ArrayList<>(ancestry == null ? List.of() : ancestry.path());
+    static List<String> path(@Nullable ParentContext parentContext, @Nullable String deployment) {
+        List<String> path = new ArrayList<>(parentContext == null ? List.of() : parentContext.path());
         if (path.size() >= MAX_DEPTH) {
             path.remove(MAX_DEPTH / 2);
         }
@@ -47,9 +48,10 @@ final class CallPaths {
         return List.copyOf(path);
     }
 
-    static @Nullable String parentDeployment(@Nullable ParentContext ancestry) {
-        String parent =
-                ancestry == null ? UNNAMED : ancestry.path().get(ancestry.path().size() - 1);
+    static @Nullable String parentDeployment(@Nullable ParentContext parentContext) {
+        String parent = parentContext == null
+                ? UNNAMED
+                : parentContext.path().get(parentContext.path().size() - 1);
         return parent.equals(UNNAMED) ? null : parent;
     }
 

@@ -2,8 +2,8 @@ package dev.dialtap.internal.call;
 
 import dev.dialtap.internal.capture.Identity;
 import dev.dialtap.internal.metrics.MetricId;
-import dev.dialtap.internal.pipeline.Ledger;
 import dev.dialtap.internal.span.CallSpan;
+import dev.dialtap.internal.tree.CallNode;
 import java.time.Duration;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
@@ -30,24 +30,23 @@ public final class CallRegistry {
     }
 
     /** Opens a call for a request, whose span is asked for when it is first needed. */
-    public Call open(RequestInfo arrival, Supplier<CallSpan> span) {
-        return register(new Call(this, arrival, span, null, context.ledger().open(), attribution(arrival)));
+    public Call open(RequestInfo info, Supplier<CallSpan> span) {
+        return register(new Call(this, info, span, null, context.usage().newNode(), attribution(info)));
     }
 
-    public Call open(RequestInfo arrival, CallSpan span) {
-        return traced(open(arrival, () -> span));
+    public Call open(RequestInfo info, CallSpan span) {
+        return traced(open(info, () -> span));
     }
 
     /** Opens a call, and a span, for the invocation of a bean. */
-    public Call openNested(RequestInfo arrival, String spanName, @Nullable Call parent) {
-        CallSpan span = context.tracer().startSpan(spanName, parent == null ? CallSpan.NONE : parent.span());
+    public Call openNested(RequestInfo info, String spanName, @Nullable Call parent) {
+        CallSpan span = context.spans().startSpan(spanName, parent == null ? CallSpan.NONE : parent.span());
         if (parent == null) {
-            return open(arrival, span);
+            return open(info, span);
         }
-        CallerAttribution attribution = attribution(arrival);
-        Ledger.Account account = parent.adopt(attribution);
-        return traced(
-                register(new Call(this, arrival, () -> span, parent.ids(), account, attribution).nestedIn(parent)));
+        CallerAttribution attribution = attribution(info);
+        CallNode node = parent.adopt(attribution);
+        return traced(register(new Call(this, info, () -> span, parent.ids(), node, attribution).nestedIn(parent)));
     }
 
     private static Call traced(Call call) {
@@ -70,20 +69,20 @@ public final class CallRegistry {
 
     void ended(Call call) {
         open.remove(call);
-        context.meters().get(MetricId.OPEN).add(-1);
+        context.metrics().get(MetricId.OPEN).add(-1);
         if (closing && open.isEmpty()) {
             allEnded.countDown();
         }
     }
 
-    private CallerAttribution attribution(RequestInfo arrival) {
-        return new CallerAttribution(context.capture(), anonymous, arrival.headers());
+    private CallerAttribution attribution(RequestInfo info) {
+        return new CallerAttribution(context.capture(), anonymous, info.headers());
     }
 
     private Call register(Call call) {
         open.add(call);
-        context.meters().get(MetricId.CALLS).add(1);
-        context.meters().get(MetricId.OPEN).add(1);
+        context.metrics().get(MetricId.CALLS).add(1);
+        context.metrics().get(MetricId.OPEN).add(1);
         return call;
     }
 }

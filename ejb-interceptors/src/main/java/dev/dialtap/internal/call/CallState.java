@@ -3,91 +3,90 @@ package dev.dialtap.internal.call;
 import dev.dialtap.internal.body.Bodies;
 import dev.dialtap.internal.body.BudgetShare;
 import dev.dialtap.internal.capture.CapturedHeaders;
+import dev.dialtap.internal.protocol.LlmProtocol;
 import dev.dialtap.internal.protocol.RequestParameters;
 import dev.dialtap.internal.protocol.ResponseMetadata;
 import dev.dialtap.internal.protocol.Route;
 import dev.dialtap.internal.record.CallRecord;
-import dev.dialtap.internal.record.CallResult;
 import dev.dialtap.internal.record.Charges;
+import dev.dialtap.internal.record.LlmCall;
 import dev.dialtap.internal.record.ParentContext;
-import dev.dialtap.internal.record.Question;
-import dev.dialtap.api.LlmApi;
+import dev.dialtap.internal.span.CallSpan;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
-/** All that is known of an open call, and how that becomes its result. Not thread-safe. */
+/** All that is known of an open call, and how that becomes its record. Not thread-safe. */
 final class CallState {
     final CallerAttribution attribution;
-    final CallOverrides statements = new CallOverrides();
-    final FailureTracker mishaps = new FailureTracker();
+    final CallOverrides overrides = new CallOverrides();
+    final FailureTracker failures = new FailureTracker();
 
     private final CallContext context;
-    private final RequestInfo arrival;
+    private final RequestInfo info;
     private final Supplier<CallRecord.Trace> ids;
     private final Instant arrivedAt;
     private final long arrivedNanos;
     private @Nullable Route route;
-    private @Nullable BodyCapture exchange;
+    private @Nullable BodyCapture capturedBodies;
     private RequestParameters request = RequestParameters.NONE;
     private @Nullable String modelOfAnswer;
     private @Nullable Long stoppedNanos;
     private boolean bodiesEnded;
     private boolean hasChildren;
 
-    CallState(CallContext context, RequestInfo arrival, Supplier<CallRecord.Trace> ids, CallerAttribution attribution) {
+    CallState(CallContext context, RequestInfo info, Supplier<CallRecord.Trace> ids, CallerAttribution attribution) {
         this.context = context;
-        this.arrival = arrival;
+        this.info = info;
         this.ids = ids;
         this.attribution = attribution;
         arrivedAt = context.clock().wall().instant();
         arrivedNanos = context.clock().nanos().getAsLong();
-        route = RequestPaths.route(arrival.method(), arrival.path());
+        route = context.protocols().route(info.method(), info.path());
     }
 
     /** Names the API, unless bytes have already been read as another's. */
-    void api(LlmApi api) {
-        if (route != null && route.api() == api) {
-            route = new Route(api, is(Route.Kind.OTHER) ? Route.Kind.GENERATE : route.kind(), route.model(), false);
-        } else if (exchange == null) {
-            boolean fetch =
-                    api == LlmApi.OPENAI_RESPONSES && !arrival.method().equals("POST") && !arrival.isInvocation();
-            route = new Route(api, fetch ? Route.Kind.FETCH : Route.Kind.GENERATE, null, false);
+    void bind(LlmProtocol protocol) {
+        if (route != null && route.protocol() == protocol) {
+            route = route.as(is(Route.Kind.OTHER) ? Route.Kind.GENERATE : route.kind())
+                    .withTentative(false);
+        } else if (capturedBodies == null) {
+            route = protocol.boundRoute(info.isInvocation() ? "POST" : info.method());
         }
     }
 
     /** The bodies; null unless this is an LLM call. */
     @Nullable
-    BodyCapture exchange() {
-        if (exchange == null && route != null && !bodiesEnded) {
-            BudgetShare allowance = new BudgetShare(context.inFlight(), context.inFlightLimit());
-            exchange = new BodyCapture(
-                    route.api(),
+    BodyCapture capturedBodies() {
+        if (capturedBodies == null && route != null && !bodiesEnded) {
+            BudgetShare budgetShare = new BudgetShare(context.inFlight(), context.inFlightLimit());
+            capturedBodies = new BodyCapture(
+                    route.protocol(),
                     context.capture().maxBodyBytes(),
-                    arrival.contentLength(),
-                    allowance,
+                    info.contentLength(),
+                    budgetShare,
                     this::elapsedNanos);
             enforcePrivacy();
         }
-        return exchange;
+        return capturedBodies;
     }
 
     @Nullable
     String responseId() {
-        return exchange == null ? null : exchange.responseId();
+        return capturedBodies == null ? null : capturedBodies.responseId();
     }
 
     void restartResponse() {
-        if (exchange != null) {
-            exchange.restartResponse();
+        if (capturedBodies != null) {
+            capturedBodies.restartResponse();
         }
     }
 
     void restartRequest() {
-        if (exchange != null) {
-            exchange.restartRequest();
+        if (capturedBodies != null) {
+            capturedBodies.restartRequest();
         }
     }
 
@@ -96,27 +95,27 @@ final class CallState {
     }
 
     void endRequest() {
-        if (exchange != null) {
-            request = exchange.request();
+        if (capturedBodies != null) {
+            request = capturedBodies.request();
         }
     }
 
     void enforcePrivacy() {
-        if (exchange != null && (attribution.isSecured() || !context.capture().collectsBodies())) {
-            exchange.letBodiesGo();
+        if (capturedBodies != null
+                && (attribution.isSecured() || !context.capture().collectsBodies())) {
+            capturedBodies.releaseBodies();
         }
     }
 
-    Question question() {
-        return new Question(
-                route == null || route.tentative() ? null : route,
-                arrival.headers().sessionId(),
-                request());
+    /** Puts what is known so far where the application's own log records can take it from. */
+    void describeOn(CallSpan span) {
+        LlmCall soFar = route == null || route.tentative() ? null : LlmCall.of(route, request(), ResponseMetadata.NONE);
+        span.describe(info.headers().sessionId(), soFar);
     }
 
-    ParentContext handDown() {
+    ParentContext contextForChildren() {
         hasChildren = true;
-        ParentContext above = attribution.ancestry();
+        ParentContext above = attribution.parentContext();
         CapturedHeaders headers = attribution.headers();
         return new ParentContext(
                 above == null ? ids.get().traceId() : above.rootTraceId(),
@@ -128,89 +127,70 @@ final class CallState {
                 attribution.owner());
     }
 
-    /** Ends the bodies. If reading them fails, the call still gets its entry. */
-    CallResult finish(int status) {
+    CallRecord finish(int status) {
+        BodyCapture.Result read = finishBodies();
+        ResponseMetadata answer = needsAnswer(status) || read.response().ending() != ResponseMetadata.Ending.EMPTY
+                ? read.response()
+                : read.response().withEnding(ResponseMetadata.Ending.UNREAD);
+        boolean free = is(Route.Kind.FETCH) || is(Route.Kind.COUNT_TOKENS);
+        ParentContext parent = attribution.parentContext();
+        return new CallRecord(
+                attribution.identity(),
+                attribution.headers(),
+                deployment(),
+                parent != null || hasChildren ? CallPaths.path(parent, deployment()) : List.of(),
+                CallPaths.parentDeployment(parent),
+                CallPaths.trace(ids.get(), parent),
+                new CallRecord.Request(info.protocol(), info.method(), info.uri(), arrivedAt),
+                new CallRecord.Response(status, failures.outcome(status, answer), read.timing()),
+                free ? Charges.unpriced(null) : overrides.usage.combinedWith(answer),
+                status >= 400 && !attribution.isKnown() ? Bodies.Omitted.UNAUTHENTICATED : read.bodies(),
+                route == null ? null : LlmCall.of(route, request(), answer),
+                overrides.upstream(),
+                attribution.owner());
+    }
+
+    /** If reading the bodies fails, the call still gets its entry. */
+    private BodyCapture.Result finishBodies() {
         Duration total = Duration.ofNanos(Math.max(0, stoppedNanos != null ? stoppedNanos : elapsedNanos()));
-        BodyCapture.Reading read = BodyCapture.Reading.NONE;
-        BodyCapture bodies = exchange();
+        BodyCapture.Result read = BodyCapture.Result.empty(total);
+        BodyCapture bodies = capturedBodies();
         if (bodies != null) {
             try {
-                read = bodies.finish();
-                if (bodies.isRequestOpaque()) {
-                    modelOfAnswer = read.response().model();
-                }
+                read = bodies.finish(total);
+                modelOfAnswer = bodies.isRequestOpaque() ? read.response().model() : null;
             } catch (RuntimeException | VirtualMachineError e) {
                 context.faults().report("reading a body", e);
             }
         }
-        dropExchange();
+        stopCapturing();
         if (route != null
                 && route.tentative()
                 && read.request().model() == null
                 && !read.response().recognized()) {
             route = null;
             modelOfAnswer = null;
-            read = BodyCapture.Reading.NONE;
+            read = BodyCapture.Result.empty(total);
         }
         request = read.request();
-        Duration firstChunk = read.firstChunk();
-        ResponseMetadata response = needsAnswer(status) || read.response().ending() != ResponseMetadata.Ending.EMPTY
-                ? read.response()
-                : read.response().withEnding(ResponseMetadata.Ending.UNREAD);
-        ParentContext above = attribution.ancestry();
-        CallRecord entry = new CallRecord(
-                attribution.identity(),
-                attribution.headers(),
-                deployment(),
-                above != null || hasChildren ? CallPaths.path(above, deployment()) : List.of(),
-                CallPaths.parentDeployment(above),
-                CallPaths.trace(ids.get(), above),
-                new CallRecord.Request(arrival.protocol(), arrival.method(), arrival.uri(), arrivedAt),
-                new CallRecord.Response(
-                        status,
-                        statements.upstreamUri,
-                        mishaps.outcome(status, response),
-                        total.toMillis(),
-                        firstChunk == null ? null : firstChunk.toMillis()),
-                is(Route.Kind.FETCH) || is(Route.Kind.COUNT_TOKENS)
-                        ? Charges.unpriced(null)
-                        : statements.usage.combinedWith(response),
-                permitted(read.bodies(), status));
-        return new CallResult(
-                entry,
-                route,
-                attribution.owner(),
-                request(),
-                response,
-                new CallResult.Timing(total, firstChunk, read.firstToken()),
-                statements.upstream());
+        return read;
     }
 
     /** Stops reading the bodies for good. */
-    void dropExchange() {
+    void stopCapturing() {
         bodiesEnded = true;
-        if (exchange != null) {
-            exchange.close();
-            exchange = null;
+        if (capturedBodies != null) {
+            capturedBodies.close();
+            capturedBodies = null;
         }
-    }
-
-    private Bodies permitted(Bodies captured, int status) {
-        if (attribution.isSecured()) {
-            return Bodies.Omitted.SECURED;
-        }
-        if (!context.capture().collectsBodies()) {
-            return Bodies.Omitted.DISABLED;
-        }
-        return status >= 400 && !attribution.isKnown() ? Bodies.Omitted.UNAUTHENTICATED : captured;
     }
 
     @Nullable
     String deployment() {
-        if (statements.deployment != null) {
-            return statements.deployment;
+        if (overrides.deployment != null) {
+            return overrides.deployment;
         }
-        String inPath = RequestPaths.deployment(arrival.path());
+        String inPath = RequestPaths.deployment(info.path());
         if (inPath != null) {
             return inPath;
         }
@@ -220,14 +200,14 @@ final class CallState {
     }
 
     private RequestParameters request() {
-        RequestParameters read = exchange == null ? request : exchange.requestSoFar();
+        RequestParameters read = capturedBodies == null ? request : capturedBodies.requestSoFar();
         String inPath = route == null ? null : route.model();
         return inPath == null ? read : read.withModel(inPath);
     }
 
     /** Whether an empty body is a failure. An application that states usage answers in a way of its own. */
     private boolean needsAnswer(int status) {
-        return status == 200 && is(Route.Kind.GENERATE) && !arrival.isInvocation() && statements.usage.isEmpty();
+        return status == 200 && is(Route.Kind.GENERATE) && !info.isInvocation() && overrides.usage.isEmpty();
     }
 
     private boolean is(Route.Kind kind) {

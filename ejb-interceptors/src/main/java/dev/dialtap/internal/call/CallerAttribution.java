@@ -1,12 +1,12 @@
 package dev.dialtap.internal.call;
 
+import static java.util.Objects.requireNonNullElse;
+
+import dev.dialtap.api.Caller;
 import dev.dialtap.internal.capture.CapturePolicy;
 import dev.dialtap.internal.capture.CapturedHeaders;
 import dev.dialtap.internal.capture.Identity;
 import dev.dialtap.internal.record.ParentContext;
-import static java.util.Objects.requireNonNullElse;
-
-import dev.dialtap.api.Caller;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
@@ -18,7 +18,7 @@ final class CallerAttribution {
     private @Nullable Map<String, ?> tokenClaims;
     private @Nullable Caller stated;
     private @Nullable Identity own;
-    private @Nullable ParentContext ancestry;
+    private @Nullable ParentContext parentContext;
     private boolean rootKnown;
     private @Nullable String owner;
     private boolean secured;
@@ -40,7 +40,7 @@ final class CallerAttribution {
     }
 
     void inherit(ParentContext from, boolean rootKnown) {
-        ancestry = from;
+        parentContext = from;
         this.rootKnown = rootKnown;
         secured |= from.identity().secured();
     }
@@ -55,12 +55,12 @@ final class CallerAttribution {
 
     @Nullable
     String owner() {
-        return ancestry != null && ancestry.owner() != null ? ancestry.owner() : owner;
+        return parentContext != null && parentContext.owner() != null ? parentContext.owner() : owner;
     }
 
     @Nullable
-    ParentContext ancestry() {
-        return ancestry;
+    ParentContext parentContext() {
+        return parentContext;
     }
 
     boolean isSecured() {
@@ -72,7 +72,8 @@ final class CallerAttribution {
     }
 
     Identity identity() {
-        Identity chosen = ancestry != null && rootKnown ? ancestry.identity() : requireNonNullElse(own, anonymous);
+        Identity chosen =
+                parentContext != null && rootKnown ? parentContext.identity() : requireNonNullElse(own, anonymous);
         return chosen.secured() == secured
                 ? chosen
                 : new Identity(chosen.project(), chosen.userId(), chosen.claimsJson(), secured);
@@ -80,12 +81,12 @@ final class CallerAttribution {
 
     /** A child has its root's chat and job title, where the root has them, but its own session. */
     CapturedHeaders headers() {
-        if (ancestry == null) {
+        if (parentContext == null) {
             return headers;
         }
         return new CapturedHeaders(
-                ancestry.chatId().isEmpty() ? headers.chatId() : ancestry.chatId(),
-                ancestry.jobTitle().isEmpty() ? headers.jobTitle() : ancestry.jobTitle(),
+                parentContext.chatId().isEmpty() ? headers.chatId() : parentContext.chatId(),
+                parentContext.jobTitle().isEmpty() ? headers.jobTitle() : parentContext.jobTitle(),
                 headers.sessionId(),
                 headers.collected());
     }

@@ -1,9 +1,9 @@
 package dev.dialtap.internal.call;
 
-import dev.dialtap.internal.protocol.ResponseMetadata;
-import dev.dialtap.internal.record.Outcome;
 import static java.util.Objects.requireNonNullElse;
 
+import dev.dialtap.internal.protocol.ResponseMetadata;
+import dev.dialtap.internal.record.Outcome;
 import java.util.concurrent.CompletionException;
 import java.util.concurrent.CompletionStage;
 import java.util.concurrent.ExecutionException;
@@ -12,7 +12,7 @@ import org.jspecify.annotations.Nullable;
 
 /** What went wrong with a call outside its status and body. Not thread-safe. */
 final class FailureTracker {
-    private static final int MOST_WRAPPERS = 8;
+    private static final int MAX_WRAPPERS = 8;
 
     private @Nullable Outcome first;
     private @Nullable String thrownByResource;
@@ -61,7 +61,7 @@ final class FailureTracker {
     static String typeOf(Throwable exception) {
         Throwable shown = exception;
         for (int depth = 0;
-                depth < MOST_WRAPPERS && (shown instanceof CompletionException || shown instanceof ExecutionException);
+                depth < MAX_WRAPPERS && (shown instanceof CompletionException || shown instanceof ExecutionException);
                 depth++) {
             shown = requireNonNullElse(shown.getCause(), shown);
         }

@@ -1,7 +1,7 @@
 package dev.dialtap.internal.call;
 
-import dev.dialtap.internal.capture.CapturedHeaders;
 import dev.dialtap.api.TappedCall;
+import dev.dialtap.internal.capture.CapturedHeaders;
 
 /**
  * A call as it comes in.
@@ -16,10 +16,11 @@ public record RequestInfo(
 
     /** The invocation of a bean's method, which has no request line of its own. */
     public static RequestInfo ofInvocation(Class<?> bean, String method) {
-        return new RequestInfo(INVOCATION, "INVOKE", "bean:" + bean.getName() + "/" + method, "", -1, CapturedHeaders.NONE);
+        return new RequestInfo(
+                INVOCATION, "INVOKE", "bean:" + bean.getName() + "/" + method, "", -1, CapturedHeaders.NONE);
     }
 
-    /** Usage that an application added to a call after that call's end. */
+    /** Counts that an application added to a call after that call's end. */
     static RequestInfo ofLateUsage() {
         return ofInvocation(TappedCall.class, "addUsage");
     }

@@ -1,7 +1,7 @@
 package dev.dialtap.internal.capture;
 
-import dev.dialtap.internal.settings.CaptureSettings;
 import dev.dialtap.api.Caller;
+import dev.dialtap.internal.settings.CaptureSettings;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Set;

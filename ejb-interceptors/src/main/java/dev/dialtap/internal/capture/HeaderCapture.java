@@ -1,8 +1,8 @@
 package dev.dialtap.internal.capture;
 
-import dev.dialtap.internal.settings.HeaderSettings;
 import static java.util.Objects.requireNonNullElse;
 
+import dev.dialtap.internal.settings.HeaderSettings;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;

@@ -1,12 +1,12 @@
 package dev.dialtap.internal.capture;
 
-import dev.dialtap.internal.settings.CaptureSettings;
-import dev.dialtap.internal.settings.ClaimSettings;
-import dev.dialtap.internal.settings.IdentityProvider;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.dialtap.api.Caller;
+import dev.dialtap.internal.settings.CaptureSettings;
+import dev.dialtap.internal.settings.ClaimSettings;
+import dev.dialtap.internal.settings.IdentityProvider;
 import java.security.MessageDigest;
 import java.security.NoSuchAlgorithmException;
 import java.util.Collection;

@@ -17,8 +17,8 @@ import jakarta.ejb.TransactionManagementType;
 public class AnalyticsLifecycle {
     @PostConstruct
     void checkServer() {
-        ServerFeature.complaint().ifPresent(complaint -> {
-            throw new IllegalStateException(complaint);
+        ServerFeature.problem().ifPresent(problem -> {
+            throw new IllegalStateException(problem);
         });
     }
 }

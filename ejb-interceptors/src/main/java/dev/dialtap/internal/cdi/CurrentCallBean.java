@@ -1,11 +1,11 @@
 package dev.dialtap.internal.cdi;
 
+import dev.dialtap.api.CurrentCall;
+import dev.dialtap.api.TappedCall;
 import dev.dialtap.internal.call.Call;
 import dev.dialtap.internal.call.ThreadCall;
 import dev.dialtap.internal.call.UntappedCall;
 import dev.dialtap.internal.runtime.RuntimeRegistry;
-import dev.dialtap.api.CurrentCall;
-import dev.dialtap.api.TappedCall;
 import jakarta.enterprise.context.ApplicationScoped;
 import jakarta.inject.Inject;
 
@@ -15,7 +15,7 @@ class CurrentCallBean implements CurrentCall {
     private final TappedCall untapped = new UntappedCall(this::warnOfLostUsage);
 
     @Inject
-    private RuntimeRegistry taps;
+    private RuntimeRegistry runtimes;
 
     @Override
     public TappedCall get() {
@@ -24,7 +24,7 @@ class CurrentCallBean implements CurrentCall {
     }
 
     private void warnOfLostUsage() {
-        taps.faults()
+        runtimes.faults()
                 .warn(
                         "lost usage",
                         () ->

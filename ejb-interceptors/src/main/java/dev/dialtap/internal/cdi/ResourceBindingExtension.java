@@ -1,8 +1,8 @@
 package dev.dialtap.internal.cdi;
 
+import dev.dialtap.api.Analytics;
 import dev.dialtap.internal.runtime.Bindings;
 import dev.dialtap.internal.runtime.ServerFeature;
-import dev.dialtap.api.Analytics;
 import jakarta.enterprise.event.Observes;
 import jakarta.enterprise.inject.spi.BeforeBeanDiscovery;
 import jakarta.enterprise.inject.spi.Extension;
@@ -17,7 +17,7 @@ import java.util.logging.Logger;
 public class ResourceBindingExtension implements Extension {
     /** Without the servlet feature the listener never runs, so this is the one place that can say what is missing. */
     void checkServer(@Observes BeforeBeanDiscovery event) {
-        ServerFeature.complaint().ifPresent(Logger.getLogger("dev.dialtap")::severe);
+        ServerFeature.problem().ifPresent(Logger.getLogger("dev.dialtap")::severe);
     }
 
     <T> void bind(@Observes @WithAnnotations(Path.class) ProcessAnnotatedType<T> event) {

@@ -1,9 +1,9 @@
 package dev.dialtap.internal.cdi;
 
+import dev.dialtap.api.AnalyticsStatus;
 import dev.dialtap.internal.metrics.Metric;
 import dev.dialtap.internal.runtime.ApplicationRuntime;
 import dev.dialtap.internal.runtime.RuntimeRegistry;
-import dev.dialtap.api.AnalyticsStatus;
 import jakarta.enterprise.context.ApplicationScoped;
 import jakarta.inject.Inject;
 import java.util.LinkedHashMap;
@@ -15,38 +15,44 @@ class StatusBean implements AnalyticsStatus {
     private static final String OFF = "off";
 
     @Inject
-    private RuntimeRegistry taps;
+    private RuntimeRegistry runtimes;
 
     @Override
     public Map<String, Long> metrics() {
         Map<String, Long> values = new LinkedHashMap<>();
-        for (Metric tally : taps.meters().all()) {
+        for (Metric metric : runtimes.metrics().all()) {
             values.put(
-                    tally.sink() == null ? tally.name() : tally.name() + "{sink=\"" + tally.sink() + "\"}",
-                    tally.value());
+                    metric.sink() == null ? metric.name() : metric.name() + "{sink=\"" + metric.sink() + "\"}",
+                    metric.value());
         }
         return values;
     }
 
     @Override
     public long bodyBudgetBytes() {
-        return taps.ofThisModule()
-                .map(tap -> tap.settings().log().bodyBudgetBytes())
+        return runtimes.ofThisModule()
+                .map(runtime -> runtime.settings().log().bodyBudgetBytes())
                 .orElse(0L);
     }
 
     @Override
     public String writerState() {
-        return taps.workshopIfStarted().map(ApplicationRuntime::writerState).orElse(OFF);
+        return runtimes.applicationIfStarted()
+                .map(ApplicationRuntime::writerState)
+                .orElse(OFF);
     }
 
     @Override
     public String storeState() {
-        return taps.workshopIfStarted().map(ApplicationRuntime::storeState).orElse(OFF);
+        return runtimes.applicationIfStarted()
+                .map(ApplicationRuntime::storeState)
+                .orElse(OFF);
     }
 
     @Override
     public Map<String, String> settings() {
-        return taps.ofThisModule().map(tap -> tap.settings().effective()).orElse(Map.of());
+        return runtimes.ofThisModule()
+                .map(runtime -> runtime.settings().effective())
+                .orElse(Map.of());
     }
 }

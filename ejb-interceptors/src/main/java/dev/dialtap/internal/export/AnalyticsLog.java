@@ -14,27 +14,32 @@ import java.util.List;
 
 /** One web module's log: applies the body budget, then queues each entry for the file and for every sink. */
 public final class AnalyticsLog {
-    private static final long HURRY_BYTES = 512 * 1024;
+    private static final long FLUSH_BYTES = 512 * 1024;
 
     private final LogSettings settings;
     private final ExportQueue file;
     private final List<ExportQueue> sinks;
     private final ByteSemaphore budget;
-    private final long hurryBytes;
+    private final long flushBytes;
     private final Metric skipped;
     private final FaultReporter faults;
 
     AnalyticsLog(
-            LogSettings settings, ExportQueue file, List<ExportQueue> sinks, ByteSemaphore budget, Metrics meters, FaultReporter faults) {
+            LogSettings settings,
+            ExportQueue file,
+            List<ExportQueue> sinks,
+            ByteSemaphore budget,
+            Metrics metrics,
+            FaultReporter faults) {
         this.settings = settings;
         this.file = file;
         this.sinks = List.copyOf(sinks);
         this.budget = budget;
         this.faults = faults;
-        skipped = meters.get(MetricId.BODIES_SKIPPED);
+        skipped = metrics.get(MetricId.BODIES_SKIPPED);
         // A napping writer must never be the reason that the budget runs out.
-        hurryBytes =
-                settings.bodyBudgetBytes() > 0 ? Math.min(HURRY_BYTES, settings.bodyBudgetBytes() / 8) : HURRY_BYTES;
+        flushBytes =
+                settings.bodyBudgetBytes() > 0 ? Math.min(FLUSH_BYTES, settings.bodyBudgetBytes() / 8) : FLUSH_BYTES;
     }
 
     /** Never blocks. */
@@ -44,7 +49,7 @@ public final class AnalyticsLog {
                 ? entry
                 : entry.withBodies(Bodies.Omitted.BUDGET);
         WaitingEntry waiting = new WaitingEntry(admitted, settings.omittedBodiesEmpty(), budget, 1 + sinks.size());
-        boolean urgent = budget.held() > hurryBytes;
+        boolean urgent = budget.held() > flushBytes;
         if (file.offer(waiting, settings.maxPendingEntries(), urgent) && admitted.bodies() == Bodies.Omitted.BUDGET) {
             skipped.add(1);
             faults.warn("budget", this::budgetWarning);

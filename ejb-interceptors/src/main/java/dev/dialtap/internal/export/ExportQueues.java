@@ -1,5 +1,6 @@
 package dev.dialtap.internal.export;
 
+import dev.dialtap.api.AnalyticsSink;
 import dev.dialtap.internal.body.ByteSemaphore;
 import dev.dialtap.internal.export.file.LineTarget;
 import dev.dialtap.internal.export.file.LineWriter;
@@ -8,12 +9,11 @@ import dev.dialtap.internal.export.file.StandardOutput;
 import dev.dialtap.internal.export.queue.Destination;
 import dev.dialtap.internal.export.queue.ExportQueue;
 import dev.dialtap.internal.export.queue.QueueMetrics;
-import dev.dialtap.internal.export.queue.WaitingEntry;
+import dev.dialtap.internal.export.sink.SinkDestination;
 import dev.dialtap.internal.metrics.FaultReporter;
 import dev.dialtap.internal.metrics.MetricId;
 import dev.dialtap.internal.metrics.Metrics;
 import dev.dialtap.internal.settings.LogSettings;
-import dev.dialtap.api.AnalyticsSink;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -32,18 +32,18 @@ public final class ExportQueues {
     private static final long ROLL_BYTES = 1L << 30;
 
     private final Executor executor;
-    private final Metrics meters;
+    private final Metrics metrics;
     private final FaultReporter faults;
     private final InstantSource clock;
     private final ByteSemaphore budget;
     private final Map<String, ExportQueue> byName = new ConcurrentHashMap<>();
 
-    public ExportQueues(Executor executor, Metrics meters, FaultReporter faults, InstantSource clock) {
+    public ExportQueues(Executor executor, Metrics metrics, FaultReporter faults, InstantSource clock) {
         this.executor = executor;
-        this.meters = meters;
+        this.metrics = metrics;
         this.faults = faults;
         this.clock = clock;
-        budget = new ByteSemaphore(meters.get(MetricId.PENDING_BODY_BYTES));
+        budget = new ByteSemaphore(metrics.get(MetricId.PENDING_BODY_BYTES));
     }
 
     /**
@@ -57,11 +57,12 @@ public final class ExportQueues {
                 path == null
                         ? "standard output"
                         : path.toAbsolutePath().normalize().toString(),
-                name -> lane(name, new LineWriter(target(path)), QueueMetrics.ofLogFile(meters)));
+                name -> queue(name, new LineWriter(target(path)), QueueMetrics.ofLogFile(metrics)));
         List<ExportQueue> beside = new ArrayList<>();
         sinks.forEach((name, sink) -> beside.add(byName.computeIfAbsent(
-                "the sink " + name, label -> lane(label, destination(sink), QueueMetrics.ofSink(meters, name)))));
-        return new AnalyticsLog(settings, file, beside, budget, meters, faults);
+                "the sink " + name,
+                label -> queue(label, new SinkDestination(sink), QueueMetrics.ofSink(metrics, name)))));
+        return new AnalyticsLog(settings, file, beside, budget, metrics, faults);
     }
 
     /** The worst state of any destination: {@code ok}, {@code stalled} or {@code failing}. */
@@ -77,10 +78,10 @@ public final class ExportQueues {
     public void close(Duration limit) {
         long deadline = System.nanoTime() + limit.toNanos();
         byName.values().forEach(ExportQueue::beginClose);
-        byName.values().forEach(lane -> lane.awaitClose(deadline));
+        byName.values().forEach(queue -> queue.awaitClose(deadline));
     }
 
-    private ExportQueue lane(String name, Destination destination, QueueMetrics counts) {
+    private ExportQueue queue(String name, Destination destination, QueueMetrics counts) {
         return new ExportQueue(name, destination, counts, executor, faults, clock);
     }
 
@@ -98,19 +99,5 @@ public final class ExportQueues {
                     e);
         }
         return file;
-    }
-
-    private static Destination destination(AnalyticsSink sink) {
-        return (entries, delivered) -> {
-            for (WaitingEntry entry : entries) {
-                try {
-                    sink.write(entry);
-                } catch (IOException e) {
-                    // The lane logs the message, and a sink's own may quote the entry.
-                    throw new IOException(e.getClass().getName(), e);
-                }
-                delivered.run();
-            }
-        };
     }
 }

@@ -1,5 +1,7 @@
 package dev.dialtap.internal.job;
 
+import dev.dialtap.api.BackgroundJob;
+import dev.dialtap.api.StoreUnavailableException;
 import dev.dialtap.internal.body.Bodies;
 import dev.dialtap.internal.metrics.FaultReporter;
 import dev.dialtap.internal.metrics.Metric;
@@ -7,11 +9,10 @@ import dev.dialtap.internal.metrics.MetricId;
 import dev.dialtap.internal.metrics.Metrics;
 import dev.dialtap.internal.protocol.ResponseMetadata;
 import dev.dialtap.internal.record.CallRecord;
-import dev.dialtap.internal.record.CallResult;
 import dev.dialtap.internal.record.Charges;
-import dev.dialtap.internal.record.Outcome;
 import dev.dialtap.internal.settings.UsageSettings;
 import dev.dialtap.internal.store.JobStore;
+import dev.dialtap.internal.store.RecordCodec;
 import dev.dialtap.internal.store.RetryQueue;
 import dev.dialtap.internal.store.Store;
 import dev.dialtap.internal.store.UnreadableRecordException;
@@ -21,8 +22,6 @@ import dev.dialtap.internal.tree.PendingRollup;
 import dev.dialtap.internal.tree.Rollup;
 import dev.dialtap.internal.tree.RollupCoordinator;
 import dev.dialtap.internal.util.Ids;
-import dev.dialtap.api.BackgroundJob;
-import dev.dialtap.api.StoreUnavailableException;
 import java.time.Duration;
 import java.time.InstantSource;
 import java.util.List;
@@ -30,6 +29,7 @@ import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.BiFunction;
+import java.util.function.Consumer;
 import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
@@ -38,11 +38,11 @@ public final class BackgroundJobs {
     private final String origin = Ids.random(8);
     private final Store store;
     private final JobStore own;
-    private final JobLeases claims;
+    private final JobLeases leases;
     private final @Nullable UnassignedJobs unassigned;
     private final CallTrees trees;
     private final DeferredEntries deferred;
-    private final RollupCoordinator settlements;
+    private final RollupCoordinator rollups;
     private final RetryQueue retries;
     private final UsageSettings settings;
     private final InstantSource clock;
@@ -52,28 +52,28 @@ public final class BackgroundJobs {
 
     public BackgroundJobs(
             Store store,
-            JobLeases claims,
+            JobLeases leases,
             @Nullable UnassignedJobs unassigned,
             CallTrees trees,
             DeferredEntries deferred,
-            RollupCoordinator settlements,
+            RollupCoordinator rollups,
             RetryQueue retries,
             UsageSettings settings,
             InstantSource clock,
-            Metrics meters,
+            Metrics metrics,
             FaultReporter faults) {
         this.store = store;
-        this.claims = claims;
+        this.leases = leases;
         this.unassigned = unassigned;
         own = store.jobs(settings.jobNamespace());
         this.trees = trees;
         this.deferred = deferred;
-        this.settlements = settlements;
+        this.rollups = rollups;
         this.retries = retries;
         this.settings = settings;
         this.clock = clock;
         this.faults = faults;
-        stored = meters.get(MetricId.JOBS_STORED);
+        stored = metrics.get(MetricId.JOBS_STORED);
     }
 
     /** How long a job's records live: until the scan after its deadline, with a margin for servers that restart. */
@@ -82,24 +82,25 @@ public final class BackgroundJobs {
     }
 
     /** Hands a creating call's entry to the store, or else writes it now. */
-    public void defer(String responseId, @Nullable String owner, StoredJob job) {
-        DeferredEntries.Held held = deferred.hold(job.entry(), () -> {});
-        held.guard(() -> handOver(held, responseId, owner, job.standing()));
+    public void defer(String responseId, StoredJob job, Consumer<CallRecord> export) {
+        DeferredEntries.Held held = deferred.hold(job.record(), export, () -> {});
+        held.guard(() -> handOver(held, responseId, job.rollup()));
     }
 
-    private void handOver(DeferredEntries.Held held, String responseId, @Nullable String owner, PendingRollup standing) {
+    private void handOver(DeferredEntries.Held held, String responseId, PendingRollup pending) {
         if (closed && !store.isDurable()) {
-            writeUnfinished(held, standing, true);
+            writeUnfinished(held, pending, true);
             return;
         }
-        if (standing.collects()) {
-            trees.keep(standing.place(), lifetime(settings));
+        if (pending.collects()) {
+            trees.keep(pending.position(), lifetime(settings));
         }
         JobHead head = new JobHead(
-                new BackgroundJob(responseId, held.entry().deployment(), owner),
+                new BackgroundJob(
+                        responseId, held.entry().deployment(), held.entry().owner()),
                 clock.instant().plus(settings.jobTtl()),
                 origin);
-        StoredJob kept = new StoredJob(held.entry(), standing);
+        StoredJob kept = new StoredJob(held.entry(), pending);
         CompletableFuture<JobStore.Put> answer = put(head, kept)
                 .thenCompose(first -> first == JobStore.Put.FULL
                         ? put(head, kept.withoutBodies())
@@ -109,37 +110,37 @@ public final class BackgroundJobs {
                 put -> {
                     switch (put) {
                         case STORED -> held.handOver(stored);
-                        case DUPLICATE -> writeUnfinished(held, standing, false);
+                        case DUPLICATE -> writeUnfinished(held, pending, false);
                         case FULL -> {
                             faults.warn(
                                     "jobs",
                                     () ->
                                             "DialTap has no room for a background job, and writes its entry without the job's usage");
-                            writeUnfinished(held, standing, true);
+                            writeUnfinished(held, pending, true);
                         }
                     }
                 },
-                failure -> writeUnfinished(held, standing, !Store.mayHaveHappened(failure)));
+                failure -> writeUnfinished(held, pending, !Store.mayHaveHappened(failure)));
     }
 
     /** Finishes the job that a fetch saw end, if there is one. */
-    public void fetched(CallResult fetch) {
-        ResponseMetadata response = fetch.response();
+    public void fetched(CallRecord entry) {
+        ResponseMetadata response = entry.answer();
         String id = response.id();
-        CallRecord entry = fetch.entry();
+
         if (id == null || entry.response().status() >= 300 || !JobEnding.isFinal(response)) {
             return;
         }
-        Outcome outcome = Outcome.of(200, response);
+
         AtomicReference<Bodies> bodies = new AtomicReference<>(entry.bodies());
         Bodies afterFailure = entry.bodies() instanceof Bodies.Omitted reason ? reason : Bodies.Omitted.BUDGET;
         // Only these small values wait out an outage, not the fetch and its bodies.
-        Charges charges = Charges.reported(response.usage(), response.usageFaults());
-        String owner = fetch.owner();
+
+        String owner = entry.owner();
         String deployment = entry.deployment();
         String holder = Ids.random(8);
         retries.start(() -> {
-            JobEnding ending = JobEnding.answered(outcome, charges, bodies.getAndSet(afterFailure));
+            JobEnding ending = JobEnding.answered(response, bodies.getAndSet(afterFailure));
             return finishFetched(
                     id, head -> head.isFetchedBy(owner, deployment), (from, head) -> from.finish(head, ending, holder));
         });
@@ -150,8 +151,8 @@ public final class BackgroundJobs {
             String id, Predicate<JobHead> isMeant, BiFunction<JobLeases, JobHead, CompletableFuture<Boolean>> finish) {
         String file = JobHead.fileOf(id);
         CompletableFuture<JobLeases> keeper = unassigned == null
-                ? CompletableFuture.completedFuture(claims)
-                : claims.has(file, isMeant).thenApply(has -> has ? claims : unassigned.claims());
+                ? CompletableFuture.completedFuture(leases)
+                : leases.has(file, isMeant).thenApply(has -> has ? leases : unassigned.leases());
         return keeper.thenCompose(from -> from.pendingIn(file).thenCompose(heads -> {
             List<JobHead> fetched = heads.stream().filter(isMeant).toList();
             // A fetch that could mean either of two jobs leaves both to the scan.
@@ -162,7 +163,7 @@ public final class BackgroundJobs {
     /** Waits for the store. Of several jobs with one id, the first keeps it. */
     public Optional<BackgroundJob> find(String responseId) {
         String file = JobHead.fileOf(responseId);
-        CompletableFuture<List<JobStore.Filed>> found = own.find(file);
+        CompletableFuture<List<JobStore.StoredHead>> found = own.find(file);
         if (unassigned != null) {
             found = found.thenCombine(unassigned.store().find(file), (ours, others) -> ours.isEmpty() ? others : ours);
         }
@@ -184,22 +185,22 @@ public final class BackgroundJobs {
     public void close() {
         closed = true;
         if (!store.isDurable()) {
-            claims.forEachPending(() -> true, head -> {
+            leases.forEachPending(() -> true, head -> {
                 if (isOurs(head)) {
-                    claims.finishAndAwait(head, JobEnding.STOPPED);
+                    leases.finishAndAwait(head, JobEnding.STOPPED);
                 }
             });
         }
     }
 
     private CompletableFuture<JobStore.Put> put(JobHead head, StoredJob job) {
-        return own.put(head.address(), JobRecords.write(head), JobRecords.write(job), lifetime(settings));
+        return own.put(head.address(), RecordCodec.write(head), RecordCodec.write(job), lifetime(settings));
     }
 
-    /** Usage so far is left out wherever a stored copy of the job may yet be billed for it. */
-    private void writeUnfinished(DeferredEntries.Held held, PendingRollup standing, boolean isOnlyCopy) {
+    /** Counts so far is left out wherever a stored copy of the job may yet be billed for it. */
+    private void writeUnfinished(DeferredEntries.Held held, PendingRollup pending, boolean isOnlyCopy) {
         CallRecord entry = held.entry();
-        held.replace(Rollup.SHORT.addTo(isOnlyCopy ? entry : entry.withCharges(Charges.unpriced(null))));
-        settlements.settle(held, standing);
+        held.replace(Rollup.PARTIAL.addTo(isOnlyCopy ? entry : entry.withCharges(Charges.unpriced(null))));
+        rollups.rollUp(held, pending);
     }
 }

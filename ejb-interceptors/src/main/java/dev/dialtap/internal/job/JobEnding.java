@@ -5,6 +5,7 @@ import dev.dialtap.internal.protocol.ResponseMetadata;
 import dev.dialtap.internal.record.CallRecord;
 import dev.dialtap.internal.record.Charges;
 import dev.dialtap.internal.record.Outcome;
+import dev.dialtap.internal.record.Timing;
 import dev.dialtap.internal.tree.Rollup;
 import java.time.Duration;
 import java.time.Instant;
@@ -17,17 +18,15 @@ interface JobEnding {
             .withBodies(answeredWith(created.bodies(), Bodies.EMPTY));
 
     /** The application stops, and the store with it, so what the job goes on to use is never known. */
-    JobEnding STOPPED = (created, now) -> Rollup.SHORT.addTo(ended(
+    JobEnding STOPPED = (created, now) -> Rollup.PARTIAL.addTo(ended(
             created, created.response().status(), new Outcome(Outcome.Status.ABORTED, "application_stopped"), now));
 
     CallRecord applyTo(CallRecord created, Instant now);
 
     /** Whether a stored response says that its job is over. An error without a status is the fetch's own. */
     static boolean isFinal(ResponseMetadata response) {
-        String status = response.status();
-        return status != null
-                && !status.equals("queued")
-                && !status.equals("in_progress")
+        return response.status() != null
+                && !response.isStatusPending()
                 && switch (response.ending()) {
                     case COMPLETED, INCOMPLETE, FAILED -> true;
                     case PENDING, BROKEN_OFF, EMPTY, UNREAD -> false;
@@ -35,19 +34,18 @@ interface JobEnding {
     }
 
     /** The job ended with this response, whose text is the response side of the given bodies. */
-    static JobEnding answered(Outcome outcome, Charges charges, Bodies answer) {
-        return (created, now) -> ended(created, created.response().status(), outcome, now)
-                .withCharges(charges)
+    static JobEnding answered(ResponseMetadata response, Bodies answer) {
+        return (created, now) -> ended(created, created.response().status(), Outcome.of(200, response), now)
+                .withAnswer(response)
+                .withCharges(Charges.reported(response.usage(), response.usageFaults()))
                 .withBodies(answeredWith(created.bodies(), answer));
     }
 
     private static CallRecord ended(CallRecord created, int status, Outcome outcome, Instant now) {
-        CallRecord.Response first = created.response();
-        long duration = Math.max(
-                first.durationMs(),
-                Duration.between(created.request().time(), now).toMillis());
-        return created.withResponse(
-                new CallRecord.Response(status, first.upstreamUri(), outcome, duration, first.timeToFirstChunkMs()));
+        Timing timing = created.response().timing();
+        Duration untilNow = Duration.between(created.request().time(), now);
+        return created.withResponse(new CallRecord.Response(
+                status, outcome, untilNow.compareTo(timing.total()) > 0 ? timing.withTotal(untilNow) : timing));
     }
 
     /** Whichever side must go without bodies decides. */

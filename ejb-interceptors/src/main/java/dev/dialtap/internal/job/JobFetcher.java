@@ -1,36 +1,35 @@
 package dev.dialtap.internal.job;
 
+import dev.dialtap.api.BackgroundJob;
+import dev.dialtap.api.BackgroundJobSource;
 import dev.dialtap.internal.body.Bodies;
 import dev.dialtap.internal.body.BodyText;
 import dev.dialtap.internal.metrics.FaultReporter;
+import dev.dialtap.internal.protocol.LlmProtocol;
 import dev.dialtap.internal.protocol.ResponseMetadata;
 import dev.dialtap.internal.protocol.ResponseReader;
-import dev.dialtap.internal.record.Charges;
-import dev.dialtap.internal.record.Outcome;
-import dev.dialtap.api.BackgroundJob;
-import dev.dialtap.api.BackgroundJobSource;
-import dev.dialtap.api.LlmApi;
 import java.io.IOException;
 import java.io.InputStream;
 import java.util.List;
 import java.util.Optional;
-import java.util.function.Supplier;
 
 /** Asks the application's sources how a job stands. */
 public final class JobFetcher {
-    private final Supplier<List<BackgroundJobSource>> sources;
+    private final List<BackgroundJobSource> sources;
+    private final LlmProtocol protocol;
     private final int maxBodyBytes;
     private final FaultReporter faults;
 
-    public JobFetcher(Supplier<List<BackgroundJobSource>> sources, int maxBodyBytes, FaultReporter faults) {
+    public JobFetcher(List<BackgroundJobSource> sources, LlmProtocol protocol, int maxBodyBytes, FaultReporter faults) {
         this.sources = sources;
+        this.protocol = protocol;
         this.maxBodyBytes = maxBodyBytes;
         this.faults = faults;
     }
 
     /** Empty if the job is still running, or if no source can say. */
     Optional<JobEnding> endingOf(BackgroundJob job) {
-        for (BackgroundJobSource source : sources.get()) {
+        for (BackgroundJobSource source : sources) {
             try {
                 Optional<InputStream> body = source.fetch(job);
                 if (body.isPresent()) {
@@ -50,8 +49,22 @@ public final class JobFetcher {
         return Optional.empty();
     }
 
+    /** Whether any source has such a job, ended or not. */
+    boolean isKnown(BackgroundJob job) {
+        return sources.stream().anyMatch(source -> knows(source, job));
+    }
+
+    private static boolean knows(BackgroundJobSource source, BackgroundJob job) {
+        try (InputStream body = source.fetch(job).orElse(null)) {
+            return body != null;
+        } catch (IOException | RuntimeException e) {
+            // The scan has just asked this source about this job, and reports its failures.
+            return false;
+        }
+    }
+
     private Optional<JobEnding> read(InputStream in) throws IOException {
-        ResponseReader reader = new ResponseReader(LlmApi.OPENAI_RESPONSES, maxBodyBytes);
+        ResponseReader reader = new ResponseReader(protocol, maxBodyBytes);
         byte[] kept = in.readNBytes(maxBodyBytes);
         reader.write(kept, 0, kept.length);
         boolean cut = false;
@@ -65,9 +78,6 @@ public final class JobFetcher {
             return Optional.empty();
         }
         BodyText text = cut ? BodyText.cutAt(kept, kept.length) : new BodyText(kept, kept.length, false);
-        return Optional.of(JobEnding.answered(
-                Outcome.of(200, response),
-                Charges.reported(response.usage(), response.usageFaults()),
-                new Bodies.Kept(BodyText.EMPTY, text, response.assembled())));
+        return Optional.of(JobEnding.answered(response, new Bodies.Kept(BodyText.EMPTY, text, reader.assembled())));
     }
 }

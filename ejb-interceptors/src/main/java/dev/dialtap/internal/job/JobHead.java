@@ -1,10 +1,10 @@
 package dev.dialtap.internal.job;
 
-import dev.dialtap.internal.store.JobStore;
-import dev.dialtap.internal.util.Ids;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.dialtap.api.BackgroundJob;
+import dev.dialtap.internal.store.JobStore;
+import dev.dialtap.internal.util.Ids;
 import java.time.Instant;
 import org.jspecify.annotations.Nullable;
 

@@ -1,19 +1,15 @@
 package dev.dialtap.internal.job;
 
+import dev.dialtap.api.StoreUnavailableException;
 import dev.dialtap.internal.metrics.FaultReporter;
 import dev.dialtap.internal.metrics.Metric;
 import dev.dialtap.internal.metrics.MetricId;
 import dev.dialtap.internal.metrics.Metrics;
-import dev.dialtap.internal.pricing.Pricing;
-import dev.dialtap.internal.record.CallRecord;
 import dev.dialtap.internal.store.JobStore;
 import dev.dialtap.internal.store.RetryQueue;
 import dev.dialtap.internal.store.Store;
 import dev.dialtap.internal.store.UnreadableRecordException;
-import dev.dialtap.internal.tree.DeferredEntries;
-import dev.dialtap.internal.tree.RollupCoordinator;
 import dev.dialtap.internal.util.Ids;
-import dev.dialtap.api.StoreUnavailableException;
 import java.time.Duration;
 import java.time.Instant;
 import java.time.InstantSource;
@@ -30,10 +26,7 @@ public final class JobLeases {
     private static final Duration LEASE_MARGIN = Duration.ofMinutes(2);
 
     private final JobStore store;
-    private final Pricing pricing;
-    private final Consumer<CallRecord> jobEnded;
-    private final DeferredEntries deferred;
-    private final RollupCoordinator settlements;
+    private final JobListener listener;
     private final RetryQueue retries;
     private final Duration lease;
     private final InstantSource clock;
@@ -42,32 +35,26 @@ public final class JobLeases {
 
     public JobLeases(
             JobStore store,
-            Pricing pricing,
-            Consumer<CallRecord> jobEnded,
-            DeferredEntries deferred,
-            RollupCoordinator settlements,
+            JobListener listener,
             RetryQueue retries,
             Duration childWait,
             InstantSource clock,
-            Metrics meters,
+            Metrics metrics,
             FaultReporter faults) {
         this.store = store;
-        this.pricing = pricing;
-        this.jobEnded = jobEnded;
-        this.deferred = deferred;
-        this.settlements = settlements;
+        this.listener = listener;
         this.retries = retries;
         this.clock = clock;
         this.faults = faults;
         lease = childWait.plus(LEASE_MARGIN);
-        claimed = meters.get(MetricId.JOBS_CLAIMED);
+        claimed = metrics.get(MetricId.JOBS_CLAIMED);
     }
 
     /** A job that this release cannot read is left for one that can. */
     CompletableFuture<List<JobHead>> pendingIn(String file) {
         return store.find(file)
                 .thenApply(jobs -> jobs.stream()
-                        .filter(JobStore.Filed::pending)
+                        .filter(JobStore.StoredHead::pending)
                         .flatMap(filed -> read(() -> JobRecords.readHead(filed.head())).stream())
                         .toList());
     }
@@ -104,14 +91,11 @@ public final class JobLeases {
         Instant now = clock.instant();
         return store.claim(address, new JobStore.Lease(holder, now, now.plus(lease)))
                 .thenApply(record -> {
-                    Optional<StoredJob> job = record.flatMap(bytes -> read(() -> JobRecords.readEntry(bytes)));
+                    Optional<StoredJob> job = record.flatMap(bytes -> read(() -> JobRecords.readJob(bytes)));
                     job.ifPresent(found -> faults.guard("finishing a background job", () -> {
-                        CallRecord entry = pricing.priced(ending.applyTo(found.entry(), now));
+                        StoredJob ended = new StoredJob(ending.applyTo(found.record(), now), found.rollup());
                         claimed.add(1);
-                        faults.guard("measuring a background job", () -> jobEnded.accept(entry));
-                        settlements.settle(
-                                deferred.hold(entry, () -> retries.start(() -> store.complete(address, holder))),
-                                found.standing());
+                        listener.jobEnded(ended, () -> retries.start(() -> store.complete(address, holder)));
                     }));
                     return job.isPresent();
                 });

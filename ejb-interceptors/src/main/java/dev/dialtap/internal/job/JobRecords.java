@@ -1,157 +1,109 @@
 package dev.dialtap.internal.job;
 
-import dev.dialtap.internal.body.Bodies;
-import dev.dialtap.internal.body.BodyText;
-import dev.dialtap.internal.capture.CapturedHeaders;
-import dev.dialtap.internal.capture.Header;
-import dev.dialtap.internal.record.CallRecord;
-import dev.dialtap.internal.record.Charges;
-import dev.dialtap.internal.record.Outcome;
 import dev.dialtap.internal.store.Format1Reader;
-import dev.dialtap.internal.store.Format1Writer;
+import dev.dialtap.internal.store.RecordCodec;
 import dev.dialtap.internal.store.StoredRecord;
-import dev.dialtap.internal.store.TreePosition;
-import dev.dialtap.internal.tree.PendingRollup;
 import dev.dialtap.internal.tree.TreeRecords;
-import dev.dialtap.api.BackgroundJob;
+import java.io.IOException;
 
-/** The stored form of a background job. The order of the values is the format. Prices are set when the job ends. */
+/** The stored form of a background job, and the migration of jobs that the first release stored. */
 public final class JobRecords {
     private JobRecords() {}
 
-    static StoredRecord write(JobHead head) {
-        BackgroundJob job = head.job();
-        return new Format1Writer()
-                .string(job.responseId())
-                .optionalString(job.deployment())
-                .optionalString(job.owner())
-                .time(head.deadline())
-                .string(head.origin())
-                .finish();
+    static JobHead readHead(StoredRecord stored) {
+        return RecordCodec.read(stored, JobHead.class, from -> {
+            from.object("job", () -> {
+                from.string("responseId");
+                from.optionalString("deployment");
+                from.optionalString("owner");
+            });
+            from.time("deadline");
+            from.string("origin");
+        });
     }
 
-    static JobHead readHead(StoredRecord record) {
-        return Format1Reader.read(
-                record,
-                in -> new JobHead(
-                        new BackgroundJob(in.string(), in.optionalString(), in.optionalString()),
-                        in.time(),
-                        in.string()));
+    public static StoredJob readJob(StoredRecord stored) {
+        return RecordCodec.read(stored, StoredJob.class, from -> {
+            from.object("record", () -> migrateRecord(from));
+            from.object("rollup", () -> migratePendingRollup(from));
+        });
     }
 
-    static StoredRecord write(StoredJob job) {
-        CallRecord entry = job.entry();
-        CallRecord.Trace trace = entry.trace();
-        CallRecord.Request request = entry.request();
-        Format1Writer out = new Format1Writer();
-        TreeRecords.writeIdentity(out, entry.identity());
-        writeHeaders(out, entry.headers());
-        out.optionalString(entry.deployment())
-                .list(entry.executionPath(), Format1Writer::string)
-                .optionalString(entry.parentDeployment());
-        out.string(trace.traceId())
-                .string(trace.spanId())
-                .optionalString(trace.parentSpanId())
-                .optionalString(trace.rootTraceId());
-        out.string(request.protocol())
-                .string(request.method())
-                .string(request.uri())
-                .time(request.time());
-        writeResponse(out, entry.response());
-        out.optional(entry.charges().usage(), TreeRecords::writeUsage);
-        writeBodies(out, entry.bodies());
-        writeStanding(out, job.standing());
-        return out.finish();
+    private static void migrateRecord(Format1Reader from) throws IOException {
+        TreeRecords.migrateIdentity(from);
+        from.object("headers", () -> {
+            from.string("chatId");
+            from.string("jobTitle");
+            from.optionalString("sessionId");
+            from.optional(() -> from.objects("collected", () -> {
+                from.string("name");
+                from.string("value");
+            }));
+        });
+        from.optionalString("deployment");
+        from.strings("executionPath");
+        from.optionalString("parentDeployment");
+        from.object("trace", () -> {
+            from.string("traceId");
+            from.string("spanId");
+            from.optionalString("parentSpanId");
+            from.optionalString("rootTraceId");
+        });
+        from.object("request", () -> {
+            from.string("protocol");
+            from.string("method");
+            from.string("uri");
+            from.time("time");
+        });
+        migrateResponse(from);
+        from.object("charges", () -> from.optional(() -> TreeRecords.migrateUsage(from)));
+        migrateBodies(from);
+        // Format 1 has none of this, but all its jobs are pending calls of one API.
+        from.object("llm", () -> {
+            from.put("api", "openai_responses");
+            from.put("operation", "generate_content");
+            from.put("kind", "GENERATE");
+            from.object("request", () -> {});
+            from.object("answer", () -> from.put("ending", "PENDING"));
+        });
     }
 
-    public static StoredJob readEntry(StoredRecord record) {
-        return Format1Reader.read(record, in -> new StoredJob(entry(in), standing(in)));
+    private static void migrateResponse(Format1Reader from) throws IOException {
+        long status = from.nextNumber();
+        from.object("upstream", () -> from.optionalString("uri"));
+        from.object("response", () -> {
+            from.put("status", status);
+            from.object("outcome", () -> {
+                from.string("status");
+                from.optionalString("errorType");
+            });
+            from.object("timing", () -> {
+                from.duration("total");
+                from.optional(() -> from.duration("firstChunk"));
+            });
+        });
     }
 
-    private static CallRecord entry(Format1Reader in) {
-        return new CallRecord(
-                TreeRecords.identity(in),
-                headers(in),
-                in.optionalString(),
-                in.list(Format1Reader::string),
-                in.optionalString(),
-                new CallRecord.Trace(in.string(), in.string(), in.optionalString(), in.optionalString()),
-                new CallRecord.Request(in.string(), in.string(), in.string(), in.time()),
-                response(in),
-                Charges.unpriced(in.optional(TreeRecords::usage)),
-                bodies(in));
-    }
-
-    private static void writeHeaders(Format1Writer out, CapturedHeaders headers) {
-        out.string(headers.chatId()).string(headers.jobTitle()).optionalString(headers.sessionId());
-        out.optional(
-                headers.collected(),
-                (to, all) -> to.list(
-                        all, (each, header) -> each.string(header.name()).string(header.value())));
-    }
-
-    private static CapturedHeaders headers(Format1Reader in) {
-        return new CapturedHeaders(
-                in.string(),
-                in.string(),
-                in.optionalString(),
-                in.optional(from -> from.list(each -> new Header(each.string(), each.string()))));
-    }
-
-    private static void writeResponse(Format1Writer out, CallRecord.Response response) {
-        out.number(response.status()).optionalString(response.upstreamUri());
-        out.string(response.outcome().status().name())
-                .optionalString(response.outcome().errorType());
-        out.number(response.durationMs()).optionalNumber(response.timeToFirstChunkMs());
-    }
-
-    private static CallRecord.Response response(Format1Reader in) {
-        return new CallRecord.Response(
-                (int) in.number(),
-                in.optionalString(),
-                new Outcome(Outcome.Status.valueOf(in.string()), in.optionalString()),
-                in.number(),
-                in.optionalNumber());
-    }
-
-    private static void writeBodies(Format1Writer out, Bodies bodies) {
-        out.optionalString(bodies instanceof Bodies.Omitted reason ? reason.name() : null);
-        if (bodies instanceof Bodies.Kept kept) {
-            writeText(out, kept.request());
-            writeText(out, kept.response());
-            out.optional(kept.assembled(), JobRecords::writeText);
+    private static void migrateBodies(Format1Reader from) throws IOException {
+        String omitted = from.nextOptionalString();
+        from.put("bodies", omitted);
+        if (omitted == null) {
+            from.object("bodies", () -> {
+                from.body("request");
+                from.body("response");
+                from.optional(() -> from.body("assembled"));
+            });
         }
     }
 
-    private static Bodies bodies(Format1Reader in) {
-        String omitted = in.optionalString();
-        return omitted != null
-                ? Bodies.Omitted.valueOf(omitted)
-                : new Bodies.Kept(text(in), text(in), in.optional(JobRecords::text));
-    }
-
-    private static void writeText(Format1Writer out, BodyText text) {
-        out.bytes(text.bytes(), text.length()).flag(text.isCut());
-    }
-
-    private static BodyText text(Format1Reader in) {
-        byte[] bytes = in.bytes();
-        return new BodyText(bytes, bytes.length, in.flag());
-    }
-
-    private static void writeStanding(Format1Writer out, PendingRollup standing) {
-        TreePosition place = standing.place();
-        out.string(place.tree()).string(place.call()).list(place.above(), Format1Writer::string);
-        TreeRecords.writeRollup(out, standing.below());
-        out.flag(standing.collects());
-        TreeRecords.writeRollup(out, standing.carried());
-    }
-
-    private static PendingRollup standing(Format1Reader in) {
-        return new PendingRollup(
-                new TreePosition(in.string(), in.string(), in.list(Format1Reader::string)),
-                TreeRecords.rollup(in),
-                in.flag(),
-                TreeRecords.rollup(in));
+    private static void migratePendingRollup(Format1Reader from) throws IOException {
+        from.object("position", () -> {
+            from.string("tree");
+            from.string("call");
+            from.strings("above");
+        });
+        from.object("below", () -> TreeRecords.migrateRollup(from));
+        from.flag("collects");
+        from.object("carried", () -> TreeRecords.migrateRollup(from));
     }
 }

@@ -1,8 +1,8 @@
 package dev.dialtap.internal.job;
 
+import dev.dialtap.api.StoreUnavailableException;
 import dev.dialtap.internal.metrics.FaultReporter;
 import dev.dialtap.internal.util.Scheduler;
-import dev.dialtap.api.StoreUnavailableException;
 import java.time.Duration;
 import java.time.InstantSource;
 import java.util.Optional;
@@ -18,11 +18,11 @@ public final class JobScan {
     // A server that restarts more often than it scans must still get to scan.
     private static final Duration LATEST_FIRST_SCAN = Duration.ofSeconds(10);
 
-    private final JobLeases claims;
+    private final JobLeases leases;
     private final @Nullable UnassignedJobs unassigned;
     private final Predicate<JobHead> isOurs;
     private final JobFetcher fetcher;
-    private final Scheduler ticker;
+    private final Scheduler scheduler;
     private final Executor executor;
     private final Duration interval;
     private final InstantSource clock;
@@ -32,20 +32,20 @@ public final class JobScan {
     private volatile boolean stopped;
 
     public JobScan(
-            JobLeases claims,
+            JobLeases leases,
             @Nullable UnassignedJobs unassigned,
             Predicate<JobHead> isOurs,
             JobFetcher fetcher,
-            Scheduler ticker,
+            Scheduler scheduler,
             Executor executor,
             Duration interval,
             InstantSource clock,
             FaultReporter faults) {
-        this.claims = claims;
+        this.leases = leases;
         this.unassigned = unassigned;
         this.isOurs = isOurs;
         this.fetcher = fetcher;
-        this.ticker = ticker;
+        this.scheduler = scheduler;
         this.executor = executor;
         this.interval = interval;
         this.clock = clock;
@@ -53,7 +53,7 @@ public final class JobScan {
     }
 
     public void start() {
-        schedule = ticker.every(
+        schedule = scheduler.every(
                 interval.compareTo(LATEST_FIRST_SCAN) < 0 ? interval : LATEST_FIRST_SCAN, interval, this::submit);
     }
 
@@ -77,10 +77,10 @@ public final class JobScan {
 
     private void scan() {
         try {
-            claims.forEachPending(
-                    () -> !stopped, head -> look(claims, head, overdue -> Optional.of(JobEnding.EXPIRED)));
+            leases.forEachPending(
+                    () -> !stopped, head -> look(leases, head, overdue -> Optional.of(JobEnding.EXPIRED)));
             if (unassigned != null) {
-                JobLeases shared = unassigned.claims();
+                JobLeases shared = unassigned.leases();
                 shared.forEachPending(() -> !stopped, head -> look(shared, head, unassigned::expiryOf));
             }
         } catch (StoreUnavailableException e) {

@@ -3,11 +3,12 @@ package dev.dialtap.internal.job;
 import dev.dialtap.internal.body.Bodies;
 import dev.dialtap.internal.record.CallRecord;
 import dev.dialtap.internal.tree.PendingRollup;
-/** The large part of a stored job: the creating call's entry, filtered and masked, and its ties to its call tree. */
-public record StoredJob(CallRecord entry, PendingRollup standing) {
+
+/** The large part of a stored job: the record of the call that created it, and that call's ties to its call tree. */
+public record StoredJob(CallRecord record, PendingRollup rollup) {
     StoredJob withoutBodies() {
-        return entry.bodies() instanceof Bodies.Kept
-                ? new StoredJob(entry.withBodies(Bodies.Omitted.BUDGET), standing)
+        return record.bodies() instanceof Bodies.Kept
+                ? new StoredJob(record.withBodies(Bodies.Omitted.BUDGET), rollup)
                 : this;
     }
 }

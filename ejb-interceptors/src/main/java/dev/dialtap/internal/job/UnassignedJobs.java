@@ -4,15 +4,8 @@ import dev.dialtap.internal.body.Bodies;
 import dev.dialtap.internal.record.CallRecord;
 import dev.dialtap.internal.store.JobStore;
 import dev.dialtap.internal.store.Store;
-import dev.dialtap.internal.store.redis.RedisJobs;
-import dev.dialtap.api.BackgroundJob;
-import dev.dialtap.api.BackgroundJobSource;
-import java.io.IOException;
-import java.io.InputStream;
 import java.time.Duration;
-import java.util.List;
 import java.util.Optional;
-import java.util.function.Supplier;
 
 /**
  * The jobs in Redis that have no namespace, and so may belong to any application. They stay under their keys, where
@@ -21,16 +14,15 @@ import java.util.function.Supplier;
 public final class UnassignedJobs {
     private static final Duration MARGIN = Duration.ofMinutes(1);
 
-    private final RedisJobs store;
-    private final JobLeases claims;
-    private final Supplier<List<BackgroundJobSource>> sources;
+    private final JobStore store;
+    private final JobLeases leases;
+    private final JobFetcher fetcher;
     private final Duration lastChance;
 
-    public UnassignedJobs(
-            RedisJobs store, JobLeases claims, Supplier<List<BackgroundJobSource>> sources, Duration scanInterval) {
+    public UnassignedJobs(JobStore store, JobLeases leases, JobFetcher fetcher, Duration scanInterval) {
         this.store = store;
-        this.claims = claims;
-        this.sources = sources;
+        this.leases = leases;
+        this.fetcher = fetcher;
         // Two intervals, since a scan takes time of its own.
         lastChance = scanInterval.multipliedBy(2).plus(MARGIN);
     }
@@ -39,8 +31,8 @@ public final class UnassignedJobs {
         return store;
     }
 
-    JobLeases claims() {
-        return claims;
+    JobLeases leases() {
+        return leases;
     }
 
     /**
@@ -48,7 +40,7 @@ public final class UnassignedJobs {
      * anyway, but without the bodies, which may be another application's.
      */
     Optional<JobEnding> expiryOf(JobHead head) {
-        if (sources.get().stream().anyMatch(source -> knows(source, head.job()))) {
+        if (fetcher.isKnown(head.job())) {
             return Optional.of(JobEnding.EXPIRED);
         }
         if (Store.await(store.timeLeft(head.address().file())).compareTo(lastChance) > 0) {
@@ -59,14 +51,5 @@ public final class UnassignedJobs {
 
     private static CallRecord withoutBodies(CallRecord entry) {
         return entry.bodies() instanceof Bodies.Kept ? entry.withBodies(Bodies.Omitted.SECURED) : entry;
-    }
-
-    private static boolean knows(BackgroundJobSource source, BackgroundJob job) {
-        try (InputStream body = source.fetch(job).orElse(null)) {
-            return body != null;
-        } catch (IOException | RuntimeException e) {
-            // The scan has just asked this source about this job, and reports its failures.
-            return false;
-        }
     }
 }

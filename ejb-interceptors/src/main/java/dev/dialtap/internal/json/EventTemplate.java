@@ -1,7 +1,7 @@
 package dev.dialtap.internal.json;
 
-import dev.dialtap.internal.json.TemplateSlots.Gap;
 import dev.dialtap.internal.json.TemplateSlots.Kind;
+import dev.dialtap.internal.json.TemplateSlots.Slot;
 import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
 
@@ -11,24 +11,24 @@ import org.jspecify.annotations.Nullable;
  */
 public final class EventTemplate {
     private final byte[] model;
-    private final Gap[] gaps;
+    private final Slot[] slots;
     private int fragmentFrom;
     private int fragmentTo;
 
-    private EventTemplate(byte[] model, Gap[] gaps) {
+    private EventTemplate(byte[] model, Slot[] slots) {
         this.model = model;
-        this.gaps = gaps;
+        this.slots = slots;
     }
 
     /** The frame of a well-formed event, or null if it has none worth comparing. */
-    public static @Nullable EventTemplate of(byte[] event, int from, int to, TemplateSlots gaps) {
+    public static @Nullable EventTemplate of(byte[] event, int from, int to, TemplateSlots slots) {
         int end = frameEnd(event, from, to);
-        if (end == from || !gaps.hasOneFragment()) {
+        if (end == from || !slots.hasOneFragment()) {
             return null;
         }
-        Gap[] placed = gaps.toArray();
+        Slot[] placed = slots.toArray();
         for (int i = 0; i < placed.length; i++) {
-            placed[i] = new Gap(placed[i].kind(), placed[i].from() - from, placed[i].to() - from);
+            placed[i] = new Slot(placed[i].kind(), placed[i].from() - from, placed[i].to() - from);
         }
         return new EventTemplate(Arrays.copyOfRange(event, from, end), placed);
     }
@@ -46,21 +46,21 @@ public final class EventTemplate {
         int end = frameEnd(event, from, to);
         int at = from;
         int compared = 0;
-        for (Gap gap : gaps) {
-            int start = at + gap.from() - compared;
-            if (start >= end || !Arrays.equals(model, compared, gap.from(), event, at, start)) {
+        for (Slot slot : slots) {
+            int start = at + slot.from() - compared;
+            if (start >= end || !Arrays.equals(model, compared, slot.from(), event, at, start)) {
                 return false;
             }
-            boolean digits = gap.kind() == Kind.PADDING_DIGITS;
+            boolean digits = slot.kind() == Kind.PADDING_DIGITS;
             at = digits ? digitsEnd(event, start, end) : ByteSearch.closingQuote(event, start, end);
             if (digits && at == start) {
                 return false;
             }
-            if (gap.kind() == Kind.FRAGMENT) {
+            if (slot.kind() == Kind.FRAGMENT) {
                 fragmentFrom = start;
                 fragmentTo = at;
             }
-            compared = gap.to();
+            compared = slot.to();
         }
         return Arrays.equals(model, compared, model.length, event, at, end);
     }

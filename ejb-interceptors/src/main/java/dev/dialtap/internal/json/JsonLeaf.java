@@ -1,6 +1,7 @@
 package dev.dialtap.internal.json;
 
 import dev.dialtap.internal.body.ByteBuilder;
+
 /** A value that is kept as the wire spelled it. */
 public abstract class JsonLeaf extends Json {
     public final ByteBuilder spelling;

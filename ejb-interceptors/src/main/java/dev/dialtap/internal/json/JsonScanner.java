@@ -1,6 +1,7 @@
 package dev.dialtap.internal.json;
 
 import dev.dialtap.internal.body.ByteSink;
+
 /**
  * Follows the punctuation of one JSON document as its bytes pass, and gives a {@link JsonTreeBuilder} the parts it wants.
  * The rest is passed over without being parsed or checked.
@@ -19,18 +20,18 @@ public final class JsonScanner implements ByteSink {
         MALFORMED
     }
 
-    private final JsonTreeBuilder selection;
+    private final JsonTreeBuilder tree;
     private final ValueEndFinder valueEnd = new ValueEndFinder();
     private State state = State.BEFORE_VALUE;
 
-    public JsonScanner(JsonTreeBuilder selection) {
-        this.selection = selection;
+    public JsonScanner(JsonTreeBuilder tree) {
+        this.tree = tree;
     }
 
     /** Gets ready for another document. */
     public void reset() {
         state = State.BEFORE_VALUE;
-        selection.reset();
+        tree.reset();
     }
 
     public boolean isWhole() {
@@ -77,14 +78,14 @@ public final class JsonScanner implements ByteSink {
         if (b == ',' || b == ':' || b == '}' || b == ']') {
             return State.MALFORMED;
         }
-        if (selection.beginValue(b)) {
+        if (tree.beginValue(b)) {
             return b == '{' ? State.BEFORE_FIRST_NAME : State.BEFORE_FIRST_ELEMENT;
         }
-        return selection.isAtTop() ? State.MALFORMED : State.IN_LEAF;
+        return tree.isAtTop() ? State.MALFORMED : State.IN_LEAF;
     }
 
     private State afterValue(byte b) {
-        boolean inObject = selection.isInObject();
+        boolean inObject = tree.isInObject();
         if (b == ',') {
             return inObject ? State.BEFORE_NAME : State.BEFORE_VALUE;
         }
@@ -92,8 +93,8 @@ public final class JsonScanner implements ByteSink {
     }
 
     private State close() {
-        selection.leave();
-        return selection.isAtTop() ? State.WHOLE : State.AFTER_VALUE;
+        tree.leave();
+        return tree.isAtTop() ? State.WHOLE : State.AFTER_VALUE;
     }
 
     private int beginToken(byte[] bytes, int at, int end) {
@@ -104,14 +105,14 @@ public final class JsonScanner implements ByteSink {
     private int readToken(byte[] bytes, int from, int unseen, int end) {
         int to = valueEnd.find(bytes, unseen, end);
         if (to == ValueEndFinder.NOT_YET) {
-            selection.tokenPart(bytes, from, end);
+            tree.tokenPart(bytes, from, end);
             return end;
         }
         if (state == State.IN_NAME) {
-            selection.endName(bytes, from, to);
+            tree.endName(bytes, from, to);
             state = State.BEFORE_COLON;
         } else {
-            selection.endLeaf(bytes, from, to);
+            tree.endLeaf(bytes, from, to);
             state = State.AFTER_VALUE;
         }
         return to;

@@ -34,12 +34,12 @@ public final class JsonSelector {
     /** A wanted member of an object. */
     static final class Member {
         final String name;
-        final JsonSelector shape;
+        final JsonSelector selector;
         private final byte[] spelling;
 
-        private Member(String name, JsonSelector shape) {
+        private Member(String name, JsonSelector selector) {
             this.name = name;
-            this.shape = shape;
+            this.selector = selector;
             spelling = name.getBytes(UTF_8);
         }
     }
@@ -57,7 +57,7 @@ public final class JsonSelector {
         this.elements = elements;
         hasFacts = role == Role.FACT
                 || (elements != null && elements.hasFacts)
-                || Stream.of(members).anyMatch(member -> member.shape.hasFacts);
+                || Stream.of(members).anyMatch(member -> member.selector.hasFacts);
     }
 
     /** An object of which only these facts are wanted. */
@@ -66,21 +66,21 @@ public final class JsonSelector {
     }
 
     /** This shape with more members, which replace any of the same name. */
-    public JsonSelector with(JsonSelector shape, String... names) {
+    public JsonSelector with(JsonSelector selector, String... names) {
         Member[] all = Stream.concat(
                         Stream.of(members).filter(member -> !List.of(names).contains(member.name)),
-                        Stream.of(names).map(name -> new Member(name, shape)))
+                        Stream.of(names).map(name -> new Member(name, selector)))
                 .toArray(Member[]::new);
         return new JsonSelector(role, all, others == null ? SKIPPED : others, elements);
     }
 
     /** This shape, with a shape for every member that it does not name. */
-    public JsonSelector withOthers(JsonSelector shape) {
-        return new JsonSelector(role, members, shape, elements);
+    public JsonSelector withOthers(JsonSelector selector) {
+        return new JsonSelector(role, members, selector, elements);
     }
 
-    public JsonSelector withElements(JsonSelector shape) {
-        return new JsonSelector(role, members, others, shape);
+    public JsonSelector withElements(JsonSelector selector) {
+        return new JsonSelector(role, members, others, selector);
     }
 
     Role role() {

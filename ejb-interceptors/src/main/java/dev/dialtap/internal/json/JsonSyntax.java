@@ -1,12 +1,12 @@
 package dev.dialtap.internal.json;
 
-import dev.dialtap.internal.body.ByteBuilder;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.fasterxml.jackson.core.JsonFactory;
 import com.fasterxml.jackson.core.JsonParser;
 import com.fasterxml.jackson.core.io.JsonStringEncoder;
 import com.fasterxml.jackson.core.util.JsonRecyclerPools;
+import dev.dialtap.internal.body.ByteBuilder;
 import java.io.IOException;
 import java.util.HexFormat;
 

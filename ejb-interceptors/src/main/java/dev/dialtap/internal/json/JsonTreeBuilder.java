@@ -1,15 +1,17 @@
 package dev.dialtap.internal.json;
 
-import dev.dialtap.internal.json.JsonSelector.Role;
-import dev.dialtap.internal.body.ByteBuilder;
-import dev.dialtap.internal.protocol.AssembledAnswer;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
+import dev.dialtap.internal.body.ByteBuilder;
+import dev.dialtap.internal.json.JsonSelector.Role;
 import org.jspecify.annotations.Nullable;
 
 /** Builds the tree of what a {@link JsonSelector} wants from a document, within bounds. Content never crowds out a fact. */
 public final class JsonTreeBuilder {
+    /** What a tree may weigh beyond its text. */
+    public static final int STRUCTURE_ROOM = 64 * 1024;
+
     private static final int MAX_FACT_BYTES = 2048;
     /** Past this weight of facts, an array's further elements are passed over. */
     private static final int FACT_ROOM = 512 * 1024;
@@ -19,10 +21,10 @@ public final class JsonTreeBuilder {
     private static final int GLIMPSE_BYTES = 8;
 
     private record Level(
-            JsonSelector shape, Json container, @Nullable Level outer) {}
+            JsonSelector selector, Json container, @Nullable Level outer) {}
 
-    private final JsonSelector rootShape;
-    private final TemplateSlots gaps;
+    private final JsonSelector rootSelector;
+    private final TemplateSlots slots;
     private final ByteBuilder token = new ByteBuilder();
     private int room;
     private boolean keepsContent;
@@ -30,7 +32,7 @@ public final class JsonTreeBuilder {
     private Json root = Json.MISSING;
     private @Nullable Level level;
     private String name = "";
-    private JsonSelector shape;
+    private JsonSelector selector;
     private int tokenLimit = MAX_NAME_BYTES;
     private boolean tokenCut;
     private long factWeight;
@@ -38,16 +40,16 @@ public final class JsonTreeBuilder {
     private boolean cut;
 
     /** Selects facts alone. */
-    public JsonTreeBuilder(JsonSelector shape) {
-        this(shape, 0, TemplateSlots.IGNORED);
+    public JsonTreeBuilder(JsonSelector selector) {
+        this(selector, 0, TemplateSlots.IGNORED);
     }
 
     /** Selects content as well, up to a {@linkplain Json#weight() weight} of {@code room}. */
-    public JsonTreeBuilder(JsonSelector shape, int room, TemplateSlots gaps) {
-        rootShape = shape;
-        this.shape = shape;
+    public JsonTreeBuilder(JsonSelector selector, int room, TemplateSlots slots) {
+        rootSelector = selector;
+        this.selector = selector;
         this.room = room;
-        this.gaps = gaps;
+        this.slots = slots;
         keepsContent = room > 0;
     }
 
@@ -68,7 +70,7 @@ public final class JsonTreeBuilder {
     void reset() {
         root = Json.MISSING;
         level = null;
-        shape = rootShape;
+        selector = rootSelector;
         factWeight = 0;
         contentWeight = 0;
         cut = false;
@@ -78,7 +80,7 @@ public final class JsonTreeBuilder {
     /** From now on, and in what was selected so far, content only shows whether it was blank. */
     public void withholdContent() {
         keepsContent = false;
-        room = Math.min(room, AssembledAnswer.STRUCTURE_ROOM);
+        room = Math.min(room, STRUCTURE_ROOM);
         root.withholdContent();
         contentWeight = Math.min(contentWeight, room / 2);
         if (tokenLimit > MAX_FACT_BYTES) {
@@ -99,17 +101,17 @@ public final class JsonTreeBuilder {
     /** Returns whether the value is an object or array that was entered. */
     boolean beginValue(byte first) {
         if (level != null && level.container instanceof JsonArray) {
-            shape = level.shape.elements();
-            skipIf(shape.hasFacts() && factWeight >= FACT_ROOM);
+            selector = level.selector.elements();
+            skipIf(selector.hasFacts() && factWeight >= FACT_ROOM);
         }
-        skipIf(contentWeight >= room && !shape.hasFacts() && shape.isWanted());
-        if ((first == '{' && shape.entersObjects()) || (first == '[' && shape.entersArrays())) {
+        skipIf(contentWeight >= room && !selector.hasFacts() && selector.isWanted());
+        if ((first == '{' && selector.entersObjects()) || (first == '[' && selector.entersArrays())) {
             Json container = first == '{' ? new JsonObject() : new JsonArray();
-            attach(container, shape.hasFacts());
-            level = new Level(shape, container, level);
+            attach(container, selector.hasFacts());
+            level = new Level(selector, container, level);
             return true;
         }
-        tokenLimit = switch (shape.role()) {
+        tokenLimit = switch (selector.role()) {
             case SKIPPED, PADDING -> 0;
             case FACT -> MAX_FACT_BYTES;
             case CONTENT, FRAGMENT -> (int) Math.max(GLIMPSE_BYTES, keepsContent ? room - contentWeight : 0);
@@ -136,7 +138,7 @@ public final class JsonTreeBuilder {
         }
         tokenPart(bytes, from, to);
         if (tokenCut) {
-            shape = JsonSelector.SKIPPED;
+            selector = JsonSelector.SKIPPED;
         } else {
             selectMember(token.array(), 1, token.length() - 1);
         }
@@ -145,9 +147,9 @@ public final class JsonTreeBuilder {
 
     /** Takes the last piece of a leaf. */
     void endLeaf(byte[] bytes, int from, int to) {
-        Role role = shape.role();
+        Role role = selector.role();
         if (role == Role.PADDING || role == Role.FRAGMENT) {
-            gaps.note(role, bytes, from, to);
+            slots.note(role, bytes, from, to);
         }
         if (tokenLimit > 0) {
             tokenPart(bytes, from, to);
@@ -167,21 +169,21 @@ public final class JsonTreeBuilder {
     }
 
     private void selectMember(byte[] bytes, int from, int to) {
-        JsonSelector object = requireNonNull(level).shape;
+        JsonSelector object = requireNonNull(level).selector;
         JsonSelector.Member member = object.member(bytes, from, to);
         if (member == null && JsonSyntax.hasEscape(bytes, from, to)) {
             byte[] plain = JsonSyntax.decode(bytes, from, to).getBytes(UTF_8);
             member = object.member(plain, 0, plain.length);
         }
-        shape = member == null ? object.others() : member.shape;
-        if (shape.isWanted()) {
+        selector = member == null ? object.others() : member.selector;
+        if (selector.isWanted()) {
             name = member == null ? JsonSyntax.decode(bytes, from, to) : member.name;
         }
     }
 
     private void skipIf(boolean outOfRoom) {
         if (outOfRoom) {
-            shape = JsonSelector.SKIPPED;
+            selector = JsonSelector.SKIPPED;
             cut = true;
         }
     }

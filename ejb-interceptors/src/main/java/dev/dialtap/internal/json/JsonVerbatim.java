@@ -1,8 +1,8 @@
 package dev.dialtap.internal.json;
 
-import dev.dialtap.internal.body.ByteBuilder;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.dialtap.internal.body.ByteBuilder;
 import java.math.BigDecimal;
 import org.jspecify.annotations.Nullable;
 

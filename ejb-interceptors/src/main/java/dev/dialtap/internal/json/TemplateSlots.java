@@ -16,42 +16,42 @@ public final class TemplateSlots {
     }
 
     /** For a string, the part between its quotes. */
-    record Gap(Kind kind, int from, int to) {}
+    record Slot(Kind kind, int from, int to) {}
 
     private final int capacity;
-    private final List<Gap> gaps = new ArrayList<>();
+    private final List<Slot> slots = new ArrayList<>();
 
     public TemplateSlots(int capacity) {
         this.capacity = capacity;
     }
 
     public void clear() {
-        gaps.clear();
+        slots.clear();
     }
 
     /** Takes a leaf with its quotes. The notes mean something only for an event that was written in one piece. */
     void note(Role role, byte[] bytes, int from, int to) {
-        if (gaps.size() == capacity || from == to) {
+        if (slots.size() == capacity || from == to) {
             return;
         }
         if (bytes[from] == '"' && role == Role.PADDING) {
-            gaps.add(new Gap(Kind.PADDING_STRING, from + 1, to - 1));
+            slots.add(new Slot(Kind.PADDING_STRING, from + 1, to - 1));
         } else if (bytes[from] == '"' && to - from > 2) {
-            gaps.add(new Gap(Kind.FRAGMENT, from + 1, to - 1));
+            slots.add(new Slot(Kind.FRAGMENT, from + 1, to - 1));
         } else if (role == Role.PADDING && EventTemplate.digitsEnd(bytes, from, to) == to) {
-            gaps.add(new Gap(Kind.PADDING_DIGITS, from, to));
+            slots.add(new Slot(Kind.PADDING_DIGITS, from, to));
         }
     }
 
     boolean hasOneFragment() {
         int fragments = 0;
-        for (Gap gap : gaps) {
-            fragments += gap.kind == Kind.FRAGMENT ? 1 : 0;
+        for (Slot slot : slots) {
+            fragments += slot.kind == Kind.FRAGMENT ? 1 : 0;
         }
-        return fragments == 1 && gaps.size() < capacity;
+        return fragments == 1 && slots.size() < capacity;
     }
 
-    Gap[] toArray() {
-        return gaps.toArray(new Gap[0]);
+    Slot[] toArray() {
+        return slots.toArray(new Slot[0]);
     }
 }

@@ -13,22 +13,22 @@ public final class FaultReporter {
     private static final Logger LOG = Logger.getLogger("dev.dialtap");
     private static final Duration QUIET = Duration.ofMinutes(1);
 
-    private final Metrics meters;
+    private final Metrics metrics;
     private final InstantSource clock;
     private final ConcurrentMap<String, Instant> lastWarned = new ConcurrentHashMap<>();
 
-    public FaultReporter(Metrics meters, InstantSource clock) {
-        this.meters = meters;
+    public FaultReporter(Metrics metrics, InstantSource clock) {
+        this.metrics = metrics;
         this.clock = clock;
     }
 
     /** Reports a failure by class and place only: an exception's message can quote a body or a key. */
     public void report(String activity, Throwable cause) {
-        meters.get(MetricId.FAULTS).add(1);
+        metrics.get(MetricId.FAULTS).add(1);
         warn(activity, () -> {
             StackTraceElement[] frames = cause.getStackTrace();
-            String place = frames.length == 0 ? "" : " at " + frames[0];
-            return "DialTap failed while " + activity + ": " + cause.getClass().getName() + place;
+            String position = frames.length == 0 ? "" : " at " + frames[0];
+            return "DialTap failed while " + activity + ": " + cause.getClass().getName() + position;
         });
     }
 

@@ -18,7 +18,7 @@ public enum MetricId {
     IN_FLIGHT_BODY_BYTES("dial_analytics_log_in_flight_body_bytes", "Body bytes held by calls in flight"),
     BODIES_SKIPPED("dial_analytics_log_bodies_skipped_total", "Entries written without bodies because of the budget"),
     WRITE_FAILURES("dial_analytics_log_write_failures_total", "Failed attempts to write the log file"),
-    STORE_FAILURES("dial_analytics_store_failures_total", "Usage store operations that failed or timed out"),
+    STORE_FAILURES("dial_analytics_store_failures_total", "Counts store operations that failed or timed out"),
     FAULTS("dial_analytics_faults_total", "Failures of the module's own code or of a sink");
 
     private final String metricName;

@@ -33,10 +33,10 @@ public final class Metrics {
                 return known;
             }
         }
-        Metric tally = new Metric(name, description, sink);
-        all.add(tally);
-        exporters.forEach(exporter -> exporter.accept(tally));
-        return tally;
+        Metric metric = new Metric(name, description, sink);
+        all.add(metric);
+        exporters.forEach(exporter -> exporter.accept(metric));
+        return metric;
     }
 
     /** Shows the exporter every number, now and as more are made. */

@@ -11,7 +11,6 @@ import dev.dialtap.internal.store.redis.RedisAddress;
 import dev.dialtap.internal.store.redis.RedisClientLibrary;
 import dev.dialtap.internal.store.redis.RedisStore;
 import dev.dialtap.internal.util.Scheduler;
-import java.time.Duration;
 import java.time.InstantSource;
 import java.util.HashMap;
 import java.util.Map;
@@ -22,21 +21,21 @@ public final class StoreRegistry implements AutoCloseable {
     private final StoreLimits limits;
     private final FaultReporter faults;
     private final StoreFailures failures;
-    private final Scheduler ticker;
+    private final Scheduler scheduler;
 
     // All guarded by this.
     private final Map<RedisAddress, Store> redis = new HashMap<>();
     private @Nullable Store memory;
 
-    public StoreRegistry(Metrics meters, FaultReporter faults) {
-        this(meters, faults, StoreLimits.STANDARD);
+    public StoreRegistry(Metrics metrics, FaultReporter faults) {
+        this(metrics, faults, StoreLimits.STANDARD);
     }
 
-    StoreRegistry(Metrics meters, FaultReporter faults, StoreLimits limits) {
+    StoreRegistry(Metrics metrics, FaultReporter faults, StoreLimits limits) {
         this.limits = limits;
         this.faults = faults;
-        failures = new StoreFailures(meters, faults);
-        ticker = new Scheduler("dialtap-usage", faults);
+        failures = new StoreFailures(metrics, faults);
+        scheduler = new Scheduler("dialtap-usage", faults);
     }
 
     /** {@code memory} without Redis, {@code up} if every Redis in use is connected and answering, else {@code down}. */
@@ -51,7 +50,7 @@ public final class StoreRegistry implements AutoCloseable {
     @Override
     public synchronized void close() {
         redis.values().forEach(store -> faults.guard("closing Redis", store::close));
-        ticker.close();
+        scheduler.close();
     }
 
     /** Does not wait for a connection. */
@@ -61,7 +60,7 @@ public final class StoreRegistry implements AutoCloseable {
             RedisClientLibrary.require();
             return redis.computeIfAbsent(
                     new RedisAddress(uri, settings.redisCluster(), settings.storeTimeout()),
-                    address -> new RedisStore(address, ticker, failures, faults, limits));
+                    address -> new RedisStore(address, scheduler, failures, faults, limits));
         }
         if (memory == null) {
             memory = new MemoryStore(limits, clock, failures);
@@ -69,12 +68,8 @@ public final class StoreRegistry implements AutoCloseable {
         return memory;
     }
 
-    public void after(Duration delay, Runnable task) {
-        ticker.after(delay, task);
-    }
-
-    Scheduler ticker() {
-        return ticker;
+    public Scheduler scheduler() {
+        return scheduler;
     }
 
     StoreLimits limits() {

@@ -1,128 +1,120 @@
 package dev.dialtap.internal.pipeline;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.dialtap.internal.job.BackgroundJobs;
 import dev.dialtap.internal.job.JobFetcher;
 import dev.dialtap.internal.job.JobLeases;
+import dev.dialtap.internal.job.JobListener;
 import dev.dialtap.internal.job.JobScan;
 import dev.dialtap.internal.job.UnassignedJobs;
 import dev.dialtap.internal.metrics.FaultReporter;
 import dev.dialtap.internal.metrics.Metrics;
-import dev.dialtap.internal.pricing.Pricing;
-import dev.dialtap.internal.record.CallRecord;
 import dev.dialtap.internal.settings.UsageSettings;
 import dev.dialtap.internal.store.JobStore;
 import dev.dialtap.internal.store.RetryQueue;
 import dev.dialtap.internal.store.Store;
 import dev.dialtap.internal.store.StoreLimits;
-import dev.dialtap.internal.store.redis.RedisJobs;
 import dev.dialtap.internal.tree.CallNode;
 import dev.dialtap.internal.tree.CallTrees;
 import dev.dialtap.internal.tree.DeferredEntries;
 import dev.dialtap.internal.tree.RollupCoordinator;
 import dev.dialtap.internal.util.Scheduler;
-import dev.dialtap.api.BackgroundJob;
-import dev.dialtap.api.BackgroundJobSource;
 import java.time.Duration;
 import java.time.InstantSource;
-import java.util.List;
-import java.util.Optional;
 import java.util.concurrent.Executor;
 import java.util.concurrent.atomic.AtomicBoolean;
-import java.util.function.Consumer;
 import java.util.function.Function;
-import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
 
-/** The ledger of one web module. */
-public final class UsageTracker implements Ledger, AutoCloseable {
-    private final Books books;
+/** One web module's call trees and background jobs, from its start to its stop. */
+public final class UsageTracker implements AutoCloseable {
+    private final Store store;
+    private final RetryQueue retries;
+    private final CallTrees trees;
     private final DeferredEntries deferred;
+    private final RollupCoordinator rollups;
+    private final BackgroundJobs jobs;
     private final JobScan scan;
-    private final Duration patience;
-    private final boolean sharesJobs;
+    private final FaultReporter faults;
+    private final Duration closeTimeout;
     private final AtomicBoolean closed = new AtomicBoolean();
+    private volatile @Nullable JobListener jobListener;
 
     /**
      * Opens the store that the settings name, without waiting for it.
      *
-     * @param jobEnded is shown the priced entry of each background job that this module finishes
-     * @param executor runs the scan and writes deferred entries; it may reject tasks
-     * @param maxBodyBytes where the body of a job that the scan fetches is cut
+     * @param executor runs the scan and exports deferred entries; it may reject tasks
      */
     public UsageTracker(
             UsageSettings settings,
             StoreRegistry stores,
-            Consumer<CallRecord> log,
-            Consumer<CallRecord> jobEnded,
             Executor executor,
-            Supplier<List<BackgroundJobSource>> sources,
-            Metrics meters,
+            JobFetcher fetcher,
+            Metrics metrics,
             FaultReporter faults,
-            InstantSource clock,
-            int maxBodyBytes) {
-        Store store = stores.open(settings, clock);
-        Scheduler ticker = stores.ticker();
+            InstantSource clock) {
+        this.faults = faults;
+        store = stores.open(settings, clock);
+        Scheduler scheduler = stores.scheduler();
         StoreLimits limits = stores.limits();
-        Pricing pricing = new Pricing(settings.prices());
-        RetryQueue retries = new RetryQueue(store, ticker, clock, BackgroundJobs.lifetime(settings), faults);
-        CallTrees trees = new CallTrees(store.trees(), retries, settings.recordTtl(), limits.treeSize(), faults);
-        deferred = new DeferredEntries(log, executor, limits, meters, faults);
-        RollupCoordinator settlements =
-                new RollupCoordinator(trees, deferred, ticker, clock, settings.childWait(), limits.treeSize());
-        Function<JobStore, JobLeases> claimsOn = kept -> new JobLeases(
-                kept, pricing, jobEnded, deferred, settlements, retries, settings.childWait(), clock, meters, faults);
-        JobLeases claims = claimsOn.apply(store.jobs(settings.jobNamespace()));
-        UnassignedJobs unassigned = null;
-        if (settings.jobNamespace() != null && store.jobs(null) instanceof RedisJobs shared) {
-            unassigned = new UnassignedJobs(shared, claimsOn.apply(shared), sources, settings.scanInterval());
-        }
-        sharesJobs = store.isDurable();
-        BackgroundJobs jobs = new BackgroundJobs(
-                store, claims, unassigned, trees, deferred, settlements, retries, settings, clock, meters, faults);
+        retries = new RetryQueue(store, scheduler, clock, BackgroundJobs.lifetime(settings), faults);
+        trees = new CallTrees(store.trees(), retries, settings.recordTtl(), limits.treeSize(), faults);
+        deferred = new DeferredEntries(executor, limits, metrics, faults);
+        rollups = new RollupCoordinator(trees, deferred, scheduler, clock, settings.childWait());
+
+        JobListener listener = (job, afterExport) -> requireNonNull(jobListener).jobEnded(job, afterExport);
+        Function<JobStore, JobLeases> leasesOn =
+                kept -> new JobLeases(kept, listener, retries, settings.childWait(), clock, metrics, faults);
+        JobLeases leases = leasesOn.apply(store.jobs(settings.jobNamespace()));
+        UnassignedJobs unassigned = settings.jobNamespace() != null && store.isDurable()
+                ? new UnassignedJobs(
+                        store.jobs(null), leasesOn.apply(store.jobs(null)), fetcher, settings.scanInterval())
+                : null;
+        jobs = new BackgroundJobs(
+                store, leases, unassigned, trees, deferred, rollups, retries, settings, clock, metrics, faults);
         scan = new JobScan(
-                claims,
-                unassigned,
-                jobs::isOurs,
-                new JobFetcher(sources, maxBodyBytes, faults),
-                ticker,
-                executor,
-                settings.scanInterval(),
-                clock,
-                faults);
-        books = new Books(pricing, trees, settlements, jobs, retries, log, limits, faults);
-        // A waiting entry needs at most its pause, the operation underway and a last one.
-        patience = settings.storeTimeout().multipliedBy(2).plusMillis(500);
+                leases, unassigned, jobs::isOurs, fetcher, scheduler, executor, settings.scanInterval(), clock, faults);
+        // A waiting entry needs at most its pause, the operation in flight and a last one.
+        closeTimeout = settings.storeTimeout().multipliedBy(2).plusMillis(500);
     }
 
-    /** Starts the scan for background jobs. */
-    public void start() {
+    /** The node of a new call, outside any tree as yet. It costs no round trip. */
+    public CallNode newNode() {
+        return new CallNode(trees, rollups);
+    }
+
+    public BackgroundJobs jobs() {
+        return jobs;
+    }
+
+    public void startScan() {
         scan.start();
     }
 
     /** Whether its jobs are in Redis, where the scan of any server of the web module finds them. */
     public boolean sharesJobs() {
-        return sharesJobs;
+        return store.isDurable();
     }
 
-    @Override
-    public Account open() {
-        return new CallNode(books);
-    }
-
-    @Override
-    public Optional<BackgroundJob> job(String responseId) {
-        return books.jobs().find(responseId);
-    }
-
-    /** Passes on every entry that this module holds, and those of its jobs that would be lost with the application. */
+    /** Exports every entry that this module holds, and those of its jobs that would be lost with the application. */
     @Override
     public void close() {
         if (closed.compareAndSet(false, true)) {
             scan.stop();
-            books.faults().guard("writing background jobs at shutdown", books.jobs()::close);
-            // Claims that are underway become deferred entries, and those in turn leave writes for the store.
-            books.retries().flush(patience);
-            deferred.close(patience);
-            books.retries().flush(patience);
+            faults.guard("writing background jobs at shutdown", jobs::close);
+            // Leases in flight become deferred entries, and those in turn leave writes for the store.
+            retries.flush(closeTimeout);
+            deferred.close(closeTimeout);
+            retries.flush(closeTimeout);
         }
+    }
+
+    RollupCoordinator rollups() {
+        return rollups;
+    }
+
+    void onJobEnded(JobListener listener) {
+        jobListener = listener;
     }
 }

@@ -6,6 +6,7 @@ import dev.dialtap.internal.json.Json;
 import dev.dialtap.internal.json.JsonArray;
 import dev.dialtap.internal.json.JsonObject;
 import dev.dialtap.internal.json.JsonString;
+import dev.dialtap.internal.json.JsonTreeBuilder;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -13,8 +14,6 @@ import org.jspecify.annotations.Nullable;
  * that only appended one fragment can be told from the rest.
  */
 public final class AssembledAnswer {
-    /** Room beyond the cap for the tree itself, so that it is the text that reaches the cap. */
-    public static final int STRUCTURE_ROOM = 64 * 1024;
 
     private static final int LARGEST_CAP = 512 * 1024 * 1024;
 
@@ -32,7 +31,7 @@ public final class AssembledAnswer {
     }
 
     int room() {
-        return cap + STRUCTURE_ROOM;
+        return cap + JsonTreeBuilder.STRUCTURE_ROOM;
     }
 
     /** Whether events are still merged. */

@@ -1,8 +1,8 @@
 package dev.dialtap.internal.protocol;
 
 import dev.dialtap.internal.json.Json;
+import dev.dialtap.internal.usage.Counts;
 import dev.dialtap.internal.usage.UsageFault;
-import dev.dialtap.api.Usage;
 import java.math.BigDecimal;
 import java.util.EnumSet;
 import java.util.Set;
@@ -11,23 +11,12 @@ import org.jspecify.annotations.Nullable;
 
 /** Reads the counts of one response. A count that is unusable reads as unknown, and the reason is kept. */
 public final class CountReader {
-    /** Far beyond any real call, and small enough that sums of counts cannot overflow. */
-    public static final long MAX_COUNT = 1_000_000_000_000L;
 
-    private static final BigDecimal MAX = BigDecimal.valueOf(MAX_COUNT);
+    private static final BigDecimal MAX = BigDecimal.valueOf(Counts.MAX);
     // Protocol buffers write a 64-bit number as a string.
     private static final Pattern QUOTED_NUMBER = Pattern.compile("-?\\d{1,40}(\\.\\d{1,20})?");
 
     private final Set<UsageFault> faults = EnumSet.noneOf(UsageFault.class);
-
-    /** Whether a part of this usage exceeds its whole. */
-    public static boolean isContradictory(Usage usage) {
-        Long prompt = usage.promptTokens();
-        Long completion = usage.completionTokens();
-        return exceeds(orZero(usage.cachedTokens()) + orZero(usage.cacheWriteTokens()), prompt)
-                || exceeds(orZero(usage.reasoningTokens()), completion)
-                || exceeds(orZero(prompt) + orZero(completion), usage.totalTokens());
-    }
 
     /** The first usable count among an object's members of these names. */
     @Nullable
@@ -46,10 +35,6 @@ public final class CountReader {
         return faults;
     }
 
-    public static long orZero(@Nullable Long count) {
-        return count == null ? 0 : count;
-    }
-
     private @Nullable Long read(Json value) {
         String quoted = value.text();
         BigDecimal number =
@@ -66,9 +51,5 @@ public final class CountReader {
             return number.longValue();
         }
         return null;
-    }
-
-    private static boolean exceeds(long part, @Nullable Long whole) {
-        return whole != null && part > whole;
     }
 }

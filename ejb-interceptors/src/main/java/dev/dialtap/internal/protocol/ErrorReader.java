@@ -14,11 +14,13 @@ public final class ErrorReader {
     /** An {@code error} member: an object, or only a message. */
     public static final JsonSelector ERROR = JsonSelector.FACT.with(JsonSelector.FACT, "type", "code", "message");
 
-    public static final JsonSelector ERROR_WITH_CONTENT = ERROR.with(JsonSelector.CONTENT, "message").withOthers(JsonSelector.CONTENT);
+    public static final JsonSelector ERROR_WITH_CONTENT =
+            ERROR.with(JsonSelector.CONTENT, "message").withOthers(JsonSelector.CONTENT);
 
     /** What every body's shape starts from. Gemini wraps an error in an array. */
-    public static final JsonSelector BODY =
-            JsonSelector.facts("object", "type", "code").with(ERROR, "error").withElements(JsonSelector.SKIPPED.with(ERROR, "error"));
+    public static final JsonSelector BODY = JsonSelector.facts("object", "type", "code")
+            .with(ERROR, "error")
+            .withElements(JsonSelector.SKIPPED.with(ERROR, "error"));
 
     /** What every event's shape starts from. */
     public static final JsonSelector EVENT = JsonSelector.facts("object", "type", "code")
@@ -30,27 +32,27 @@ public final class ErrorReader {
     private ErrorReader() {}
 
     /** Notes the error that a body or event holds or is, and returns whether there was one. */
-    static boolean read(Json document, boolean namedError, MetadataBuilder facts) {
+    static boolean read(Json document, boolean namedError, MetadataBuilder metadata) {
         Json holder = document instanceof JsonArray array ? array.at(0) : document;
-        if (readMember(holder, facts)) {
+        if (readMember(holder, metadata)) {
             return true;
         }
         boolean isError =
                 namedError || THE_WORD.isSameLeaf(holder.get("type")) || THE_WORD.isSameLeaf(holder.get("object"));
         if (isError) {
-            facts.fail(typeOf(holder));
+            metadata.fail(typeOf(holder));
         }
         return isError;
     }
 
     /** Notes the error in an {@code error} member, and returns whether there was one. */
-    public static boolean readMember(Json holder, MetadataBuilder facts) {
+    public static boolean readMember(Json holder, MetadataBuilder metadata) {
         Json error = holder.get("error");
         boolean isError = error instanceof JsonObject
                 ? error.members().values().stream().anyMatch(member -> !member.isBlank())
                 : !error.isBlank() && !Boolean.FALSE.equals(error.flag());
         if (isError) {
-            facts.fail(typeOf(error));
+            metadata.fail(typeOf(error));
         }
         return isError;
     }

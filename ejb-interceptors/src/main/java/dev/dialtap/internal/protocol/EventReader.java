@@ -1,42 +1,42 @@
 package dev.dialtap.internal.protocol;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.dialtap.internal.body.BodyText;
 import dev.dialtap.internal.json.EventTemplate;
 import dev.dialtap.internal.json.Json;
 import dev.dialtap.internal.json.JsonObject;
 import dev.dialtap.internal.json.JsonScanner;
 import dev.dialtap.internal.json.JsonTreeBuilder;
 import dev.dialtap.internal.json.TemplateSlots;
-import static java.nio.charset.StandardCharsets.UTF_8;
-
 import org.jspecify.annotations.Nullable;
 
 /** Reads each event of a stream for its facts and merges it into the answer. An event that is no JSON is skipped. */
-final class EventReader implements SseFramer.Listener {
+final class EventReader implements Framer.Listener {
     private static final String DONE = "[DONE]";
     private static final int MAX_DONE_BYTES = 16;
-    private static final int MAX_GAPS = 8;
+    private static final int MAX_SLOTS = 8;
 
     private final LlmProtocol api;
-    private final MetadataBuilder facts;
+    private final MetadataBuilder metadata;
     private final AssembledAnswer assembly;
-    private final boolean takesShortcut;
-    private final TemplateSlots gaps = new TemplateSlots(MAX_GAPS);
-    private final JsonTreeBuilder selection;
-    private final JsonScanner skimmer;
+
+    private final TemplateSlots slots = new TemplateSlots(MAX_SLOTS);
+    private final JsonTreeBuilder tree;
+    private final JsonScanner scanner;
 
     private @Nullable EventTemplate frame;
     private boolean hasEvent;
-    private long shortcuts;
 
-    EventReader(LlmProtocol api, MetadataBuilder facts, AssembledAnswer assembly, boolean takesShortcut) {
+    EventReader(LlmProtocol api, MetadataBuilder metadata, AssembledAnswer assembly) {
         this.api = api;
-        this.facts = facts;
+        this.metadata = metadata;
         this.assembly = assembly;
-        this.takesShortcut = takesShortcut;
-        selection = new JsonTreeBuilder(api.eventShape(), assembly.room(), gaps);
-        skimmer = new JsonScanner(selection);
+
+        tree = new JsonTreeBuilder(api.eventSelector(), assembly.room(), slots);
+        scanner = new JsonScanner(tree);
         if (!assembly.isOpen()) {
-            selection.withholdContent();
+            tree.withholdContent();
         }
     }
 
@@ -44,33 +44,38 @@ final class EventReader implements SseFramer.Listener {
         return hasEvent;
     }
 
-    /** How many events were recognised by their frame. */
-    long shortcuts() {
-        return shortcuts;
-    }
-
     long heldBytes() {
-        return selection.heldBytes() + (frame == null ? 0 : frame.heldBytes());
+        return assembly.heldBytes() + tree.heldBytes() + (frame == null ? 0 : frame.heldBytes());
     }
 
-    void withholdContent() {
-        selection.withholdContent();
+    ResponseMetadata metadata() {
+        return metadata.ofStream();
+    }
+
+    @Nullable
+    BodyText assembled() {
+        return assembly.toText(api);
+    }
+
+    void stopAssembling() {
+        assembly.stop();
+        tree.withholdContent();
         frame = null;
     }
 
     @Override
     public void event(byte[] data, int from, int to, boolean namedError) {
         if (frame != null && !namedError && frame.fits(data, from, to)) {
-            shortcuts++;
+
             assembly.appendAgain(data, frame.fragmentFrom(), frame.fragmentTo());
         } else if (to - from <= MAX_DONE_BYTES
                 && new String(data, from, to - from, UTF_8).strip().equals(DONE)) {
             hasEvent = true;
-            facts.terminated();
+            metadata.terminated();
         } else if (to > from || namedError) {
             part(data, from, to);
-            boolean repeatable = read(namedError) && takesShortcut;
-            frame = repeatable ? EventTemplate.of(data, from, to, gaps) : null;
+            boolean repeatable = read(namedError);
+            frame = repeatable ? EventTemplate.of(data, from, to, slots) : null;
             reset();
         }
     }
@@ -78,8 +83,8 @@ final class EventReader implements SseFramer.Listener {
     @Override
     public void part(byte[] data, int from, int to) {
         hasEvent = true;
-        facts.dataCame();
-        skimmer.write(data, from, to - from);
+        metadata.dataCame();
+        scanner.write(data, from, to - from);
     }
 
     @Override
@@ -91,29 +96,29 @@ final class EventReader implements SseFramer.Listener {
 
     /** Returns whether the same event with another fragment would do nothing but append that fragment. */
     private boolean read(boolean namedError) {
-        Json event = skimmer.isWhole() ? selection.root() : Json.MISSING;
-        boolean failed = ErrorReader.read(event, namedError, facts);
+        Json event = scanner.isWhole() ? tree.root() : Json.MISSING;
+        boolean failed = ErrorReader.read(event, namedError, metadata);
         if (!(event instanceof JsonObject)) {
             return false;
         }
-        api.readEvent(event, facts);
+        api.readEvent(event, metadata);
         if (!assembly.isOpen()) {
-            return facts.hasOutput();
+            return metadata.hasOutput();
         }
         assembly.beginEvent();
         api.merge(event, assembly);
         if (failed) {
             assembly.set(assembly.root(), "error", event.get("error").or(ErrorReader.flat(event)));
         }
-        assembly.endEvent(selection.isCut());
-        return facts.hasOutput() && assembly.onlyAppended();
+        assembly.endEvent(tree.isCut());
+        return metadata.hasOutput() && assembly.onlyAppended();
     }
 
     private void reset() {
-        skimmer.reset();
-        gaps.clear();
+        scanner.reset();
+        slots.clear();
         if (!assembly.isOpen()) {
-            selection.withholdContent();
+            tree.withholdContent();
         }
     }
 }

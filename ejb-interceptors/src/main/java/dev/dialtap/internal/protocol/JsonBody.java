@@ -1,27 +1,28 @@
 package dev.dialtap.internal.protocol;
 
-import dev.dialtap.internal.protocol.ResponseMetadata.Ending;
 import dev.dialtap.internal.json.JsonScanner;
 import dev.dialtap.internal.json.JsonTreeBuilder;
+import dev.dialtap.internal.protocol.ResponseMetadata.Ending;
+
 /** An answer that is one JSON document. Only its facts are kept. */
 final class JsonBody implements ResponseBody {
     private final LlmProtocol api;
-    private final MetadataBuilder facts;
-    private final JsonTreeBuilder selection;
-    private final JsonScanner skimmer;
+    private final MetadataBuilder metadata;
+    private final JsonTreeBuilder tree;
+    private final JsonScanner scanner;
     private boolean read;
 
-    JsonBody(LlmProtocol api, MetadataBuilder facts) {
+    JsonBody(LlmProtocol api, MetadataBuilder metadata) {
         this.api = api;
-        this.facts = facts;
-        selection = new JsonTreeBuilder(api.bodyShape());
-        skimmer = new JsonScanner(selection);
+        this.metadata = metadata;
+        tree = new JsonTreeBuilder(api.bodySelector());
+        scanner = new JsonScanner(tree);
     }
 
     @Override
     public void write(byte[] bytes, int offset, int length) {
-        skimmer.write(bytes, offset, length);
-        if (skimmer.isWhole()) {
+        scanner.write(bytes, offset, length);
+        if (scanner.isWhole()) {
             readFacts();
         }
     }
@@ -33,28 +34,28 @@ final class JsonBody implements ResponseBody {
 
     @Override
     public long heldBytes() {
-        return selection.heldBytes();
+        return tree.heldBytes();
     }
 
     @Override
     public void stopAssembling() {
-        selection.withholdContent();
+        tree.withholdContent();
     }
 
     @Override
     public ResponseMetadata finish() {
         readFacts();
-        if (skimmer.isWhole()) {
-            return facts.ofWholeBody();
+        if (scanner.isWhole()) {
+            return metadata.ofWholeBody();
         }
-        return facts.ofDamagedBody(skimmer.isMalformed() ? Ending.UNREAD : Ending.BROKEN_OFF);
+        return metadata.ofDamagedBody(scanner.isMalformed() ? Ending.UNREAD : Ending.BROKEN_OFF);
     }
 
     private void readFacts() {
         if (!read) {
             read = true;
-            ErrorReader.read(selection.root(), false, facts);
-            api.readBody(selection.root(), facts);
+            ErrorReader.read(tree.root(), false, metadata);
+            api.readBody(tree.root(), metadata);
         }
     }
 }

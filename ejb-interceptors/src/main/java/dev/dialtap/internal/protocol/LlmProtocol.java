@@ -3,40 +3,68 @@ package dev.dialtap.internal.protocol;
 import dev.dialtap.internal.json.Json;
 import dev.dialtap.internal.json.JsonObject;
 import dev.dialtap.internal.json.JsonSelector;
-import dev.dialtap.internal.protocol.anthropic.AnthropicMessagesProtocol;
-import dev.dialtap.internal.protocol.openai.OpenAiChatProtocol;
-import dev.dialtap.internal.protocol.openai.OpenAiEmbeddingsProtocol;
-import dev.dialtap.internal.protocol.openai.OpenAiResponsesProtocol;
-import dev.dialtap.api.LlmApi;
+import org.jspecify.annotations.Nullable;
 
-/** All that is particular to one LLM API. An instance reads one response. */
+/**
+ * All that is particular to one LLM API. To add an API, implement this and list it in {@code KnownProtocols}; limits,
+ * decompression, privacy, pricing and tracing are already done. {@code OpenAiEmbeddingsProtocol} is the smallest example.
+ *
+ * <p>One instance serves all calls, on many threads. See {@link #forOneResponse()} for state.
+ */
 public interface LlmProtocol {
-    static LlmProtocol of(LlmApi api) {
-        return switch (api) {
-            case OPENAI_CHAT_COMPLETIONS -> new OpenAiChatProtocol();
-            case OPENAI_RESPONSES -> new OpenAiResponsesProtocol();
-            case OPENAI_EMBEDDINGS -> new OpenAiEmbeddingsProtocol();
-            case ANTHROPIC_MESSAGES -> new AnthropicMessagesProtocol();
-        };
+    /** The value of {@code dial.api}. An {@code LlmApi} constant of this name, in upper case, binds a method to it. */
+    String name();
+
+    /** The value of {@code gen_ai.operation.name}. */
+    String operation();
+
+    /** Null unless the path, which is decoded and has no last slash, is one of this API's. */
+    @Nullable
+    Route route(String method, String path);
+
+    /** The route of a method that {@code @Analytics} binds to this API, at a path that does not tell. */
+    default Route boundRoute(String method) {
+        return Route.of(this, "POST");
     }
 
-    /** The API's parameters, among those that {@link RequestReader} knows. */
-    JsonSelector requestShape();
+    /** The members of a request that {@link #readRequest} needs. */
+    JsonSelector requestSelector();
 
-    /** The facts of an answer that is not streamed. */
-    JsonSelector bodyShape();
+    default RequestParameters readRequest(Json request) {
+        return CommonParameters.read(request);
+    }
 
-    /** The facts and the content of an event. */
-    JsonSelector eventShape();
+    /** The instance that reads one response. A protocol that keeps state between events returns a new one. */
+    default LlmProtocol forOneResponse() {
+        return this;
+    }
 
-    void readBody(Json body, MetadataBuilder facts);
+    /** What splits an answer that begins with this byte into events; null if it is one JSON document. */
+    default @Nullable Framer framer(byte firstByte, Framer.Listener events) {
+        return firstByte == '{' || firstByte == '[' ? null : new SseFramer(events);
+    }
 
-    /** Reading the same event twice must give the facts of reading it once. */
-    void readEvent(Json event, MetadataBuilder facts);
+    /** The members of an answer that is not streamed that {@link #readBody} needs. */
+    JsonSelector bodySelector();
+
+    /** Takes the id, model, usage and finish reasons of an answer that is not streamed. */
+    void readBody(Json body, MetadataBuilder metadata);
+
+    /** The members of an event that {@link #readEvent} and {@link #merge} need. */
+    default JsonSelector eventSelector() {
+        return bodySelector();
+    }
+
+    /** Reading the same event twice must give the result of reading it once. */
+    default void readEvent(Json event, MetadataBuilder metadata) {
+        readBody(event, metadata);
+    }
 
     /** Adds an event to the answer. Only a {@link JsonSelector#FRAGMENT} may be appended, and its text must decide nothing. */
-    void merge(Json event, AssembledAnswer assembly);
+    default void merge(Json event, AssembledAnswer answer) {
+        answer.setAll(answer.root(), event);
+    }
 
-    /** Gives the merged events the last touches of the API's non-streamed shape. */
-    void complete(JsonObject answer);
+    /** Adds to the merged events whatever else the API's non-streamed form always has. */
+    default void complete(JsonObject answer) {}
 }

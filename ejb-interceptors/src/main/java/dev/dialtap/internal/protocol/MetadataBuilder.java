@@ -1,11 +1,10 @@
 package dev.dialtap.internal.protocol;
 
-import dev.dialtap.internal.protocol.ResponseMetadata.Ending;
-import dev.dialtap.internal.body.BodyText;
-import dev.dialtap.internal.json.Json;
 import static java.util.Objects.requireNonNullElse;
 
-import dev.dialtap.api.Usage;
+import dev.dialtap.internal.json.Json;
+import dev.dialtap.internal.protocol.ResponseMetadata.Ending;
+import dev.dialtap.internal.usage.Counts;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
@@ -21,7 +20,7 @@ public final class MetadataBuilder {
 
     private @Nullable String id;
     private @Nullable String model;
-    private @Nullable Usage usage;
+    private @Nullable Counts usage;
     private @Nullable String status;
     private @Nullable String errorType;
     // By choice; empty for a choice that has begun and not finished.
@@ -50,12 +49,12 @@ public final class MetadataBuilder {
         return counts;
     }
 
-    public void usage(Usage reported) {
+    public void usage(Counts reported) {
         usage = reported;
     }
 
     @Nullable
-    public Usage usage() {
+    public Counts usage() {
         return usage;
     }
 
@@ -110,23 +109,22 @@ public final class MetadataBuilder {
         return id;
     }
 
-    ResponseMetadata ofStream(@Nullable BodyText assembled) {
+    ResponseMetadata ofStream() {
         boolean finished = terminated || (!finishReasons.isEmpty() && !finishReasons.containsValue(""));
         Ending unstated = !finished ? Ending.BROKEN_OFF : hasData ? Ending.COMPLETED : Ending.EMPTY;
-        return summary(
-                true, statedEnding == null || statedEnding == Ending.PENDING ? unstated : statedEnding, assembled);
+        return summary(true, statedEnding == null || statedEnding == Ending.PENDING ? unstated : statedEnding);
     }
 
     ResponseMetadata ofWholeBody() {
         boolean isAnswer = id != null || model != null || usage != null || status != null || !finishReasons.isEmpty();
-        return summary(false, requireNonNullElse(statedEnding, isAnswer ? Ending.COMPLETED : Ending.UNREAD), null);
+        return summary(false, requireNonNullElse(statedEnding, isAnswer ? Ending.COMPLETED : Ending.UNREAD));
     }
 
     ResponseMetadata ofDamagedBody(Ending ending) {
-        return summary(false, ending, null);
+        return summary(false, ending);
     }
 
-    private ResponseMetadata summary(boolean stream, Ending ending, @Nullable BodyText assembled) {
+    private ResponseMetadata summary(boolean stream, Ending ending) {
         List<String> reasons = new ArrayList<>(finishReasons.values());
         reasons.removeIf(String::isEmpty);
         return new ResponseMetadata(
@@ -139,13 +137,7 @@ public final class MetadataBuilder {
                 List.copyOf(reasons),
                 status,
                 failed ? Ending.FAILED : ending,
-                latest(failingReason, errorType),
-                assembled);
-    }
-
-    /** The next value of a running total. Servers fill what they do not know with 0, so 0 replaces no count. */
-    public static @Nullable Long running(@Nullable Long earlier, @Nullable Long later) {
-        return earlier != null && (later == null || later == 0) ? earlier : later;
+                latest(failingReason, errorType));
     }
 
     public static <T> @Nullable T latest(@Nullable T earlier, @Nullable T later) {

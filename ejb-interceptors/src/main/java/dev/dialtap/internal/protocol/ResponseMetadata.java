@@ -1,8 +1,7 @@
 package dev.dialtap.internal.protocol;
 
-import dev.dialtap.internal.body.BodyText;
+import dev.dialtap.internal.usage.Counts;
 import dev.dialtap.internal.usage.UsageFault;
-import dev.dialtap.api.Usage;
 import java.util.List;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
@@ -15,37 +14,30 @@ import org.jspecify.annotations.Nullable;
  * @param finishReasons one per choice, in index order, as spelled on the wire
  * @param status the Responses API's {@code status}
  * @param errorType for {@link Ending#FAILED}, the error's code or else its type; never its message
- * @param assembled a stream merged into the API's non-streamed shape; null for any other body, and once assembly stopped
+ *
  */
 public record ResponseMetadata(
         boolean stream,
         @Nullable String id,
         @Nullable String model,
-        @Nullable Usage usage,
+        @Nullable Counts usage,
         Set<UsageFault> usageFaults,
         boolean recognized,
         List<String> finishReasons,
         @Nullable String status,
         Ending ending,
-        @Nullable String errorType,
-        @Nullable BodyText assembled) {
+        @Nullable String errorType) {
 
     public static final ResponseMetadata NONE =
-            new ResponseMetadata(false, null, null, null, Set.of(), false, List.of(), null, Ending.UNREAD, null, null);
+            new ResponseMetadata(false, null, null, null, Set.of(), false, List.of(), null, Ending.UNREAD, null);
+
+    public boolean isStatusPending() {
+        return "queued".equals(status) || "in_progress".equals(status);
+    }
 
     public ResponseMetadata withEnding(Ending changed) {
         return new ResponseMetadata(
-                stream,
-                id,
-                model,
-                usage,
-                usageFaults,
-                recognized,
-                finishReasons,
-                status,
-                changed,
-                errorType,
-                assembled);
+                stream, id, model, usage, usageFaults, recognized, finishReasons, status, changed, errorType);
     }
 
     /** How the body says that the answer ended. */

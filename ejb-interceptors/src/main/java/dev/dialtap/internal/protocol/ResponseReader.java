@@ -1,8 +1,8 @@
 package dev.dialtap.internal.protocol;
 
+import dev.dialtap.internal.body.BodyText;
 import dev.dialtap.internal.body.ByteSink;
 import dev.dialtap.internal.json.LeadingWhitespace;
-import dev.dialtap.api.LlmApi;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -10,15 +10,15 @@ import org.jspecify.annotations.Nullable;
  * types are often wrong or missing. No input makes it throw.
  */
 public final class ResponseReader implements ByteSink {
-    private final LlmApi api;
+    private final LlmProtocol protocol;
     private final int maxAssembledBytes;
     private final LeadingWhitespace preamble = new LeadingWhitespace();
-    private final MetadataBuilder facts = new MetadataBuilder();
+    private final MetadataBuilder metadata = new MetadataBuilder();
     private @Nullable ResponseBody body;
     private boolean assembling = true;
 
-    public ResponseReader(LlmApi api, int maxAssembledBytes) {
-        this.api = api;
+    public ResponseReader(LlmProtocol protocol, int maxAssembledBytes) {
+        this.protocol = protocol.forOneResponse();
         this.maxAssembledBytes = maxAssembledBytes;
     }
 
@@ -30,9 +30,9 @@ public final class ResponseReader implements ByteSink {
             return;
         }
         if (body == null) {
-            body = bytes[from] == '{' || bytes[from] == '['
-                    ? new JsonBody(LlmProtocol.of(api), facts)
-                    : new StreamBody(LlmProtocol.of(api), facts, maxAssembledBytes, true);
+            EventReader events = new EventReader(protocol, metadata, new AssembledAnswer(maxAssembledBytes));
+            Framer framer = protocol.framer(bytes[from], events);
+            body = framer == null ? new JsonBody(protocol, metadata) : new StreamBody(framer, events);
             if (!assembling) {
                 body.stopAssembling();
             }
@@ -47,12 +47,12 @@ public final class ResponseReader implements ByteSink {
 
     /** Whether a stream has brought text, reasoning, a refusal or a tool call. */
     public boolean hasOutput() {
-        return facts.hasOutput();
+        return metadata.hasOutput();
     }
 
     /** The answer's id, as soon as the event or document that holds it is whole. */
     public @Nullable String id() {
-        return facts.id();
+        return metadata.id();
     }
 
     /** About how much heap is held for parsing and assembly. */
@@ -66,6 +66,11 @@ public final class ResponseReader implements ByteSink {
         if (body != null) {
             body.stopAssembling();
         }
+    }
+
+    /** After {@link #finish}, a stream merged into the API's non-streamed form. Null for any other body, or if assembly stopped. */
+    public @Nullable BodyText assembled() {
+        return body == null ? null : body.assembled();
     }
 
     /** Ends the body. */

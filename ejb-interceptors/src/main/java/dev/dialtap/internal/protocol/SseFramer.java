@@ -1,17 +1,16 @@
 package dev.dialtap.internal.protocol;
 
-import dev.dialtap.internal.body.ByteBuilder;
-import dev.dialtap.internal.body.ByteSink;
-import dev.dialtap.internal.json.ByteSearch;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.dialtap.internal.body.ByteBuilder;
+import dev.dialtap.internal.json.ByteSearch;
 import java.math.BigInteger;
 
 /**
  * Splits server-sent events as the HTML standard does, wherever the bytes are split. A small event is handed on in one
  * piece, a large one as it comes.
  */
-final class SseFramer implements ByteSink {
+final class SseFramer implements Framer {
     static final int MAX_WHOLE_EVENT_BYTES = 16 * 1024;
     private static final int MAX_WORD_BYTES = 8;
     private static final byte[] LINE_FEED = {'\n'};
@@ -20,16 +19,6 @@ final class SseFramer implements ByteSink {
     private static final long ID = pack("id");
     private static final long RETRY = pack("retry");
     private static final long ERROR = pack("error");
-
-    interface Listener {
-        /** All the data of a small event. */
-        void event(byte[] data, int from, int to, boolean namedError);
-
-        /** The next piece of a large event's data. */
-        void part(byte[] data, int from, int to);
-
-        void endOfParts(boolean namedError);
-    }
 
     private enum Field {
         UNNAMED,
@@ -57,12 +46,13 @@ final class SseFramer implements ByteSink {
         this.listener = listener;
     }
 
-    /** Whether there was a line that only an event stream would have. */
-    boolean sawField() {
+    @Override
+    public boolean isStream() {
         return sawField;
     }
 
-    int heldBytes() {
+    @Override
+    public int heldBytes() {
         return data.array().length;
     }
 
@@ -87,7 +77,8 @@ final class SseFramer implements ByteSink {
     }
 
     /** Hands on an event that lacks its closing blank line, which some servers leave out at the very end. */
-    void finish() {
+    @Override
+    public void finish() {
         endLine();
         endEvent();
     }

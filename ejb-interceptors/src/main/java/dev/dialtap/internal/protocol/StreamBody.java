@@ -1,26 +1,10 @@
 package dev.dialtap.internal.protocol;
 
-/** An answer that is a stream of server-sent events. */
-final class StreamBody implements ResponseBody {
-    private final LlmProtocol api;
-    private final MetadataBuilder facts;
-    private final AssembledAnswer assembly;
-    private final EventReader events;
-    private final SseFramer framer;
+import dev.dialtap.internal.body.BodyText;
+import org.jspecify.annotations.Nullable;
 
-    StreamBody(LlmProtocol api, MetadataBuilder facts, int maxAssembledBytes, boolean takesShortcut) {
-        this.api = api;
-        this.facts = facts;
-        assembly = new AssembledAnswer(maxAssembledBytes);
-        events = new EventReader(api, facts, assembly, takesShortcut);
-        framer = new SseFramer(events);
-    }
-
-    /** How many events were recognised by their frame. */
-    long shortcuts() {
-        return events.shortcuts();
-    }
-
+/** An answer that is a stream of events. */
+record StreamBody(Framer framer, EventReader events) implements ResponseBody {
     @Override
     public void write(byte[] bytes, int offset, int length) {
         framer.write(bytes, offset, length);
@@ -33,18 +17,22 @@ final class StreamBody implements ResponseBody {
 
     @Override
     public long heldBytes() {
-        return framer.heldBytes() + events.heldBytes() + assembly.heldBytes();
+        return framer.heldBytes() + events.heldBytes();
     }
 
     @Override
     public void stopAssembling() {
-        assembly.stop();
-        events.withholdContent();
+        events.stopAssembling();
     }
 
     @Override
     public ResponseMetadata finish() {
         framer.finish();
-        return framer.sawField() ? facts.ofStream(assembly.toText(api)) : ResponseMetadata.NONE;
+        return framer.isStream() ? events.metadata() : ResponseMetadata.NONE;
+    }
+
+    @Override
+    public @Nullable BodyText assembled() {
+        return framer.isStream() ? events.assembled() : null;
     }
 }

@@ -3,14 +3,22 @@ package dev.dialtap.internal.record;
 import dev.dialtap.internal.body.Bodies;
 import dev.dialtap.internal.capture.CapturedHeaders;
 import dev.dialtap.internal.capture.Identity;
+import dev.dialtap.internal.protocol.ResponseMetadata;
+import dev.dialtap.internal.protocol.Route;
 import java.time.Instant;
 import java.util.List;
+import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /**
- * All that one line of the analytics log holds, already filtered and masked.
+ * A finished call: all that its entry, its span and its metrics are made from, with credentials already masked.
+ *
+ * <p>To add a member to the entry, add a component here, set it in {@code CallState.finish} and write it in {@code
+ * EntryJson}. A background job stores the whole record by its components' names, so never rename one.
  *
  * @param executionPath the deployments from the root to this one; empty for a call outside any call tree
+ * @param llm null for a call that is to no LLM API
+ * @param owner what the application stated as the owner of a background job
  */
 public record CallRecord(
         Identity identity,
@@ -22,8 +30,10 @@ public record CallRecord(
         Request request,
         Response response,
         Charges charges,
-        Bodies bodies) {
-
+        Bodies bodies,
+        @Nullable LlmCall llm,
+        Upstream upstream,
+        @Nullable String owner) {
     /** The call's own ids and, for a child, its parent's span and its root's trace. */
     public record Trace(
             String traceId,
@@ -31,46 +41,60 @@ public record CallRecord(
             @Nullable String parentSpanId,
             @Nullable String rootTraceId) {}
 
-    /** The request line, with credentials masked, and the time of arrival. */
+    /** The request line and the time of arrival. */
     public record Request(String protocol, String method, String uri, Instant time) {}
 
     /** How and when the call ended. */
-    public record Response(
-            int status,
-            @Nullable String upstreamUri,
-            Outcome outcome,
-            long durationMs,
-            @Nullable Long timeToFirstChunkMs) {}
+    public record Response(int status, Outcome outcome, Timing timing) {}
 
-    public CallRecord withCharges(Charges charges) {
-        return new CallRecord(
-                identity,
-                headers,
-                deployment,
-                executionPath,
-                parentDeployment,
-                trace,
-                request,
-                response,
-                charges,
-                bodies);
+    public boolean is(Route.Kind kind) {
+        return llm != null && llm.kind() == kind;
     }
 
-    public CallRecord withResponse(Response response) {
-        return new CallRecord(
-                identity,
-                headers,
-                deployment,
-                executionPath,
-                parentDeployment,
-                trace,
-                request,
-                response,
-                charges,
-                bodies);
+    /** What the answer said; nothing for a call that is to no LLM API. */
+    public ResponseMetadata answer() {
+        return llm == null ? ResponseMetadata.NONE : llm.answer();
     }
 
-    public CallRecord withBodies(Bodies bodies) {
+    /** The response id of the background job that goes on after this call; null for any other call. */
+    public @Nullable String backgroundJobId() {
+        if (llm == null || !is(Route.Kind.GENERATE) || response.status() >= 300) {
+            return null;
+        }
+        ResponseMetadata.Ending ending = answer().ending();
+        // A stream that breaks off, or ends in a gateway's error event, does not end its job.
+        boolean cutOff = Objects.equals(llm.request().background(), true)
+                && (ending == ResponseMetadata.Ending.BROKEN_OFF
+                        || (ending == ResponseMetadata.Ending.FAILED && answer().isStatusPending()));
+        return ending == ResponseMetadata.Ending.PENDING || cutOff ? answer().id() : null;
+    }
+
+    /** Whether a model did its work and yet the call cannot be billed. */
+    public boolean lacksUsage() {
+        return is(Route.Kind.GENERATE)
+                && response.status() / 100 == 2
+                && response.outcome().errorType() == null
+                && answer().ending() != ResponseMetadata.Ending.PENDING
+                && charges.usage() == null;
+    }
+
+    public CallRecord withResponse(Response changed) {
+        return with(changed, charges, bodies, llm);
+    }
+
+    public CallRecord withCharges(Charges changed) {
+        return with(response, changed, bodies, llm);
+    }
+
+    public CallRecord withBodies(Bodies changed) {
+        return with(response, charges, changed, llm);
+    }
+
+    public CallRecord withAnswer(ResponseMetadata changed) {
+        return with(response, charges, bodies, llm == null ? null : llm.withAnswer(changed));
+    }
+
+    private CallRecord with(Response response, Charges charges, Bodies bodies, @Nullable LlmCall llm) {
         return new CallRecord(
                 identity,
                 headers,
@@ -81,6 +105,9 @@ public record CallRecord(
                 request,
                 response,
                 charges,
-                bodies);
+                bodies,
+                llm,
+                upstream,
+                owner);
     }
 }

@@ -1,8 +1,7 @@
 package dev.dialtap.internal.record;
 
-import dev.dialtap.internal.protocol.CountReader;
+import dev.dialtap.internal.usage.Counts;
 import dev.dialtap.internal.usage.UsageFault;
-import dev.dialtap.api.Usage;
 import java.math.BigDecimal;
 import java.util.Collections;
 import java.util.EnumSet;
@@ -21,7 +20,7 @@ import org.jspecify.annotations.Nullable;
  * @param faults why the call's own counts cannot be trusted
  */
 public record Charges(
-        @Nullable Usage usage,
+        @Nullable Counts usage,
         @Nullable BigDecimal ownPrice,
         @Nullable BigDecimal price,
         List<ModelUsage> descendants,
@@ -29,19 +28,25 @@ public record Charges(
         Set<UsageFault> faults) {
 
     /** One descendant's own tokens, under its deployment's name. */
-    public record ModelUsage(String model, Usage usage) {}
+    public record ModelUsage(String model, Counts usage) {}
 
-    public static Charges unpriced(@Nullable Usage usage) {
+    public static Charges unpriced(@Nullable Counts usage) {
         return new Charges(usage, null, null, List.of(), false, Set.of());
     }
 
     /** The charges for counts as they were reported, which are billed even if they contradict each other. */
-    public static Charges reported(@Nullable Usage usage, Set<UsageFault> unusable) {
+    public static Charges reported(@Nullable Counts usage, Set<UsageFault> unusable) {
         Set<UsageFault> faults = EnumSet.noneOf(UsageFault.class);
         faults.addAll(unusable);
-        if (usage != null && CountReader.isContradictory(usage)) {
+        if (usage != null && usage.isContradictory()) {
             faults.add(UsageFault.CONTRADICTORY);
         }
         return new Charges(usage, null, null, List.of(), false, Collections.unmodifiableSet(faults));
+    }
+
+    /** The amount as people write it: 260, not 260.00 or 2.6E+2. */
+    public static BigDecimal tidy(BigDecimal amount) {
+        BigDecimal stripped = amount.stripTrailingZeros();
+        return stripped.scale() < 0 ? stripped.setScale(0) : stripped;
     }
 }

@@ -1,8 +1,8 @@
 package dev.dialtap.internal.record;
 
-import dev.dialtap.internal.protocol.ResponseMetadata;
 import static java.util.Objects.requireNonNullElse;
 
+import dev.dialtap.internal.protocol.ResponseMetadata;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 

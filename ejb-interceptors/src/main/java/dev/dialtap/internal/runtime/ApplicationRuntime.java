@@ -1,5 +1,10 @@
 package dev.dialtap.internal.runtime;
 
+import dev.dialtap.api.AnalyticsSink;
+import dev.dialtap.api.BackgroundJobSource;
+import dev.dialtap.api.LlmApi;
+import dev.dialtap.internal.body.BodyFilter;
+import dev.dialtap.internal.body.BodyPolicy;
 import dev.dialtap.internal.body.ByteSemaphore;
 import dev.dialtap.internal.call.CallClock;
 import dev.dialtap.internal.call.CallContext;
@@ -7,16 +12,17 @@ import dev.dialtap.internal.call.CallRegistry;
 import dev.dialtap.internal.capture.CapturePolicy;
 import dev.dialtap.internal.export.AnalyticsLog;
 import dev.dialtap.internal.export.ExportQueues;
+import dev.dialtap.internal.job.JobFetcher;
 import dev.dialtap.internal.metrics.FaultReporter;
 import dev.dialtap.internal.metrics.MetricId;
 import dev.dialtap.internal.metrics.Metrics;
+import dev.dialtap.internal.pipeline.CallPipeline;
 import dev.dialtap.internal.pipeline.StoreRegistry;
 import dev.dialtap.internal.pipeline.UsageTracker;
-import dev.dialtap.internal.record.CallRecord;
+import dev.dialtap.internal.pricing.Pricing;
+import dev.dialtap.internal.protocol.registry.KnownProtocols;
 import dev.dialtap.internal.settings.Settings;
 import dev.dialtap.internal.span.SpanFactory;
-import dev.dialtap.api.AnalyticsSink;
-import dev.dialtap.api.BackgroundJobSource;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
@@ -27,7 +33,7 @@ import org.eclipse.microprofile.context.ThreadContext;
 /** What the web modules of one application share, and how a tap is put together from it. */
 public final class ApplicationRuntime {
     private final CallClock clock = CallClock.system();
-    private final Metrics meters;
+    private final Metrics metrics;
     private final FaultReporter faults;
     private final ManagedExecutor executor;
     // Clearing the CDI context, as the executor itself would, leaves a thread local that outlives the application.
@@ -36,48 +42,47 @@ public final class ApplicationRuntime {
             .cleared()
             .unchanged(ThreadContext.ALL_REMAINING)
             .build();
-    private final ExportQueues lanes;
+    private final ExportQueues queues;
     private final StoreRegistry stores;
     private final ByteSemaphore inFlight;
 
-    ApplicationRuntime(Metrics meters, FaultReporter faults) {
-        this.meters = meters;
+    ApplicationRuntime(Metrics metrics, FaultReporter faults) {
+        this.metrics = metrics;
         this.faults = faults;
         executor = ManagedExecutor.builder().build();
-        lanes = new ExportQueues(this::execute, meters, faults, clock.wall());
-        stores = new StoreRegistry(meters, faults);
-        inFlight = new ByteSemaphore(meters.get(MetricId.IN_FLIGHT_BODY_BYTES));
+        queues = new ExportQueues(this::execute, metrics, faults, clock.wall());
+        stores = new StoreRegistry(metrics, faults);
+        inFlight = new ByteSemaphore(metrics.get(MetricId.IN_FLIGHT_BODY_BYTES));
     }
 
-    ModuleRuntime build(Settings settings, SpanFactory tracer, Map<String, AnalyticsSink> sinks, List<BackgroundJobSource> sources) {
-        AnalyticsLog log = lanes.open(settings.log(), sinks);
+    ModuleRuntime build(
+            Settings settings, SpanFactory spans, Map<String, AnalyticsSink> sinks, List<BackgroundJobSource> sources) {
+        AnalyticsLog log = queues.open(settings.log(), sinks);
         CapturePolicy capture = new CapturePolicy(settings.capture());
-        UsageTracker accounting = new UsageTracker(
-                settings.usage(),
-                stores,
-                log::append,
-                job -> measure(job, tracer),
-                inThisModule(),
-                () -> sources,
-                meters,
-                faults,
-                clock.wall(),
-                capture.maxBodyBytes());
+        JobFetcher fetcher =
+                new JobFetcher(sources, KnownProtocols.ALL.of(LlmApi.OPENAI_RESPONSES), capture.maxBodyBytes(), faults);
+        UsageTracker usage =
+                new UsageTracker(settings.usage(), stores, inThisModule(), fetcher, metrics, faults, clock.wall());
+        List<BodyFilter> bodyFilters = List.of(new BodyPolicy(capture.collectsBodies()));
+        CallPipeline pipeline = new CallPipeline(
+                bodyFilters, new Pricing(settings.usage().prices()), spans, usage, log::append, metrics, faults);
         CallContext context = new CallContext(
                 capture,
-                accounting,
-                tracer,
+                KnownProtocols.ALL,
+                usage,
+                pipeline,
+                spans,
                 inFlight,
                 settings.log().bodyBudgetBytes(),
-                meters,
+                metrics,
                 faults,
                 clock,
-                stores::after);
-        return new ModuleRuntime(settings, new CallRegistry(context), accounting);
+                stores.scheduler());
+        return new ModuleRuntime(settings, new CallRegistry(context), usage);
     }
 
     public String writerState() {
-        return lanes.state();
+        return queues.state();
     }
 
     public String storeState() {
@@ -86,15 +91,8 @@ public final class ApplicationRuntime {
 
     void close(Duration drainLimit) {
         stores.close();
-        lanes.close(drainLimit);
+        queues.close(drainLimit);
         executor.shutdown();
-    }
-
-    private void measure(CallRecord job, SpanFactory tracer) {
-        if (!job.charges().faults().isEmpty()) {
-            meters.get(MetricId.INVALID_USAGE).add(1);
-        }
-        tracer.jobEnded(job);
     }
 
     /** Runs tasks as the calling web module, even those that a timer thread submits. */

@@ -4,7 +4,7 @@ import dev.dialtap.internal.call.RequestInfo;
 import java.lang.reflect.Method;
 
 /** What the interceptor needs to know of a method, worked out once. */
-public record BoundMethod(boolean resource, Bindings.Binding binding, String spanName, RequestInfo arrival) {
+public record BoundMethod(boolean resource, Bindings.Binding binding, String spanName, RequestInfo info) {
     static BoundMethod of(Class<?> target, Method method) {
         Class<?> bean = target;
         // The container intercepts through a subclass of its own making.

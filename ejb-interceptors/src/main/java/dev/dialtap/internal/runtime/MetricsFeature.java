@@ -23,28 +23,28 @@ class MetricsFeature implements OptionalFeature {
     private Instance<MetricRegistry> registries;
 
     @Override
-    public Optional<SpanFactory> start(Metrics meters, TracingSettings settings) {
+    public Optional<SpanFactory> start(Metrics metrics, TracingSettings settings) {
         if (registries.isResolvable() && !registered.getAndSet(true)) {
             MetricRegistry registry = registries.get();
             // A server has one registry: unlabelled, two applications would share series, and a stop would remove
             // both's.
             Tag application = new Tag("application", ModuleBeans.applicationName());
-            meters.exportTo(tally -> register(registry, tally, application));
+            metrics.exportTo(metric -> register(registry, metric, application));
         }
         return Optional.empty();
     }
 
-    private static void register(MetricRegistry registry, Metric tally, Tag application) {
+    private static void register(MetricRegistry registry, Metric metric, Tag application) {
         Metadata metadata = Metadata.builder()
-                .withName(tally.name())
-                .withDescription(tally.description())
+                .withName(metric.name())
+                .withDescription(metric.description())
                 .build();
-        String sink = tally.sink();
+        String sink = metric.sink();
         Tag[] tags = sink == null ? new Tag[] {application} : new Tag[] {application, new Tag("sink", sink)};
-        if (tally.isCounter()) {
-            tally.mirrorTo(registry.counter(metadata, tags)::inc);
+        if (metric.isCounter()) {
+            metric.mirrorTo(registry.counter(metadata, tags)::inc);
         } else {
-            registry.gauge(metadata, tally::value, tags);
+            registry.gauge(metadata, metric::value, tags);
         }
     }
 }

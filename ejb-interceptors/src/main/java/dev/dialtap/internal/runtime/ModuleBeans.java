@@ -1,8 +1,8 @@
 package dev.dialtap.internal.runtime;
 
-import dev.dialtap.cdi.AnalyticsInterceptor;
 import dev.dialtap.api.AnalyticsSink;
 import dev.dialtap.api.BackgroundJobSource;
+import dev.dialtap.cdi.AnalyticsInterceptor;
 import jakarta.enterprise.inject.Any;
 import jakarta.enterprise.inject.spi.Bean;
 import jakarta.enterprise.inject.spi.BeanManager;
@@ -45,7 +45,7 @@ public final class ModuleBeans {
                 .anyMatch(interceptor -> interceptor.getBeanClass() == AnalyticsInterceptor.class);
     }
 
-    public RuntimeRegistry taps() {
+    public RuntimeRegistry runtimes() {
         return reference(manager.resolve(manager.getBeans(RuntimeRegistry.class)), RuntimeRegistry.class);
     }
 

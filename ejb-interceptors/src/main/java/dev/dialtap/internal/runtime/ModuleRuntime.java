@@ -3,16 +3,17 @@ package dev.dialtap.internal.runtime;
 import dev.dialtap.internal.call.CallRegistry;
 import dev.dialtap.internal.pipeline.UsageTracker;
 import dev.dialtap.internal.settings.Settings;
+
 /** DialTap as one web module runs it, with that module's settings. */
 public final class ModuleRuntime {
     private final Settings settings;
     private final CallRegistry calls;
-    private final UsageTracker accounting;
+    private final UsageTracker usageTracker;
 
-    ModuleRuntime(Settings settings, CallRegistry calls, UsageTracker accounting) {
+    ModuleRuntime(Settings settings, CallRegistry calls, UsageTracker usageTracker) {
         this.settings = settings;
         this.calls = calls;
-        this.accounting = accounting;
+        this.usageTracker = usageTracker;
     }
 
     public Settings settings() {
@@ -25,13 +26,13 @@ public final class ModuleRuntime {
 
     /** Starts the scan for background jobs. */
     void startScan() {
-        accounting.start();
+        usageTracker.startScan();
     }
 
     /** For a tap without job sources or sinks, which leaves jobs in Redis to the web modules that have them. */
     void startScanOfMemory() {
-        if (!accounting.sharesJobs()) {
-            accounting.start();
+        if (!usageTracker.sharesJobs()) {
+            usageTracker.startScan();
         }
     }
 
@@ -39,6 +40,6 @@ public final class ModuleRuntime {
     void close() {
         // Most of the time allowed is kept for writing.
         calls.close(settings.log().shutdownTimeout().dividedBy(4));
-        accounting.close();
+        usageTracker.close();
     }
 }

@@ -8,5 +8,5 @@ import java.util.Optional;
 /** A bean that ties DialTap to an optional server feature. Without the feature it does nothing, or beans.xml hides it. */
 interface OptionalFeature {
     /** Called as each web module starts; gives that module's tracer if this feature has one. */
-    Optional<SpanFactory> start(Metrics meters, TracingSettings settings);
+    Optional<SpanFactory> start(Metrics metrics, TracingSettings settings);
 }

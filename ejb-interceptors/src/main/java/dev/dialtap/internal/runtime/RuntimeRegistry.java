@@ -28,11 +28,11 @@ import org.jspecify.annotations.Nullable;
 /** The application's taps, one for each web module that has DialTap on, from the first start to the last stop. */
 @ApplicationScoped
 public class RuntimeRegistry {
-    private final Metrics meters = new Metrics();
-    private final FaultReporter faults = new FaultReporter(meters, InstantSource.system());
+    private final Metrics metrics = new Metrics();
+    private final FaultReporter faults = new FaultReporter(metrics, InstantSource.system());
     private final ConcurrentMap<MethodOf, BoundMethod> boundMethods = new ConcurrentHashMap<>();
     private final List<Started> started = new CopyOnWriteArrayList<>();
-    private volatile @Nullable ApplicationRuntime workshop;
+    private volatile @Nullable ApplicationRuntime application;
     private volatile @Nullable ModuleRuntime early;
     private boolean stopped;
 
@@ -41,37 +41,39 @@ public class RuntimeRegistry {
 
     private record MethodOf(Class<?> target, Method method) {}
 
-    private record Started(ClassLoader module, ModuleRuntime tap) {}
+    private record Started(ClassLoader module, ModuleRuntime runtime) {}
 
     /** Starts the tap of the web module that this thread runs in. */
     public synchronized ModuleRuntime start(ModuleBeans beans) {
         Settings settings = readSettings(JobNamespace.of(ModuleBeans.applicationName(), ModuleBeans.moduleName()));
-        SpanFactory tracer = SpanFactory.NONE;
+        SpanFactory spans = SpanFactory.NONE;
         for (OptionalFeature exporter : exporters) {
-            tracer = exporter.start(meters, settings.tracing()).orElse(tracer);
+            spans = exporter.start(metrics, settings.tracing()).orElse(spans);
         }
-        ModuleRuntime tap = workshop().build(settings, tracer, beans.sinks(), beans.jobSources());
-        started.add(new Started(Thread.currentThread().getContextClassLoader(), tap));
-        beans.startup().whenStarted(tap::startScan);
-        return tap;
+        ModuleRuntime runtime = application().build(settings, spans, beans.sinks(), beans.jobSources());
+        started.add(new Started(Thread.currentThread().getContextClassLoader(), runtime));
+        beans.startup().whenStarted(runtime::startScan);
+        return runtime;
     }
 
     /** The last web module to stop drains the log, while the application's sinks are still alive. */
-    public void stop(ModuleRuntime tap) {
+    public void stop(ModuleRuntime runtime) {
         long began = System.nanoTime();
-        tap.close();
+        runtime.close();
         synchronized (this) {
-            started.removeIf(entry -> entry.tap() == tap);
+            started.removeIf(entry -> entry.runtime() == runtime);
             if (started.isEmpty()) {
-                close(tap.settings().log().shutdownTimeout().minusNanos(System.nanoTime() - began));
+                close(runtime.settings().log().shutdownTimeout().minusNanos(System.nanoTime() - began));
             }
         }
     }
 
     @PreDestroy
     synchronized void stopAll() {
-        started.forEach(entry -> stop(entry.tap()));
-        close(ofThisModule().map(tap -> tap.settings().log().shutdownTimeout()).orElse(Duration.ZERO));
+        started.forEach(entry -> stop(entry.runtime()));
+        close(ofThisModule()
+                .map(runtime -> runtime.settings().log().shutdownTimeout())
+                .orElse(Duration.ZERO));
     }
 
     public BoundMethod boundMethod(Class<?> target, Method method) {
@@ -85,7 +87,7 @@ public class RuntimeRegistry {
             CallRegistry calls = parent != null
                     ? parent.siblings()
                     : ofThisModule().orElseGet(this::startEarly).calls();
-            Call call = calls.openNested(bound.arrival(), bound.spanName(), parent);
+            Call call = calls.openNested(bound.info(), bound.spanName(), parent);
             call.bind(bound.binding().api(), bound.binding().deployment());
             return call;
         } catch (RuntimeException e) {
@@ -101,7 +103,7 @@ public class RuntimeRegistry {
                 .filter(entry -> entry.module() == module)
                 .findFirst()
                 .or(() -> started.stream().findFirst())
-                .map(Started::tap)
+                .map(Started::runtime)
                 .or(() -> Optional.ofNullable(early));
     }
 
@@ -109,12 +111,12 @@ public class RuntimeRegistry {
         return faults;
     }
 
-    public Metrics meters() {
-        return meters;
+    public Metrics metrics() {
+        return metrics;
     }
 
-    public Optional<ApplicationRuntime> workshopIfStarted() {
-        return Optional.ofNullable(workshop);
+    public Optional<ApplicationRuntime> applicationIfStarted() {
+        return Optional.ofNullable(application);
     }
 
     /**
@@ -122,24 +124,24 @@ public class RuntimeRegistry {
      * set it up without the web module's settings.
      */
     private synchronized ModuleRuntime startEarly() {
-        ModuleRuntime tap = early;
-        if (tap == null) {
-            tap = workshop().build(readSettings(null), SpanFactory.NONE, Map.of(), List.of());
-            tap.startScanOfMemory();
-            early = tap;
+        ModuleRuntime runtime = early;
+        if (runtime == null) {
+            runtime = application().build(readSettings(null), SpanFactory.NONE, Map.of(), List.of());
+            runtime.startScanOfMemory();
+            early = runtime;
         }
-        return tap;
+        return runtime;
     }
 
-    private ApplicationRuntime workshop() {
+    private ApplicationRuntime application() {
         if (stopped) {
             throw new IllegalStateException("The application has stopped");
         }
-        ApplicationRuntime shared = workshop;
+        ApplicationRuntime shared = application;
         if (shared == null) {
             ServerFeature.logAbsentOptions();
-            shared = new ApplicationRuntime(meters, faults);
-            workshop = shared;
+            shared = new ApplicationRuntime(metrics, faults);
+            application = shared;
         }
         return shared;
     }
@@ -148,7 +150,7 @@ public class RuntimeRegistry {
         if (!stopped) {
             stopped = true;
             Optional.ofNullable(early).ifPresent(ModuleRuntime::close);
-            workshopIfStarted().ifPresent(shared -> shared.close(drainLimit));
+            applicationIfStarted().ifPresent(shared -> shared.close(drainLimit));
         }
     }
 

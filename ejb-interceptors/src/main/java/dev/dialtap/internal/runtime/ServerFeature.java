@@ -20,13 +20,13 @@ public enum ServerFeature {
     private static final List<ServerFeature> REQUIRED = List.of(SERVLET, REST, CONFIG, CONTEXT_PROPAGATION, CDI);
 
     private final String featureName;
-    private final String telltaleClass;
+    private final String markerClass;
     private final boolean present;
 
-    ServerFeature(String featureName, String telltaleClass) {
+    ServerFeature(String featureName, String markerClass) {
         this.featureName = featureName;
-        this.telltaleClass = telltaleClass;
-        present = isVisible(telltaleClass);
+        this.markerClass = markerClass;
+        present = isVisible(markerClass);
     }
 
     public boolean isPresent() {
@@ -34,7 +34,7 @@ public enum ServerFeature {
     }
 
     /** The message that names each required feature that the server lacks, if it lacks any. */
-    public static Optional<String> complaint() {
+    public static Optional<String> problem() {
         String missing = REQUIRED.stream()
                 .filter(feature -> !feature.present)
                 .map(feature -> "<feature>" + feature.featureName + "</feature>")
@@ -52,7 +52,7 @@ public enum ServerFeature {
     }
 
     private void logIfAbsent(String loss) {
-        if (!ServerClasses.provides(telltaleClass)) {
+        if (!ServerClasses.provides(markerClass)) {
             Logger.getLogger("dev.dialtap")
                     .info("DialTap " + loss + ", because the server lacks <feature>" + featureName + "</feature>");
         }

@@ -37,13 +37,13 @@ class TelemetryFeature implements OptionalFeature {
     }
 
     @Override
-    public synchronized Optional<SpanFactory> start(Metrics meters, TracingSettings settings) {
+    public synchronized Optional<SpanFactory> start(Metrics metrics, TracingSettings settings) {
         try {
             if (!started) {
                 started = true;
-                tracers = open(meters);
+                tracers = open(metrics);
             }
-            return Optional.ofNullable(tracers).map(opened -> opened.tracer(settings));
+            return Optional.ofNullable(tracers).map(opened -> opened.spans(settings));
         } catch (ReflectiveOperationException | RuntimeException | LinkageError e) {
             // The class only: a message of the SDK can quote an exporter's credentials.
             Throwable cause = e instanceof InvocationTargetException wrapper ? wrapper.getTargetException() : e;
@@ -60,14 +60,14 @@ class TelemetryFeature implements OptionalFeature {
         }
     }
 
-    private @Nullable TelemetryHandle open(Metrics meters) throws ReflectiveOperationException {
+    private @Nullable TelemetryHandle open(Metrics metrics) throws ReflectiveOperationException {
         Source source = findSource().orElse(null);
         if (source == null) {
             LOG.info(NO_TRACING + ", because the server lacks <feature>mpTelemetry-2.1</feature>");
             return null;
         }
         Object instance = beans.getReference(source.bean(), source.api(), beans.createCreationalContext(source.bean()));
-        TelemetryHandle opened = TelemetryLoader.open(source.api(), instance, meters, ModuleBeans.applicationName());
+        TelemetryHandle opened = TelemetryLoader.open(source.api(), instance, metrics, ModuleBeans.applicationName());
         if (!opened.isSdkOn()) {
             LOG.info(NO_TRACING
                     + ", because the OpenTelemetry SDK is off. To switch it on, set OTEL_SDK_DISABLED=false");

@@ -24,57 +24,57 @@ final class CaptureSection {
 
     private CaptureSection() {}
 
-    static CaptureSettings read(SettingsReader reading) {
+    static CaptureSettings read(SettingsReader reader) {
         return new CaptureSettings(
-                methods(reading),
-                reading.patterns("analytics.excludePaths", List.of(), 0),
-                reading.flag("analytics.collectBodies", true),
-                reading.count("analytics.maxBodyBytes", 4 * MEBIBYTE, 256 * MEBIBYTE),
-                Set.copyOf(reading.list("analytics.securedRoles", List.of())),
-                reading.patterns("analytics.maskedQueryParameters", MASKED_PARAMETERS, Pattern.CASE_INSENSITIVE),
-                HeaderSection.read(reading),
-                claims(reading),
-                ProviderSection.read(reading));
+                methods(reader),
+                reader.patterns("analytics.excludePaths", List.of(), 0),
+                reader.flag("analytics.collectBodies", true),
+                reader.count("analytics.maxBodyBytes", 4 * MEBIBYTE, 256 * MEBIBYTE),
+                Set.copyOf(reader.list("analytics.securedRoles", List.of())),
+                reader.patterns("analytics.maskedQueryParameters", MASKED_PARAMETERS, Pattern.CASE_INSENSITIVE),
+                HeaderSection.read(reader),
+                claims(reader),
+                ProviderSection.read(reader));
     }
 
     static boolean isClaimPath(String path) {
         return !path.startsWith(".") && !path.endsWith(".") && !path.contains("..");
     }
 
-    private static @Nullable Set<String> methods(SettingsReader reading) {
-        SettingValue value = reading.value(METHODS).orElse(null);
+    private static @Nullable Set<String> methods(SettingsReader reader) {
+        SettingValue value = reader.value(METHODS).orElse(null);
         if (value == null) {
-            reading.noteIfSet(METHODS, Optional.empty());
+            reader.noteIfSet(METHODS, Optional.empty());
             return null;
         }
-        List<String> methods = reading.items(value).stream()
+        List<String> methods = reader.items(value).stream()
                 .map(method -> method.toUpperCase(Locale.ROOT))
                 .toList();
         if (methods.isEmpty() || !USUAL_METHODS.containsAll(methods)) {
             throw value.refuse("List one or more of " + new TreeSet<>(USUAL_METHODS)
                     + ", or leave the setting out for every method.");
         }
-        return Set.copyOf(reading.noteList(METHODS, methods));
+        return Set.copyOf(reader.noteList(METHODS, methods));
     }
 
-    private static ClaimSettings claims(SettingsReader reading) {
-        boolean fixedSet = reading.flag("analytics.collectClaims", false);
+    private static ClaimSettings claims(SettingsReader reader) {
+        boolean fixedSet = reader.flag("analytics.collectClaims", false);
         List<String> paths = new ArrayList<>();
-        reading.value(CLAIMS).ifPresent(value -> {
-            for (String path : reading.items(value)) {
+        reader.value(CLAIMS).ifPresent(value -> {
+            for (String path : reader.items(value)) {
                 if (!isClaimPath(path) || (path.contains("*") && !path.equals("*"))) {
-                    reading.warn(
+                    reader.warn(
                             value,
                             "has the entry \"" + PrintableText.of(path)
                                     + "\", which is not a dot-separated claim name and is skipped.");
                 } else if (path.equals("raw_token")) {
-                    reading.warn(value, "has the entry raw_token, which is the caller's credential and is skipped.");
+                    reader.warn(value, "has the entry raw_token, which is the caller's credential and is skipped.");
                 } else {
                     paths.add(path);
                 }
             }
         });
-        reading.noteList(CLAIMS, paths);
+        reader.noteList(CLAIMS, paths);
         boolean everyClaim = paths.remove("*");
         return new ClaimSettings(fixedSet, everyClaim, List.copyOf(paths));
     }

@@ -78,7 +78,8 @@ final class ConfigLookup {
         Set<String> inVariables =
                 memberNames(section, true).map(KeySpelling::variable).collect(Collectors.toSet());
         return Stream.concat(
-                        spelled.stream().map(name -> new Member(name, inVariables.contains(KeySpelling.variable(name)))),
+                        spelled.stream()
+                                .map(name -> new Member(name, inVariables.contains(KeySpelling.variable(name)))),
                         loose)
                 .sorted(Comparator.comparing(Member::name))
                 .toList();

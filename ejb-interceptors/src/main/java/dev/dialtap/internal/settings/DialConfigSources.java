@@ -40,7 +40,8 @@ public final class DialConfigSources implements ConfigSourceProvider {
                 overrides.put(override.group(1), value);
             }
         });
-        String file = new SettingValue(FILE_VARIABLE, process.getOrDefault(FILE_VARIABLE, ""), "the environment", false, false)
+        String file = new SettingValue(
+                        FILE_VARIABLE, process.getOrDefault(FILE_VARIABLE, ""), "the environment", false, false)
                 .bare();
         return List.of(
                 new Source(OVERRIDES_SOURCE, OVERRIDES_ORDINAL, Map.copyOf(overrides)),

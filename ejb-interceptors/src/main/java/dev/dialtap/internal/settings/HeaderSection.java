@@ -28,43 +28,43 @@ final class HeaderSection {
 
     private HeaderSection() {}
 
-    static HeaderSettings read(SettingsReader reading) {
-        boolean collect = reading.flag("analytics.collectHeaders", false);
-        List<Pattern> blocked = reading.patterns("analytics.headersBlacklist", BLOCKED, Pattern.CASE_INSENSITIVE);
-        List<Pattern> allowed = allowed(reading);
+    static HeaderSettings read(SettingsReader reader) {
+        boolean collect = reader.flag("analytics.collectHeaders", false);
+        List<Pattern> blocked = reader.patterns("analytics.headersBlacklist", BLOCKED, Pattern.CASE_INSENSITIVE);
+        List<Pattern> allowed = allowed(reader);
         List<Pattern> masked = Stream.concat(
                         Stream.of(CREDENTIALS),
-                        reading.patterns("analytics.maskedHeaders", MASKED, Pattern.CASE_INSENSITIVE).stream())
+                        reader.patterns("analytics.maskedHeaders", MASKED, Pattern.CASE_INSENSITIVE).stream())
                 .toList();
-        List<String> conversation = reading.value(CONVERSATION)
-                .map(value -> conversationHeaders(reading, value, masked))
+        List<String> conversation = reader.value(CONVERSATION)
+                .map(value -> conversationHeaders(reader, value, masked))
                 .orElse(CONVERSATION_HEADERS);
-        return new HeaderSettings(collect, blocked, allowed, masked, reading.noteList(CONVERSATION, conversation));
+        return new HeaderSettings(collect, blocked, allowed, masked, reader.noteList(CONVERSATION, conversation));
     }
 
-    private static @Nullable List<Pattern> allowed(SettingsReader reading) {
-        SettingValue value = reading.lookup().find(ALLOWLIST).orElse(null);
+    private static @Nullable List<Pattern> allowed(SettingsReader reader) {
+        SettingValue value = reader.lookup().find(ALLOWLIST).orElse(null);
         if (value == null) {
-            reading.noteIfSet(ALLOWLIST, Optional.empty());
+            reader.noteIfSet(ALLOWLIST, Optional.empty());
             return null;
         }
         if (value.bare().isEmpty()) {
             // To read this as unset would collect every header.
-            reading.warn(
+            reader.warn(
                     value, "is empty, so no header is collected. Leave it out to collect all that are not blocked.");
-            reading.noteList(ALLOWLIST, List.of());
+            reader.noteList(ALLOWLIST, List.of());
             return List.of();
         }
-        return reading.patterns(value, Pattern.CASE_INSENSITIVE);
+        return reader.patterns(value, Pattern.CASE_INSENSITIVE);
     }
 
-    private static List<String> conversationHeaders(SettingsReader reading, SettingValue value, List<Pattern> masked) {
+    private static List<String> conversationHeaders(SettingsReader reader, SettingValue value, List<Pattern> masked) {
         List<String> usable = new ArrayList<>();
-        for (String name : reading.items(value)) {
+        for (String name : reader.items(value)) {
             if (!HEADER_NAME.matcher(name).matches()) {
                 throw value.refuse("List whole header names, such as x-session-id, and no patterns.");
             } else if (masked.stream().anyMatch(pattern -> pattern.matcher(name).matches())) {
-                reading.warn(
+                reader.warn(
                         value,
                         "has the entry " + PrintableText.of(name)
                                 + ", which is a credential header (see analytics.maskedHeaders) and is skipped.");

@@ -19,10 +19,10 @@ public final class JobNamespace {
         return withoutVersion(application) + "/" + withoutVersion(module);
     }
 
-    static @Nullable String read(SettingsReader reading, @Nullable String fallback) {
+    static @Nullable String read(SettingsReader reader, @Nullable String fallback) {
         Optional<String> namespace =
-                reading.value(KEY).map(JobNamespace::checked).or(() -> Optional.ofNullable(fallback));
-        reading.noteIfSet(KEY, namespace);
+                reader.value(KEY).map(JobNamespace::checked).or(() -> Optional.ofNullable(fallback));
+        reader.noteIfSet(KEY, namespace);
         return namespace.orElse(null);
     }
 

@@ -10,7 +10,8 @@ record KeySpelling(String property, String key) {
     private static final Pattern LEAD = Pattern.compile("^[^\\p{Graph}]*(aidial[._])?", Pattern.CASE_INSENSITIVE);
 
     static KeySpelling of(String property) {
-        return new KeySpelling(property, SettingValue.trim(LEAD.matcher(property).replaceFirst("")));
+        return new KeySpelling(
+                property, SettingValue.trim(LEAD.matcher(property).replaceFirst("")));
     }
 
     /** MicroProfile's name for the environment variable of a key. */

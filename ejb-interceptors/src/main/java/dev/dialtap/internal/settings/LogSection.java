@@ -17,25 +17,25 @@ final class LogSection {
 
     private LogSection() {}
 
-    static LogSettings read(SettingsReader reading, Path outputDir, long maxHeapBytes) {
+    static LogSettings read(SettingsReader reader, Path outputDir, long maxHeapBytes) {
         return new LogSettings(
-                file(reading, outputDir),
-                budgetBytes(reading, maxHeapBytes),
-                reading.count("analytics.maxPendingEntries", 50_000, Integer.MAX_VALUE),
-                reading.millis("analytics.shutdownTimeoutMs", 20_000, 0),
-                reading.note(
+                file(reader, outputDir),
+                budgetBytes(reader, maxHeapBytes),
+                reader.count("analytics.maxPendingEntries", 50_000, Integer.MAX_VALUE),
+                reader.millis("analytics.shutdownTimeoutMs", 20_000, 0),
+                reader.note(
                                 OMITTED,
-                                reading.value(OMITTED).map(LogSection::omission).orElse("absent"))
+                                reader.value(OMITTED).map(LogSection::omission).orElse("absent"))
                         .equals("empty"));
     }
 
-    private static @Nullable Path file(SettingsReader reading, Path outputDir) {
-        Optional<SettingValue> value = reading.value(FILE);
+    private static @Nullable Path file(SettingsReader reader, Path outputDir) {
+        Optional<SettingValue> value = reader.value(FILE);
         if (value.filter(given -> given.text().equals("-")).isPresent()) {
-            reading.note(FILE, "-");
+            reader.note(FILE, "-");
             return null;
         }
-        return reading.note(
+        return reader.note(
                 FILE,
                 outputDir
                         .resolve(value.map(LogSection::path).orElse(Path.of("log", "aidial.log")))
@@ -44,24 +44,24 @@ final class LogSection {
 
     private static Path path(SettingValue value) {
         String text = value.text();
-        String mend =
+        String advice =
                 "Write a file's path with forward slashes and without ~, such as log/aidial.log, or - for standard output.";
         // A properties file turns the backslashes of a Windows path into control characters.
         if (text.endsWith("/")
                 || text.startsWith("~")
                 || !PrintableText.oneLine(text).equals(text)) {
-            throw value.refuse(mend);
+            throw value.refuse(advice);
         }
         try {
             return Path.of(text);
         } catch (InvalidPathException e) {
-            throw value.refuse(mend);
+            throw value.refuse(advice);
         }
     }
 
-    private static long budgetBytes(SettingsReader reading, long maxHeapBytes) {
-        BigDecimal percent = reading.value(BUDGET).map(LogSection::percent).orElse(BigDecimal.ONE.negate());
-        reading.note(BUDGET, percent.stripTrailingZeros().toPlainString());
+    private static long budgetBytes(SettingsReader reader, long maxHeapBytes) {
+        BigDecimal percent = reader.value(BUDGET).map(LogSection::percent).orElse(BigDecimal.ONE.negate());
+        reader.note(BUDGET, percent.stripTrailingZeros().toPlainString());
         // Rounded up, so that no positive share becomes 0, which is no limit.
         return percent.signum() <= 0
                 ? 0

@@ -28,19 +28,19 @@ final class ProviderSection {
             "positiveCacheExpirationMs",
             "negativeCacheExpirationMs");
 
-    private final SettingsReader reading;
+    private final SettingsReader reader;
     private final String name;
     private final String prefix;
 
-    private ProviderSection(SettingsReader reading, String name) {
-        this.reading = reading;
+    private ProviderSection(SettingsReader reader, String name) {
+        this.reader = reader;
         this.name = name;
         prefix = SECTION + "." + name + ".";
     }
 
-    static List<IdentityProvider> read(SettingsReader reading) {
-        return reading.lookup().members(SECTION).stream()
-                .map(member -> new ProviderSection(reading, member.name()))
+    static List<IdentityProvider> read(SettingsReader reader) {
+        return reader.lookup().members(SECTION).stream()
+                .map(member -> new ProviderSection(reader, member.name()))
                 .filter(ProviderSection::hasKnownKey)
                 .map(ProviderSection::provider)
                 .toList();
@@ -49,7 +49,7 @@ final class ProviderSection {
     /** Asks for every key, so that none of them is taken for unknown. */
     private boolean hasKnownKey() {
         return !Stream.concat(READ.stream(), PASSED_OVER.stream())
-                .flatMap(key -> reading.lookup().find(prefix + key).stream())
+                .flatMap(key -> reader.lookup().find(prefix + key).stream())
                 .toList()
                 .isEmpty();
     }
@@ -57,53 +57,53 @@ final class ProviderSection {
     private IdentityProvider provider() {
         warnOfVerification("jwksUrl", "mp.jwt.verify.publickey.location");
         warnOfVerification("audience", "mp.jwt.verify.audiences");
-        reading.value(prefix + "disableJwtVerification")
+        reader.value(prefix + "disableJwtVerification")
                 .filter(SettingValue::flag)
                 .ifPresent(
-                        value -> reading.warn(
+                        value -> reader.warn(
                                 value,
                                 "has no effect: MicroProfile JWT verifies every token, with mp.jwt.verify.publickey.location."));
         Pattern issuer = noted(
-                "issuerPattern", reading.value(prefix + "issuerPattern").map(value -> value.pattern(value.text(), 0)));
-        Optional<SettingValue> loggingKey = reading.value(prefix + "loggingKey");
+                "issuerPattern", reader.value(prefix + "issuerPattern").map(value -> value.pattern(value.text(), 0)));
+        Optional<SettingValue> loggingKey = reader.value(prefix + "loggingKey");
         return new IdentityProvider(
                 name,
                 issuer,
                 noted("loggingKey", loggingKey.map(value -> checked(value, value.text()))),
                 salt(loggingKey),
-                reading.noteList(
+                reader.noteList(
                         prefix + "rolePath",
-                        reading.value(prefix + "rolePath")
+                        reader.value(prefix + "rolePath")
                                 .map(this::paths)
                                 .orElse(IdentityProvider.MICROPROFILE.rolePaths())),
                 noted(
                         "rolesDelimiter",
-                        reading.lookup()
+                        reader.lookup()
                                 .find(prefix + "rolesDelimiter")
                                 .filter(value -> !value.raw().isEmpty())
                                 .map(ProviderSection::delimiter)),
                 noted("projectPath", path("projectPath")),
                 noted("userDisplayName", path("userDisplayName")),
-                reading.note(
+                reader.note(
                         prefix + "userIdPath", path("userIdPath").orElse(IdentityProvider.MICROPROFILE.userIdPath())));
     }
 
     private void warnOfVerification(String key, String replacement) {
-        reading.lookup()
+        reader.lookup()
                 .find(prefix + key)
-                .ifPresent(value -> reading.warn(
+                .ifPresent(value -> reader.warn(
                         value.asSecret(),
                         "has no effect: MicroProfile JWT verifies tokens. Set " + replacement + " instead."));
     }
 
     private @Nullable String salt(Optional<SettingValue> loggingKey) {
-        Optional<SettingValue> salt = reading.value(prefix + "loggingSalt").map(SettingValue::asSecret);
+        Optional<SettingValue> salt = reader.value(prefix + "loggingSalt").map(SettingValue::asSecret);
         noted("loggingSalt", salt.map(value -> SettingsReader.HIDDEN));
         if (loggingKey.isPresent() && salt.isEmpty()) {
             throw loggingKey.get().refuse("Set " + PrintableText.of(prefix) + "loggingSalt as well.");
         }
         if (loggingKey.isEmpty() && salt.isPresent()) {
-            reading.warn(
+            reader.warn(
                     salt.get(),
                     "has no effect, and user.id stays empty, until " + PrintableText.of(prefix) + "loggingKey is set.");
         }
@@ -112,7 +112,7 @@ final class ProviderSection {
                     throw value.refuse(
                             "The salt has spaces or quotes around it, which would change every user.id. Remove them or, if they belong to it, set it in the AIDIAL_SETTINGS file.");
                 });
-        return reading.flag(prefix + "obfuscateUserEmail", true)
+        return reader.flag(prefix + "obfuscateUserEmail", true)
                 ? salt.map(SettingValue::raw).orElse(null)
                 : null;
     }
@@ -124,11 +124,11 @@ final class ProviderSection {
     }
 
     private Optional<String> path(String key) {
-        return reading.value(prefix + key).map(value -> checked(value, value.text()));
+        return reader.value(prefix + key).map(value -> checked(value, value.text()));
     }
 
     private List<String> paths(SettingValue value) {
-        return reading.items(value).stream().map(path -> checked(value, path)).toList();
+        return reader.items(value).stream().map(path -> checked(value, path)).toList();
     }
 
     private static String checked(SettingValue value, String path) {
@@ -139,7 +139,7 @@ final class ProviderSection {
     }
 
     private <T> @Nullable T noted(String key, Optional<T> value) {
-        reading.noteIfSet(prefix + key, value);
+        reader.noteIfSet(prefix + key, value);
         return value.orElse(null);
     }
 }

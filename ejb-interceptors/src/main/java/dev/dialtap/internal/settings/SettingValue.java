@@ -65,13 +65,14 @@ record SettingValue(String key, String raw, String source, boolean exact, boolea
             return Pattern.compile(regex, flags);
         } catch (PatternSyntaxException e) {
             throw refuse(
-                    "Mend the regular expression " + PrintableText.of(regex) + ": " + PrintableText.of(e.getDescription())
+                    "Mend the regular expression " + PrintableText.of(regex) + ": "
+                            + PrintableText.of(e.getDescription())
                             + ". Any text is .* and a list with a comma in a pattern must be a JSON array, such as [\"x-[a-z]{1,9}\"].");
         }
     }
 
-    SettingsException refuse(String mend) {
-        return new SettingsException("DialTap cannot use " + this + ". " + mend);
+    SettingsException refuse(String advice) {
+        return new SettingsException("DialTap cannot use " + this + ". " + advice);
     }
 
     SettingValue asSecret() {
@@ -80,6 +81,7 @@ record SettingValue(String key, String raw, String source, boolean exact, boolea
 
     @Override
     public String toString() {
-        return PrintableText.of(key) + (secret ? "" : "=" + PrintableText.of(raw)) + " (from " + PrintableText.of(source) + ")";
+        return PrintableText.of(key) + (secret ? "" : "=" + PrintableText.of(raw)) + " (from "
+                + PrintableText.of(source) + ")";
     }
 }

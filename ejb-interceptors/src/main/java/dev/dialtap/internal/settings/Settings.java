@@ -28,20 +28,20 @@ public record Settings(
      * @throws SettingsException if a value cannot be used
      */
     public static Settings read(Config config, Path outputDir, long maxHeapBytes, @Nullable String jobNamespace) {
-        SettingsReader reading = new SettingsReader(new ConfigLookup(config));
-        Settings settings = read(reading, outputDir, maxHeapBytes, jobNamespace);
-        reading.warnings().forEach(LOG::warning);
+        SettingsReader reader = new SettingsReader(new ConfigLookup(config));
+        Settings settings = read(reader, outputDir, maxHeapBytes, jobNamespace);
+        reader.warnings().forEach(LOG::warning);
         LOG.info(settings::startupLine);
         return settings;
     }
 
-    static Settings read(SettingsReader reading, Path outputDir, long maxHeapBytes, @Nullable String jobNamespace) {
-        LogSettings log = LogSection.read(reading, outputDir, maxHeapBytes);
-        CaptureSettings capture = CaptureSection.read(reading);
+    static Settings read(SettingsReader reader, Path outputDir, long maxHeapBytes, @Nullable String jobNamespace) {
+        LogSettings log = LogSection.read(reader, outputDir, maxHeapBytes);
+        CaptureSettings capture = CaptureSection.read(reader);
         TracingSettings tracing = new TracingSettings(
-                reading.flag("tracing.genAiSpanAttributes", true), reading.flag("tracing.responseTraceHeaders", true));
-        UsageSettings usage = UsageSection.read(reading, jobNamespace);
-        return new Settings(log, capture, tracing, usage, reading.effective());
+                reader.flag("tracing.genAiSpanAttributes", true), reader.flag("tracing.responseTraceHeaders", true));
+        UsageSettings usage = UsageSection.read(reader, jobNamespace);
+        return new Settings(log, capture, tracing, usage, reader.effective());
     }
 
     private String startupLine() {

@@ -115,12 +115,12 @@ final class SettingsFile {
         return plain && commaList.length() > 0 ? commaList.toString() : text.toString();
     }
 
-    private static String at(@Nullable JsonLocation place) {
-        return place == null ? "" : " at line " + place.getLineNr() + ", column " + place.getColumnNr();
+    private static String at(@Nullable JsonLocation position) {
+        return position == null ? "" : " at line " + position.getLineNr() + ", column " + position.getColumnNr();
     }
 
-    private SettingsException refuse(String mend) {
+    private SettingsException refuse(String advice) {
         return new SettingsException(
-                "DialTap cannot use " + DialConfigSources.FILE_VARIABLE + "=" + PrintableText.of(file) + ". " + mend);
+                "DialTap cannot use " + DialConfigSources.FILE_VARIABLE + "=" + PrintableText.of(file) + ". " + advice);
     }
 }

@@ -98,8 +98,8 @@ final class SettingsReader {
         note(key, shown.map(Object::toString).orElse(NOT_SET));
     }
 
-    void warn(SettingValue value, String complaint) {
-        warn("DialTap setting " + value + " " + complaint);
+    void warn(SettingValue value, String problem) {
+        warn("DialTap setting " + value + " " + problem);
     }
 
     void warn(String message) {

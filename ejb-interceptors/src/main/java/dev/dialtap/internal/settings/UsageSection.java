@@ -20,35 +20,35 @@ final class UsageSection {
 
     private UsageSection() {}
 
-    static UsageSettings read(SettingsReader reading, @Nullable String defaultNamespace) {
-        Optional<String> redisUri = reading.value(REDIS_URI).map(value -> redisUri(value.asSecret()));
-        reading.noteIfSet(REDIS_URI, redisUri.map(UsageSection::withoutSecrets));
+    static UsageSettings read(SettingsReader reader, @Nullable String defaultNamespace) {
+        Optional<String> redisUri = reader.value(REDIS_URI).map(value -> redisUri(value.asSecret()));
+        reader.noteIfSet(REDIS_URI, redisUri.map(UsageSection::withoutSecrets));
         if (redisUri.isEmpty()
-                && (reading.lookup().hasKeysUnder("redis.singleServerConfig")
-                        || reading.lookup().hasKeysUnder("redis.clusterServersConfig"))) {
-            reading.warn("DialTap does not read DIAL's redis section, and keeps usage in memory. Set " + REDIS_URI
+                && (reader.lookup().hasKeysUnder("redis.singleServerConfig")
+                        || reader.lookup().hasKeysUnder("redis.clusterServersConfig"))) {
+            reader.warn("DialTap does not read DIAL's redis section, and keeps usage in memory. Set " + REDIS_URI
                     + " to share it between servers.");
         }
-        boolean cluster = reading.flag("deploymentStats.redisCluster", false);
+        boolean cluster = reader.flag("deploymentStats.redisCluster", false);
         if (cluster && redisUri.isEmpty()) {
-            throw reading.value("deploymentStats.redisCluster")
+            throw reader.value("deploymentStats.redisCluster")
                     .orElseThrow()
                     .refuse("Set " + REDIS_URI + " to a node of the cluster as well.");
         }
         return new UsageSettings(
-                prices(reading),
+                prices(reader),
                 redisUri.orElse(null),
                 cluster,
-                reading.millis("deploymentStats.ttlMs", 3_600_000, 1),
-                reading.millis("deploymentStats.timeoutMs", 1_000, 1),
-                reading.millis("deploymentStats.childWaitMs", 5_000, 0),
-                reading.millis("backgroundJob.jobTtlMs", 86_400_000, 1),
-                reading.millis("backgroundJob.scanIntervalMs", 600_000, 1),
-                JobNamespace.read(reading, defaultNamespace));
+                reader.millis("deploymentStats.ttlMs", 3_600_000, 1),
+                reader.millis("deploymentStats.timeoutMs", 1_000, 1),
+                reader.millis("deploymentStats.childWaitMs", 5_000, 0),
+                reader.millis("backgroundJob.jobTtlMs", 86_400_000, 1),
+                reader.millis("backgroundJob.scanIntervalMs", 600_000, 1),
+                JobNamespace.read(reader, defaultNamespace));
     }
 
     private static String redisUri(SettingValue value) {
-        String mend =
+        String advice =
                 "Write a URI such as redis://:password@host:6379, rediss://host:6380 or redis-sentinel://host:26379#master, with the password percent-encoded.";
         try {
             URI uri = new URI(value.text());
@@ -60,23 +60,24 @@ final class UsageSection {
                     : rest.lastIndexOf('@')
                             < "://".length() + uri.getRawAuthority().length();
             if (!REDIS_SCHEME.matcher(scheme).matches() || !whole) {
-                throw value.refuse(mend);
+                throw value.refuse(advice);
             }
             return scheme + rest;
         } catch (URISyntaxException quotesThePassword) {
-            throw value.refuse(mend);
+            throw value.refuse(advice);
         }
     }
 
     private static String withoutSecrets(String uri) {
-        return uri.replaceFirst("//.*@", "//" + SettingsReader.HIDDEN + "@").replaceFirst("\\?[^#]*", "?" + SettingsReader.HIDDEN);
+        return uri.replaceFirst("//.*@", "//" + SettingsReader.HIDDEN + "@")
+                .replaceFirst("\\?[^#]*", "?" + SettingsReader.HIDDEN);
     }
 
-    private static Function<String, Optional<Price>> prices(SettingsReader reading) {
+    private static Function<String, Optional<Price>> prices(SettingsReader reader) {
         Map<String, Price> byName = new HashMap<>();
         Map<String, Price> byVariable = new HashMap<>();
-        for (ConfigLookup.Member deployment : reading.lookup().members("pricing")) {
-            price(reading, "pricing." + deployment.name() + ".").ifPresent(price -> {
+        for (ConfigLookup.Member deployment : reader.lookup().members("pricing")) {
+            price(reader, "pricing." + deployment.name() + ".").ifPresent(price -> {
                 byName.put(deployment.name(), price);
                 if (deployment.loose()) {
                     byVariable.put(KeySpelling.variable(deployment.name()), price);
@@ -89,22 +90,22 @@ final class UsageSection {
                         : Optional.ofNullable(byVariable.get(KeySpelling.variable(deployment))));
     }
 
-    private static Optional<Price> price(SettingsReader reading, String prefix) {
-        reading.value(prefix + "unit")
+    private static Optional<Price> price(SettingsReader reader, String prefix) {
+        reader.value(prefix + "unit")
                 .filter(unit -> !unit.text().equalsIgnoreCase("token"))
                 .ifPresent(unit -> {
                     throw unit.refuse("Only the unit token is priced: give rates per token.");
                 });
         Price price = new Price(
-                rate(reading, prefix + "prompt"),
-                rate(reading, prefix + "completion"),
-                rate(reading, prefix + "cacheRead"),
-                rate(reading, prefix + "cacheWrite"));
+                rate(reader, prefix + "prompt"),
+                rate(reader, prefix + "completion"),
+                rate(reader, prefix + "cacheRead"),
+                rate(reader, prefix + "cacheWrite"));
         return price.equals(new Price(null, null, null, null)) ? Optional.empty() : Optional.of(price);
     }
 
-    private static @Nullable BigDecimal rate(SettingsReader reading, String key) {
-        SettingValue value = reading.value(key).orElse(null);
+    private static @Nullable BigDecimal rate(SettingsReader reader, String key) {
+        SettingValue value = reader.value(key).orElse(null);
         if (value == null) {
             return null;
         }
@@ -112,7 +113,7 @@ final class UsageSection {
         if (rate.signum() < 0) {
             throw value.refuse("Write a price per token of 0 or more.");
         }
-        reading.note(key, rate.stripTrailingZeros().toPlainString());
+        reader.note(key, rate.stripTrailingZeros().toPlainString());
         return rate;
     }
 }

@@ -1,7 +1,7 @@
 package dev.dialtap.internal.span;
 
-import dev.dialtap.internal.record.CallResult;
-import dev.dialtap.internal.record.Question;
+import dev.dialtap.internal.record.CallRecord;
+import dev.dialtap.internal.record.LlmCall;
 import org.jspecify.annotations.Nullable;
 
 /** The span of one call. Any thread may use it. */
@@ -32,10 +32,10 @@ public interface CallSpan {
     }
 
     /** Tells what is known of the call while it is still open. */
-    default void describe(Question question) {}
+    default void describe(@Nullable String sessionId, @Nullable LlmCall soFar) {}
 
-    /** Publishes the result as attributes, a log record and metrics, while the span still records. */
-    default void publish(CallResult result) {}
+    /** Publishes the finished call as attributes, a log record and metrics, while the span still records. */
+    default void publish(CallRecord call) {}
 
     /** Keeps the container from ending its server span until {@link #release}. */
     default void holdOpen(ServerRequest.Attributes request) {}

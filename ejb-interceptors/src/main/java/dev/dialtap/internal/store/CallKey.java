@@ -10,8 +10,8 @@ public record CallKey(String tree, String call, String secret) {
     private static final String PREFIX = "dtk_";
     private static final Pattern FORM = Pattern.compile(PREFIX + "([0-9a-f]{32})([0-9a-f]{16})([0-9a-f]{32})");
 
-    public static CallKey issuedAt(TreePosition place) {
-        return new CallKey(place.tree(), place.call(), Ids.random(16));
+    public static CallKey issuedAt(TreePosition position) {
+        return new CallKey(position.tree(), position.call(), Ids.random(16));
     }
 
     /** Empty for text that cannot be a key, which so costs no round trip. */

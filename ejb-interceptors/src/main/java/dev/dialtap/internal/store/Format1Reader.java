@@ -1,87 +1,134 @@
 package dev.dialtap.internal.store;
 
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import java.math.BigDecimal;
+import com.fasterxml.jackson.core.JsonGenerator;
+import java.io.IOException;
 import java.nio.BufferUnderflowException;
 import java.nio.ByteBuffer;
+import java.time.Duration;
 import java.time.Instant;
-import java.util.List;
-import java.util.function.Function;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** Reads what {@link Format1Writer} wrote. Bytes after the known values are ignored, so a later release may append. */
+/**
+ * Migrates a format 1 record, whose values have a fixed order and no names. Each step that takes a name reads the next
+ * value and writes it as that member of the format 2 object.
+ */
 public final class Format1Reader {
     private final ByteBuffer in;
+    private final JsonGenerator out;
 
-    private Format1Reader(ByteBuffer in) {
-        this.in = in;
+    /** A part of a record. */
+    public interface Part {
+        void copy() throws IOException;
     }
 
-    public static <T> T read(StoredRecord record, Function<Format1Reader, T> values) {
-        ByteBuffer in = ByteBuffer.wrap(record.array());
-        try {
-            int version = Byte.toUnsignedInt(in.get());
-            if (version != Format1Writer.VERSION) {
-                throw new UnreadableRecordException(
-                        "its record has format " + version + ", and this release reads format " + Format1Writer.VERSION,
-                        null);
-            }
-            return values.apply(new Format1Reader(in));
-        } catch (BufferUnderflowException | IllegalArgumentException e) {
-            throw new UnreadableRecordException("its record is damaged", e);
+    Format1Reader(ByteBuffer in, JsonGenerator out) {
+        this.in = in;
+        this.out = out;
+    }
+
+    public void string(String name) throws IOException {
+        put(name, nextString());
+    }
+
+    public void optionalString(String name) throws IOException {
+        optional(() -> string(name));
+    }
+
+    public void number(String name) throws IOException {
+        out.writeNumberField(name, in.getLong());
+    }
+
+    public void flag(String name) throws IOException {
+        out.writeBooleanField(name, nextFlag());
+    }
+
+    public void time(String name) throws IOException {
+        put(name, Instant.ofEpochMilli(in.getLong()).toString());
+    }
+
+    public void duration(String name) throws IOException {
+        put(name, Duration.ofMillis(in.getLong()).toString());
+    }
+
+    public void body(String name) throws IOException {
+        out.writeArrayFieldStart(name);
+        out.writeString(new String(nextBytes(), ISO_8859_1));
+        out.writeBoolean(nextFlag());
+        out.writeEndArray();
+    }
+
+    public void strings(String name) throws IOException {
+        list(name, () -> out.writeString(nextString()));
+    }
+
+    public void objects(String name, Part members) throws IOException {
+        list(name, () -> {
+            out.writeStartObject();
+            members.copy();
+            out.writeEndObject();
+        });
+    }
+
+    public void object(String name, Part members) throws IOException {
+        out.writeObjectFieldStart(name);
+        members.copy();
+        out.writeEndObject();
+    }
+
+    public void optional(Part part) throws IOException {
+        if (nextFlag()) {
+            part.copy();
         }
     }
 
-    public boolean flag() {
-        return in.get() != 0;
+    /** Writes a member without reading a value. */
+    public void put(String name, @Nullable String value) throws IOException {
+        if (value != null) {
+            out.writeStringField(name, value);
+        }
     }
 
-    public long number() {
+    /** Reads a value without writing a member. */
+    public @Nullable String nextOptionalString() {
+        return nextFlag() ? nextString() : null;
+    }
+
+    public long nextNumber() {
         return in.getLong();
     }
 
-    public Instant time() {
-        return Instant.ofEpochMilli(number());
+    public void put(String name, long value) throws IOException {
+        out.writeNumberField(name, value);
     }
 
-    public byte[] bytes() {
-        byte[] bytes = new byte[length()];
+    private void list(String name, Part element) throws IOException {
+        out.writeArrayFieldStart(name);
+        for (int left = nextLength(); left > 0; left--) {
+            element.copy();
+        }
+        out.writeEndArray();
+    }
+
+    private boolean nextFlag() {
+        return in.get() != 0;
+    }
+
+    private String nextString() {
+        return new String(nextBytes(), UTF_8);
+    }
+
+    private byte[] nextBytes() {
+        byte[] bytes = new byte[nextLength()];
         in.get(bytes);
         return bytes;
     }
 
-    public String string() {
-        return new String(bytes(), UTF_8);
-    }
-
-    public <T> @Nullable T optional(Function<Format1Reader, T> read) {
-        return flag() ? read.apply(this) : null;
-    }
-
-    @Nullable
-    public String optionalString() {
-        return optional(Format1Reader::string);
-    }
-
-    @Nullable
-    public Long optionalNumber() {
-        return optional(Format1Reader::number);
-    }
-
-    @Nullable
-    public BigDecimal optionalDecimal() {
-        return flag() ? new BigDecimal(string()) : null;
-    }
-
-    public <T> List<T> list(Function<Format1Reader, T> read) {
-        return Stream.generate(() -> read.apply(this)).limit(length()).toList();
-    }
-
     /** Checked before anything of that size is allocated. */
-    private int length() {
-        long length = number();
+    private int nextLength() {
+        long length = in.getLong();
         if (length < 0 || length > in.remaining()) {
             throw new BufferUnderflowException();
         }

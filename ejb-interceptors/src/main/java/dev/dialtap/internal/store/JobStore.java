@@ -11,13 +11,13 @@ import java.util.concurrent.CompletableFuture;
  * upstreams may use one id. Every operation is atomic. See {@link Store} for how operations end.
  */
 public interface JobStore {
-    int MOST_SLOTS = 16;
+    int MAX_SLOTS = 16;
     int PAGE = 100;
 
     record Address(String file, String slot) {}
 
     /** A job's head, and whether its entry is yet to be written. */
-    record Filed(Address address, StoredRecord head, boolean pending) {}
+    record StoredHead(Address address, StoredRecord head, boolean pending) {}
 
     /** A claim to write a job's entry, which others respect until it runs out. */
     record Lease(String holder, Instant from, Instant until) {}
@@ -32,7 +32,7 @@ public interface JobStore {
     CompletableFuture<Put> put(Address address, StoredRecord head, StoredRecord entry, Duration ttl);
 
     /** The jobs in a file, in the order in which their slots were first filled. */
-    CompletableFuture<List<Filed>> find(String file);
+    CompletableFuture<List<StoredHead>> find(String file);
 
     /** The entry, unless it is written or another holds the lease. */
     CompletableFuture<Optional<StoredRecord>> claim(Address address, Lease lease);
@@ -42,4 +42,7 @@ public interface JobStore {
 
     /** The next few files with a pending job, in alphabetical order after the given one; empty after the last. */
     CompletableFuture<List<String>> pending(String after);
+
+    /** How long until the store drops the file; negative if it has. */
+    CompletableFuture<Duration> timeLeft(String file);
 }

@@ -16,25 +16,26 @@ import java.util.function.Supplier;
 
 /** Runs store operations that are safe to repeat, and repeats those that fail once the store is up again. */
 public final class RetryQueue {
-    private static final int MOST_WAITING = 50_000;
+    private static final int MAX_WAITING = 50_000;
     private static final int BATCH = 1_000;
     private static final Duration PAUSE = Duration.ofMillis(250);
 
     private final Store store;
-    private final Scheduler ticker;
+    private final Scheduler scheduler;
     private final InstantSource clock;
     private final Duration giveUpAfter;
     private final FaultReporter faults;
-    private final BlockingQueue<Attempt> waiting = new LinkedBlockingQueue<>(MOST_WAITING);
-    private final InFlightSet<CompletableFuture<?>> underway = new InFlightSet<>();
+    private final BlockingQueue<Attempt> waiting = new LinkedBlockingQueue<>(MAX_WAITING);
+    private final InFlightSet<CompletableFuture<?>> inFlight = new InFlightSet<>();
     private final AtomicBoolean scheduled = new AtomicBoolean();
     private volatile boolean closed;
 
     private record Attempt(Supplier<CompletableFuture<?>> operation, Instant deadline) {}
 
-    public RetryQueue(Store store, Scheduler ticker, InstantSource clock, Duration giveUpAfter, FaultReporter faults) {
+    public RetryQueue(
+            Store store, Scheduler scheduler, InstantSource clock, Duration giveUpAfter, FaultReporter faults) {
         this.store = store;
-        this.ticker = ticker;
+        this.scheduler = scheduler;
         this.clock = clock;
         this.giveUpAfter = giveUpAfter;
         this.faults = faults;
@@ -53,15 +54,15 @@ public final class RetryQueue {
 
     /** Makes a flush wait for an operation that is not to be repeated. */
     public <T> CompletableFuture<T> track(CompletableFuture<T> answer) {
-        underway.add(answer);
-        return answer.whenComplete((value, failure) -> underway.remove(answer));
+        inFlight.add(answer);
+        return answer.whenComplete((value, failure) -> inFlight.remove(answer));
     }
 
     /** Makes a last attempt at all that waits, and gives the store that long to answer. */
-    public void flush(Duration patience) {
+    public void flush(Duration timeout) {
         closed = true;
-        repeat(MOST_WAITING);
-        underway.awaitNone(patience);
+        repeat(MAX_WAITING);
+        inFlight.awaitNone(timeout);
     }
 
     private void attempt(Attempt attempt, Runnable whenOver) {
@@ -84,14 +85,14 @@ public final class RetryQueue {
         if (!waiting.offer(attempt)) {
             faults.warn(
                     "retries",
-                    () -> "DialTap holds " + MOST_WAITING + " writes for the usage store and gives up on further ones");
+                    () -> "DialTap holds " + MAX_WAITING + " writes for the usage store and gives up on further ones");
         }
         schedule();
     }
 
     private void schedule() {
         if (!closed && !waiting.isEmpty() && scheduled.compareAndSet(false, true)) {
-            ticker.after(PAUSE, () -> {
+            scheduler.after(PAUSE, () -> {
                 scheduled.set(false);
                 repeat(BATCH);
                 schedule();

@@ -1,9 +1,9 @@
 package dev.dialtap.internal.store;
 
-import dev.dialtap.internal.metrics.FaultReporter;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.dialtap.api.StoreUnavailableException;
+import dev.dialtap.internal.metrics.FaultReporter;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionException;
 import java.util.function.Consumer;

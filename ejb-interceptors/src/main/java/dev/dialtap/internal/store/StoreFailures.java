@@ -1,10 +1,10 @@
 package dev.dialtap.internal.store;
 
+import dev.dialtap.api.StoreUnavailableException;
 import dev.dialtap.internal.metrics.FaultReporter;
 import dev.dialtap.internal.metrics.Metric;
 import dev.dialtap.internal.metrics.MetricId;
 import dev.dialtap.internal.metrics.Metrics;
-import dev.dialtap.api.StoreUnavailableException;
 import org.jspecify.annotations.Nullable;
 
 /** Counts the store's failures and warns of them. A reason never quotes a URI or a record. */
@@ -12,8 +12,8 @@ public final class StoreFailures {
     private final Metric count;
     private final FaultReporter faults;
 
-    public StoreFailures(Metrics meters, FaultReporter faults) {
-        count = meters.get(MetricId.STORE_FAILURES);
+    public StoreFailures(Metrics metrics, FaultReporter faults) {
+        count = metrics.get(MetricId.STORE_FAILURES);
         this.faults = faults;
     }
 

@@ -14,9 +14,9 @@ public interface TreeStore {
     sealed interface Admission {}
 
     /** What a live key gives a child: the calls to report to, and what it inherits. */
-    record Invitation(List<String> ancestors, StoredRecord ancestry) implements Admission {}
+    record Admitted(List<String> ancestors, StoredRecord parentContext) implements Admission {}
 
-    enum Refusal implements Admission {
+    enum Rejected implements Admission {
         DEAD_KEY,
         TREE_FULL
     }
@@ -25,22 +25,22 @@ public interface TreeStore {
     record Reports(List<StoredRecord> records, boolean complete) {}
 
     /** Makes a key live, and starts collecting reports for the given calls. */
-    CompletableFuture<?> issue(CallKey key, Invitation invitation, List<String> collectors, Duration ttl);
+    CompletableFuture<?> issue(CallKey key, Admitted admitted, List<String> collectors, Duration ttl);
 
     /** Checks a key and, in the same step, counts the call as open under all its ancestors. */
     CompletableFuture<Admission> join(CallKey key, String call, Duration ttl);
 
     /** Counts a call as open under its ancestors, with no key. */
-    CompletableFuture<?> enter(TreePosition place, Duration ttl);
+    CompletableFuture<?> enter(TreePosition position, Duration ttl);
 
     /** Ends a call and its key, and gives its report, unless that is empty, to its ancestors. */
-    CompletableFuture<?> end(TreePosition place, StoredRecord report, Duration ttl);
+    CompletableFuture<?> end(TreePosition position, StoredRecord report, Duration ttl);
 
     /** Ends a call's key and gives its reports; empty while a descendant is open, unless the wait is over. */
-    CompletableFuture<Optional<Reports>> collect(TreePosition place, boolean waitIsOver);
+    CompletableFuture<Optional<Reports>> collect(TreePosition position, boolean waitIsOver);
 
     /** Stops collecting for a call. The last collector to leave deletes the record. */
-    CompletableFuture<?> leave(TreePosition place);
+    CompletableFuture<?> leave(TreePosition position);
 
-    CompletableFuture<?> keep(TreePosition place, Duration ttl);
+    CompletableFuture<?> keep(TreePosition position, Duration ttl);
 }

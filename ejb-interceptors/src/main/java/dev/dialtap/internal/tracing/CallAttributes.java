@@ -1,17 +1,23 @@
 package dev.dialtap.internal.tracing;
 
+import static dev.dialtap.internal.usage.Quantity.CACHE_READ;
+import static dev.dialtap.internal.usage.Quantity.CACHE_WRITE;
+import static dev.dialtap.internal.usage.Quantity.INPUT;
+import static dev.dialtap.internal.usage.Quantity.OUTPUT;
+import static dev.dialtap.internal.usage.Quantity.REASONING;
+import static dev.dialtap.internal.usage.Quantity.TOTAL;
+
+import dev.dialtap.api.Phase;
 import dev.dialtap.internal.protocol.RequestParameters;
 import dev.dialtap.internal.protocol.ResponseMetadata;
-import dev.dialtap.internal.protocol.Route;
-import dev.dialtap.internal.record.CallResult;
+import dev.dialtap.internal.record.CallRecord;
+import dev.dialtap.internal.record.LlmCall;
 import dev.dialtap.internal.record.Outcome;
-import dev.dialtap.internal.record.Question;
-import dev.dialtap.api.Phase;
-import dev.dialtap.api.Usage;
+import dev.dialtap.internal.record.Upstream;
+import dev.dialtap.internal.usage.Counts;
 import io.opentelemetry.api.common.AttributeKey;
 import io.opentelemetry.api.common.Attributes;
 import java.time.Duration;
-import java.util.Locale;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
@@ -24,58 +30,44 @@ final class CallAttributes {
     private CallAttributes() {}
 
     /** What is known while the call is open. */
-    static Attributes soFar(Question question, @Nullable String incomingTraceparent) {
+    static Attributes soFar(@Nullable String sessionId, @Nullable LlmCall llm, @Nullable String incomingTraceparent) {
         CappedAttributes out = new CappedAttributes();
-        addQuestion(question, incomingTraceparent, out);
+        addRequest(sessionId, llm, incomingTraceparent, out);
         return out.build();
     }
 
-    static Attributes of(CallResult result, @Nullable String incomingTraceparent, boolean withOutcome) {
+    static Attributes of(CallRecord result, @Nullable String incomingTraceparent, boolean withOutcome) {
         CappedAttributes out = new CappedAttributes();
-        addQuestion(
-                new Question(result.route(), result.entry().headers().sessionId(), result.request()),
-                incomingTraceparent,
-                out);
+        addRequest(result.headers().sessionId(), result.llm(), incomingTraceparent, out);
         if (isModelCall(result)) {
             out.text(TelemetryNames.PROVIDER_NAME, TelemetryNames.PROVIDER);
             addAnswer(result, out);
-            addUsage(result.entry().charges().usage(), out);
+            addUsage(result.charges().usage(), out);
         }
         out.text(
                 TelemetryNames.ERROR_TYPE,
-                withOutcome ? result.entry().response().outcome().errorType() : null);
+                withOutcome ? result.response().outcome().errorType() : null);
         addUpstream(result.upstream(), out);
         return out.build();
     }
 
     /** An LLM API was called, or the application stated usage. */
-    static boolean isModelCall(CallResult result) {
-        return result.route() != null || result.entry().charges().usage() != null;
+    static boolean isModelCall(CallRecord result) {
+        return result.llm() != null || result.charges().usage() != null;
     }
 
-    static String operation(Route route) {
-        if (route.kind() == Route.Kind.COUNT_TOKENS) {
-            return "count_tokens";
-        }
-        return switch (route.api()) {
-            case OPENAI_CHAT_COMPLETIONS, ANTHROPIC_MESSAGES -> "chat";
-            case OPENAI_EMBEDDINGS -> "embeddings";
-            case OPENAI_RESPONSES -> route.kind() == Route.Kind.FETCH ? "fetch_response" : "generate_content";
-        };
-    }
-
-    private static void addQuestion(Question question, @Nullable String traceparent, CappedAttributes out) {
-        out.text(TelemetryNames.CONVERSATION_ID, question.sessionId());
+    private static void addRequest(
+            @Nullable String sessionId, @Nullable LlmCall llm, @Nullable String traceparent, CappedAttributes out) {
+        out.text(TelemetryNames.CONVERSATION_ID, sessionId);
         out.text(TelemetryNames.PARENT_SPAN_ID, traceparent == null ? null : parentSpanId(traceparent));
-        Route route = question.route();
-        if (route == null) {
+        if (llm == null) {
             return;
         }
-        RequestParameters request = question.request();
+        RequestParameters request = llm.request();
         Long topK = request.topK();
-        out.text(TelemetryNames.OPERATION, operation(route));
+        out.text(TelemetryNames.OPERATION, llm.operation());
         out.text(TelemetryNames.PROVIDER_NAME, TelemetryNames.PROVIDER);
-        out.text(TelemetryNames.API, route.api().name().toLowerCase(Locale.ROOT));
+        out.text(TelemetryNames.API, llm.api());
         out.text(TelemetryNames.REQUEST_MODEL, request.model());
         out.value(TelemetryNames.STREAM, request.stream());
         out.value(TelemetryNames.MAX_TOKENS, request.maxTokens());
@@ -92,13 +84,14 @@ final class CallAttributes {
         out.texts(TelemetryNames.ENCODING_FORMATS, request.encodingFormats());
     }
 
-    private static void addAnswer(CallResult result, CappedAttributes out) {
-        ResponseMetadata response = result.response();
-        Outcome outcome = result.entry().response().outcome();
-        Duration firstChunk = result.timing().firstChunk();
+    private static void addAnswer(CallRecord result, CappedAttributes out) {
+        ResponseMetadata response = result.answer();
+        Outcome outcome = result.response().outcome();
+        Duration firstChunk = result.response().timing().firstChunk();
         out.text(TelemetryNames.RESPONSE_ID, response.id());
         out.text(TelemetryNames.RESPONSE_MODEL, response.model());
-        out.text(TelemetryNames.RESPONSE_STATUS, response.status() != null ? response.status() : impliedStatus(outcome));
+        out.text(
+                TelemetryNames.RESPONSE_STATUS, response.status() != null ? response.status() : impliedStatus(outcome));
         out.texts(TelemetryNames.FINISH_REASONS, response.finishReasons());
         out.value(TelemetryNames.TIME_TO_FIRST_CHUNK, firstChunk == null ? null : GenAiMetrics.seconds(firstChunk));
     }
@@ -112,24 +105,24 @@ final class CallAttributes {
         };
     }
 
-    private static void addUsage(@Nullable Usage usage, CappedAttributes out) {
+    private static void addUsage(@Nullable Counts usage, CappedAttributes out) {
         if (usage == null) {
             return;
         }
-        Long input = usage.promptTokens();
-        Long output = usage.completionTokens();
+        Long input = usage.get(INPUT);
+        Long output = usage.get(OUTPUT);
         out.value(TelemetryNames.INPUT_TOKENS, input);
         out.value(TelemetryNames.OUTPUT_TOKENS, output);
-        out.value(TelemetryNames.CACHE_READ_TOKENS, usage.cachedTokens());
-        out.value(TelemetryNames.CACHE_WRITE_TOKENS, usage.cacheWriteTokens());
-        out.value(TelemetryNames.REASONING_TOKENS, usage.reasoningTokens());
-        Long total = usage.totalTokens();
+        out.value(TelemetryNames.CACHE_READ_TOKENS, usage.get(CACHE_READ));
+        out.value(TelemetryNames.CACHE_WRITE_TOKENS, usage.get(CACHE_WRITE));
+        out.value(TelemetryNames.REASONING_TOKENS, usage.get(REASONING));
+        Long total = usage.get(TOTAL);
         out.value(
                 TelemetryNames.TOTAL_TOKENS,
                 total == null && input != null && output != null ? Long.valueOf(input + output) : total);
     }
 
-    private static void addUpstream(CallResult.Upstream upstream, CappedAttributes out) {
+    private static void addUpstream(Upstream upstream, CappedAttributes out) {
         Integer attempts = upstream.attempts();
         out.value(TelemetryNames.UPSTREAM_ATTEMPTS, attempts == null ? null : attempts.longValue());
         out.text(TelemetryNames.CACHE_BREAKPOINT_PATH, upstream.cacheBreakpointPath());

@@ -1,9 +1,8 @@
 package dev.dialtap.internal.tracing;
 
 import dev.dialtap.internal.record.CallRecord;
-import dev.dialtap.internal.record.CallResult;
+import dev.dialtap.internal.record.LlmCall;
 import dev.dialtap.internal.record.Outcome;
-import dev.dialtap.internal.record.Question;
 import io.opentelemetry.api.common.Attributes;
 import io.opentelemetry.api.logs.Logger;
 import io.opentelemetry.api.logs.Severity;
@@ -24,11 +23,11 @@ final class CallPublisher {
         this.metrics = metrics;
     }
 
-    void describe(TelemetrySpan span, Question question) {
+    void describe(TelemetrySpan span, @Nullable String sessionId, @Nullable LlmCall soFar) {
         if (attributesOn && RecentAttributes.isWanted()) {
             RecentAttributes.put(
                     span.span().getSpanContext().getSpanId(),
-                    CallAttributes.soFar(question, span.incomingTraceparent()));
+                    CallAttributes.soFar(sessionId, soFar, span.incomingTraceparent()));
         }
     }
 
@@ -38,7 +37,7 @@ final class CallPublisher {
         }
     }
 
-    void publish(TelemetrySpan span, CallResult result) {
+    void publish(TelemetrySpan span, CallRecord result) {
         boolean modelCall = CallAttributes.isModelCall(result);
         if (modelCall && metrics != null) {
             metrics.record(result);
@@ -46,7 +45,7 @@ final class CallPublisher {
         if (!attributesOn) {
             return;
         }
-        CallRecord.Response response = result.entry().response();
+        CallRecord.Response response = result.response();
         boolean failed = response.outcome().status() == Outcome.Status.FAILED;
         // On a REST endpoint that is no LLM API, the outcome is left to the container.
         boolean withOutcome = modelCall || span.origin() == TelemetrySpan.Origin.BEAN;
@@ -66,8 +65,9 @@ final class CallPublisher {
             Severity severity = failed ? Severity.WARN : Severity.INFO;
             records.logRecordBuilder()
                     .setContext(Context.root().with(span.span()))
-                    .setTimestamp(
-                            result.entry().request().time().plus(result.timing().total()))
+                    .setTimestamp(result.request()
+                            .time()
+                            .plus(result.response().timing().total()))
                     .setSeverity(severity)
                     .setSeverityText(severity.name())
                     .setBody("LLM call " + response.outcome().status().name().toLowerCase(Locale.ROOT))

@@ -1,11 +1,12 @@
 package dev.dialtap.internal.tracing;
 
-import dev.dialtap.internal.protocol.Route;
+import static dev.dialtap.internal.usage.Quantity.INPUT;
+import static dev.dialtap.internal.usage.Quantity.OUTPUT;
+
 import dev.dialtap.internal.record.CallRecord;
-import dev.dialtap.internal.record.CallResult;
+import dev.dialtap.internal.record.LlmCall;
 import dev.dialtap.internal.record.Outcome;
-import dev.dialtap.api.LlmApi;
-import dev.dialtap.api.Usage;
+import dev.dialtap.internal.usage.Counts;
 import io.opentelemetry.api.common.Attributes;
 import io.opentelemetry.api.common.AttributesBuilder;
 import io.opentelemetry.api.metrics.DoubleHistogram;
@@ -27,8 +28,6 @@ final class GenAiMetrics {
     private static final List<Long> TOKEN_BUCKETS =
             Stream.iterate(1L, bound -> bound * 4).limit(14).toList();
 
-    private static final Route JOB = new Route(LlmApi.OPENAI_RESPONSES, Route.Kind.GENERATE, null, false);
-
     private final BoundedLabel models = new BoundedLabel(200);
     private final BoundedLabel errorTypes = new BoundedLabel(50);
     private final DoubleHistogram duration;
@@ -37,10 +36,12 @@ final class GenAiMetrics {
     private final LongHistogram tokens;
 
     GenAiMetrics(Meter meter) {
-        duration = seconds(meter, TelemetryNames.REQUEST_DURATION, "Time from arrival to the last byte", DURATION_BUCKETS);
-        firstToken = seconds(meter, TelemetryNames.TIME_TO_FIRST_TOKEN, "Time to a stream's first output", FIRST_TOKEN_BUCKETS);
-        perToken =
-                seconds(meter, TelemetryNames.TIME_PER_OUTPUT_TOKEN, "Time for each token after the first", PER_TOKEN_BUCKETS);
+        duration =
+                seconds(meter, TelemetryNames.REQUEST_DURATION, "Time from arrival to the last byte", DURATION_BUCKETS);
+        firstToken = seconds(
+                meter, TelemetryNames.TIME_TO_FIRST_TOKEN, "Time to a stream's first output", FIRST_TOKEN_BUCKETS);
+        perToken = seconds(
+                meter, TelemetryNames.TIME_PER_OUTPUT_TOKEN, "Time for each token after the first", PER_TOKEN_BUCKETS);
         tokens = meter.histogramBuilder(TelemetryNames.TOKEN_USAGE)
                 .setDescription("Tokens of one call")
                 .setUnit("{token}")
@@ -49,16 +50,13 @@ final class GenAiMetrics {
                 .build();
     }
 
-    void record(CallResult result) {
-        Outcome outcome = result.entry().response().outcome();
+    void record(CallRecord result) {
+        Outcome outcome = result.response().outcome();
         String errorType = outcome.errorType();
-        Usage usage = result.entry().charges().usage();
-        String model = result.request().model() != null
-                ? result.request().model()
-                : result.entry().deployment();
-        Attributes labels = labels(result.route(), model, errorType == null);
+        Counts usage = result.charges().usage();
+        Attributes labels = labels(result, errorType == null);
         duration.record(
-                seconds(result.timing().total()),
+                seconds(result.response().timing().total()),
                 errorType == null
                         ? labels
                         : labels.toBuilder()
@@ -68,20 +66,20 @@ final class GenAiMetrics {
         if (result.backgroundJobId() == null) {
             recordTokens(usage, labels);
         }
-        Duration first = result.timing().firstToken();
+        Duration first = result.response().timing().firstToken();
         if (errorType != null || first == null) {
             return;
         }
         firstToken.record(seconds(first), labels);
-        Long output = usage == null ? null : usage.completionTokens();
+        Long output = usage == null ? null : usage.get(OUTPUT);
         if (output != null && output > 1) {
-            perToken.record(seconds(result.timing().total().minus(first)) / (output - 1), labels);
+            perToken.record(seconds(result.response().timing().total().minus(first)) / (output - 1), labels);
         }
     }
 
     void recordJob(CallRecord job) {
         boolean succeeded = job.response().outcome().errorType() == null;
-        recordTokens(job.charges().usage(), labels(JOB, job.deployment(), succeeded));
+        recordTokens(job.charges().usage(), labels(job, succeeded));
     }
 
     static double seconds(Duration duration) {
@@ -89,9 +87,12 @@ final class GenAiMetrics {
     }
 
     /** A model's name becomes a label only once a call to it has succeeded. */
-    private Attributes labels(@Nullable Route route, @Nullable String model, boolean succeeded) {
+    private Attributes labels(CallRecord call, boolean succeeded) {
+        LlmCall llm = call.llm();
+        String asked = llm == null ? null : llm.request().model();
+        String model = asked != null ? asked : call.deployment();
         AttributesBuilder labels = Attributes.builder()
-                .put(TelemetryNames.OPERATION, route == null ? TelemetryNames.OTHER : CallAttributes.operation(route))
+                .put(TelemetryNames.OPERATION, llm == null ? TelemetryNames.OTHER : llm.operation())
                 .put(TelemetryNames.PROVIDER_NAME, TelemetryNames.PROVIDER);
         if (model != null) {
             labels.put(TelemetryNames.REQUEST_MODEL, models.of(model, succeeded));
@@ -99,16 +100,18 @@ final class GenAiMetrics {
         return labels.build();
     }
 
-    private void recordTokens(@Nullable Usage usage, Attributes labels) {
+    private void recordTokens(@Nullable Counts usage, Attributes labels) {
         if (usage != null) {
-            recordTokens(usage.promptTokens(), "input", labels);
-            recordTokens(usage.completionTokens(), "output", labels);
+            recordTokens(usage.get(INPUT), "input", labels);
+            recordTokens(usage.get(OUTPUT), "output", labels);
         }
     }
 
     private void recordTokens(@Nullable Long count, String type, Attributes labels) {
         if (count != null) {
-            tokens.record(count, labels.toBuilder().put(TelemetryNames.TOKEN_TYPE, type).build());
+            tokens.record(
+                    count,
+                    labels.toBuilder().put(TelemetryNames.TOKEN_TYPE, type).build());
         }
     }
 

@@ -30,7 +30,7 @@ public final class Telemetry implements TelemetryHandle {
         labels = Attributes.of(TelemetryNames.APPLICATION, application);
         meter = openTelemetry.getMeter(TelemetryNames.SCOPE);
         metrics = takesBucketAdvice() ? new GenAiMetrics(meter) : null;
-        meters.exportTo(tally -> closersByName.computeIfAbsent(tally.name(), name -> observe(tally, meters)));
+        meters.exportTo(metric -> closersByName.computeIfAbsent(metric.name(), name -> observe(metric, meters)));
     }
 
     @Override
@@ -44,7 +44,7 @@ public final class Telemetry implements TelemetryHandle {
     }
 
     @Override
-    public SpanFactory tracer(TracingSettings settings) {
+    public SpanFactory spans(TracingSettings settings) {
         CallPublisher publisher = new CallPublisher(
                 settings.genAiSpanAttributes(), openTelemetry.getLogsBridge().get(TelemetryNames.SCOPE), metrics);
         return new TelemetrySpanFactory(openTelemetry.getTracer(TelemetryNames.SCOPE), publisher);
@@ -64,14 +64,16 @@ public final class Telemetry implements TelemetryHandle {
 
     private Runnable observe(Metric first, Metrics meters) {
         Consumer<ObservableLongMeasurement> callback = measurement -> {
-            for (Metric tally : meters.all()) {
-                String sink = tally.sink();
-                if (tally.name().equals(first.name())) {
+            for (Metric metric : meters.all()) {
+                String sink = metric.sink();
+                if (metric.name().equals(first.name())) {
                     measurement.record(
-                            tally.value(),
+                            metric.value(),
                             sink == null
                                     ? labels
-                                    : labels.toBuilder().put(TelemetryNames.SINK, sink).build());
+                                    : labels.toBuilder()
+                                            .put(TelemetryNames.SINK, sink)
+                                            .build());
                 }
             }
         };

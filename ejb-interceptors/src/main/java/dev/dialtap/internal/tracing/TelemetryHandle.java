@@ -2,9 +2,10 @@ package dev.dialtap.internal.tracing;
 
 import dev.dialtap.internal.settings.TracingSettings;
 import dev.dialtap.internal.span.SpanFactory;
+
 /** {@link Telemetry} as seen by code that may have no OpenTelemetry class to link against. */
 public interface TelemetryHandle extends AutoCloseable {
-    SpanFactory tracer(TracingSettings settings);
+    SpanFactory spans(TracingSettings settings);
 
     boolean isSdkOn();
 

@@ -1,7 +1,7 @@
 package dev.dialtap.internal.tracing;
 
-import dev.dialtap.internal.record.CallResult;
-import dev.dialtap.internal.record.Question;
+import dev.dialtap.internal.record.CallRecord;
+import dev.dialtap.internal.record.LlmCall;
 import dev.dialtap.internal.span.CallSpan;
 import dev.dialtap.internal.span.ServerRequest;
 import io.opentelemetry.api.trace.Span;
@@ -40,15 +40,15 @@ record TelemetrySpan(Span span, Origin origin, @Nullable String incomingTracepar
     }
 
     @Override
-    public void describe(Question question) {
-        publisher.describe(this, question);
+    public void describe(@Nullable String sessionId, @Nullable LlmCall soFar) {
+        publisher.describe(this, sessionId, soFar);
     }
 
     @Override
-    public void publish(CallResult result) {
+    public void publish(CallRecord result) {
         if (origin == Origin.FILTER) {
             span.setAttribute(
-                    TelemetryNames.HTTP_STATUS, (long) result.entry().response().status());
+                    TelemetryNames.HTTP_STATUS, (long) result.response().status());
         }
         publisher.publish(this, result);
     }

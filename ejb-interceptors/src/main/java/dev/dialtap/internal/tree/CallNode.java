@@ -1,11 +1,8 @@
 package dev.dialtap.internal.tree;
 
-import dev.dialtap.internal.job.StoredJob;
-import dev.dialtap.internal.pipeline.Books;
-import dev.dialtap.internal.pipeline.Ledger;
-import dev.dialtap.internal.protocol.Route;
+import static java.util.Objects.requireNonNullElseGet;
+
 import dev.dialtap.internal.record.CallRecord;
-import dev.dialtap.internal.record.CallResult;
 import dev.dialtap.internal.record.ParentContext;
 import dev.dialtap.internal.store.CallKey;
 import dev.dialtap.internal.store.TreePosition;
@@ -13,50 +10,59 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
+import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /**
  * One call's links to its tree. Each call reports its own share to every ancestor: directly to those that enclose it
  * in this process, and through the store to those above a key. A plain call has no links and touches neither.
  */
-public final class CallNode implements Ledger.Account {
+public final class CallNode {
     // Bounds the work of one report under runaway recursion.
-    private static final int MOST_ENCLOSING = 64;
+    private static final int MAX_ENCLOSING = 64;
 
-    private final Books books;
+    private final CallTrees trees;
+    private final RollupCoordinator rollups;
 
     // All guarded by this, which is never held while the store is awaited.
     private List<Subtotal> enclosing = List.of();
     private Rollup carried = Rollup.NONE;
-    private @Nullable TreePosition place;
+    private @Nullable TreePosition position;
     private @Nullable Subtotal subtotal;
     private @Nullable CallKey issued;
     private CallTrees.@Nullable Joined joined;
     private boolean ended;
 
-    public CallNode(Books books) {
-        this.books = books;
+    private record Links(
+            @Nullable TreePosition position,
+            List<Subtotal> enclosing,
+            @Nullable Subtotal subtotal,
+            Rollup carried) {}
+
+    public CallNode(CallTrees trees, RollupCoordinator rollups) {
+        this.trees = trees;
+        this.rollups = rollups;
     }
 
-    private CallNode(Books books, TreePosition place, List<Subtotal> enclosing) {
-        this.books = books;
-        this.place = place;
+    private CallNode(CallNode parent, TreePosition position, List<Subtotal> enclosing) {
+        this(parent.trees, parent.rollups);
+        this.position = position;
         this.enclosing = enclosing;
     }
 
-    @Override
+    /** Backs {@link dev.dialtap.api.TappedCall#issueKey}. It does not fail when the store is down. */
     public String issueKey(ParentContext forChildren) {
         CallKey key;
         synchronized (this) {
-            key = issued != null ? issued : CallKey.issuedAt(place());
+            key = issued != null ? issued : CallKey.issuedAt(position());
             issued = key;
         }
         // Once the store has it, the key works on every server; that wait ends at once while the store is down.
-        books.retries().startAndAwait(() -> publish(key, forChildren));
+        trees.awaitFirstAttempt(() -> publish(key, forChildren));
         return key.text();
     }
 
-    @Override
+    /** Backs {@link dev.dialtap.api.TappedCall#joinParent}. Empty for a key that is unknown or dead. */
     public Optional<ParentContext> join(String text) {
         Optional<CallKey> key = CallKey.parse(text);
         if (key.isEmpty()) {
@@ -65,65 +71,62 @@ public final class CallNode implements Ledger.Account {
         String call;
         synchronized (this) {
             if (joined != null && joined.key().equals(key.get())) {
-                return Optional.of(joined.ancestry());
+                return Optional.of(joined.parentContext());
             }
             if (joined != null || (subtotal != null && subtotal.isShared())) {
                 throw new IllegalStateException("A call joins one parent, and does so before it issues a key");
             }
-            call = place().call();
+            call = position().call();
         }
-        Optional<CallTrees.Joined> found = books.trees().join(key.get(), call);
+        Optional<CallTrees.Joined> found = trees.join(key.get(), call);
         found.ifPresent(this::moveUnder);
-        return found.map(CallTrees.Joined::ancestry);
+        return found.map(CallTrees.Joined::parentContext);
     }
 
-    @Override
-    public Ledger.Account openChild() {
+    /** The node of a call nested in this one within the process. It never throws and costs no round trip. */
+    public CallNode openChild() {
         TreePosition below;
         List<Subtotal> line;
         synchronized (this) {
-            below = place().nested();
+            below = position().nested();
             line = line();
         }
-        if (line.size() > MOST_ENCLOSING) {
-            line.remove(MOST_ENCLOSING / 2).add(Rollup.SHORT);
+        if (line.size() > MAX_ENCLOSING) {
+            line.remove(MAX_ENCLOSING / 2).add(Rollup.PARTIAL);
         }
         line.forEach(Subtotal::opened);
-        books.trees().enter(below, this::carryShortfall);
-        return new CallNode(books, below, line);
+        trees.enter(below, this::markPartial);
+        return new CallNode(this, below, line);
     }
 
-    @Override
-    public void settle(CallResult result) {
-        CallRecord entry = books.pricing().priced(result.entry());
-        String jobId = result.backgroundJobId();
-        TreePosition at;
-        Subtotal below;
-        Rollup extra;
-        List<Subtotal> above;
-        synchronized (this) {
-            ended = true;
-            at = jobId != null ? place() : place;
-            below = subtotal;
-            extra = carried;
-            above = enclosing;
-        }
+    /** Reports the call's share to its ancestors, and exports its record once its descendants' shares are added. */
+    public void rollUp(CallRecord record, Consumer<CallRecord> export) {
+        Links links = end();
+        TreePosition at = links.position();
         if (at == null) {
-            books.log().accept(entry);
-        } else if (jobId == null) {
-            Rollup share = Rollup.ownShareOf(entry);
-            above.forEach(ancestor -> ancestor.ended(share));
-            books.settlements().settle(entry, at, below, extra);
-        } else {
-            above.forEach(ancestor -> ancestor.ended(Rollup.SHORT));
-            PendingRollup standing = new PendingRollup(
-                    at, below == null ? Rollup.NONE : below.close(), below != null && below.isShared(), extra);
-            books.jobs().defer(jobId, result.owner(), new StoredJob(entry, standing));
+            export.accept(record);
+            return;
         }
-        if (result.is(Route.Kind.FETCH)) {
-            books.faults()
-                    .guard("finishing a background job", () -> books.jobs().fetched(result));
-        }
+        Rollup share = Rollup.ownShareOf(record);
+        links.enclosing().forEach(ancestor -> ancestor.ended(share));
+        rollups.rollUp(record, at, links.subtotal(), links.carried(), export);
+    }
+
+    /** Ends a call whose background job goes on, and gives what the job must do for the tree when it ends. */
+    public PendingRollup suspend() {
+        Links links = end();
+        links.enclosing().forEach(ancestor -> ancestor.ended(Rollup.PARTIAL));
+        Subtotal below = links.subtotal();
+        return new PendingRollup(
+                requireNonNullElseGet(links.position(), TreePosition::root),
+                below == null ? Rollup.NONE : below.close(),
+                below != null && below.isShared(),
+                links.carried());
+    }
+
+    private synchronized Links end() {
+        ended = true;
+        return new Links(position, enclosing, subtotal, carried);
     }
 
     /** Sent under the lock, so that it cannot overtake the end of the call and revive the key. */
@@ -131,43 +134,43 @@ public final class CallNode implements Ledger.Account {
         if (ended) {
             return CompletableFuture.completedFuture(true);
         }
-        return books.trees().issue(key, place(), line(), forChildren);
+        return trees.issue(key, position(), line(), forChildren);
     }
 
     private synchronized void moveUnder(CallTrees.Joined parent) {
         if (ended) {
-            books.trees().end(parent.place(), Rollup.SHORT, false);
+            trees.end(parent.position(), Rollup.PARTIAL, false);
             return;
         }
         if (subtotal != null) {
             // Earlier children knew nothing of the new ancestors, but may have reported to them by another way.
-            carried = enclosing.isEmpty() ? subtotal.soFar() : Rollup.SHORT;
+            carried = enclosing.isEmpty() ? subtotal.soFar() : Rollup.PARTIAL;
         }
-        books.trees().end(place(), Rollup.NONE, false);
+        trees.end(position(), Rollup.NONE, false);
         enclosing.forEach(ancestor -> ancestor.ended(Rollup.NONE));
         enclosing = List.of();
-        place = parent.place();
+        position = parent.position();
         joined = parent;
     }
 
-    private synchronized void carryShortfall() {
-        carried = carried.plus(Rollup.SHORT);
+    private synchronized void markPartial() {
+        carried = carried.plus(Rollup.PARTIAL);
     }
 
     /** The calls in this process that a child of this one reports to, outermost first. */
     private List<Subtotal> line() {
         if (subtotal == null) {
-            subtotal = new Subtotal(place().call(), books.limits().treeSize());
+            subtotal = new Subtotal(position().call(), trees.maxCalls());
         }
         List<Subtotal> line = new ArrayList<>(enclosing);
         line.add(subtotal);
         return line;
     }
 
-    private TreePosition place() {
-        if (place == null) {
-            place = TreePosition.root();
+    private TreePosition position() {
+        if (position == null) {
+            position = TreePosition.root();
         }
-        return place;
+        return position;
     }
 }

@@ -1,5 +1,7 @@
 package dev.dialtap.internal.tree;
 
+import dev.dialtap.api.NestingLimitException;
+import dev.dialtap.api.StoreUnavailableException;
 import dev.dialtap.internal.metrics.FaultReporter;
 import dev.dialtap.internal.record.ParentContext;
 import dev.dialtap.internal.store.CallKey;
@@ -9,13 +11,12 @@ import dev.dialtap.internal.store.StoredRecord;
 import dev.dialtap.internal.store.TreePosition;
 import dev.dialtap.internal.store.TreeStore;
 import dev.dialtap.internal.store.UnreadableRecordException;
-import dev.dialtap.api.NestingLimitException;
-import dev.dialtap.api.StoreUnavailableException;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
+import java.util.function.Supplier;
 import java.util.stream.Stream;
 
 /** The per-trace usage records, in the terms of a call rather than in bytes. */
@@ -23,86 +24,95 @@ public final class CallTrees {
     private final TreeStore store;
     private final RetryQueue retries;
     private final Duration ttl;
-    private final int mostCalls;
+    private final int maxCalls;
     private final FaultReporter faults;
 
     /** A call that was let in by a key. */
-    record Joined(CallKey key, TreePosition place, ParentContext ancestry) {}
+    record Joined(CallKey key, TreePosition position, ParentContext parentContext) {}
 
-    public CallTrees(TreeStore store, RetryQueue retries, Duration ttl, int mostCalls, FaultReporter faults) {
+    public CallTrees(TreeStore store, RetryQueue retries, Duration ttl, int maxCalls, FaultReporter faults) {
         this.faults = faults;
         this.store = store;
         this.retries = retries;
         this.ttl = ttl;
-        this.mostCalls = mostCalls;
+        this.maxCalls = maxCalls;
+    }
+
+    int maxCalls() {
+        return maxCalls;
     }
 
     /** Makes a key live. The line holds the issuer and the calls that enclose it. */
-    CompletableFuture<?> issue(CallKey key, TreePosition issuer, List<Subtotal> line, ParentContext ancestry) {
+    CompletableFuture<?> issue(CallKey key, TreePosition issuer, List<Subtotal> line, ParentContext parentContext) {
         line.forEach(Subtotal::share);
         List<Subtotal> fresh = line.stream().filter(Subtotal::needsRegistering).toList();
         List<String> ancestors = Stream.concat(
                         issuer.above().stream(), line.stream().map(Subtotal::call))
                 .toList();
-        TreeStore.Invitation invitation = new TreeStore.Invitation(ancestors, TreeRecords.write(ancestry));
-        return store.issue(key, invitation, fresh.stream().map(Subtotal::call).toList(), ttl)
+        TreeStore.Admitted admitted = new TreeStore.Admitted(ancestors, TreeRecords.write(parentContext));
+        return store.issue(key, admitted, fresh.stream().map(Subtotal::call).toList(), ttl)
                 .thenRun(() -> fresh.forEach(Subtotal::registered));
     }
 
     /** Waits for the store's answer. Empty if the key is not live. */
     Optional<Joined> join(CallKey key, String call) {
         TreeStore.Admission admission = Store.await(store.join(key, call, ttl));
-        if (admission == TreeStore.Refusal.TREE_FULL) {
+        if (admission == TreeStore.Rejected.TREE_FULL) {
             throw new NestingLimitException(
-                    "The call tree already has " + mostCalls + " calls below its root, which is the limit");
+                    "The call tree already has " + maxCalls + " calls below its root, which is the limit");
         }
-        if (!(admission instanceof TreeStore.Invitation invitation)) {
+        if (!(admission instanceof TreeStore.Admitted admitted)) {
             return Optional.empty();
         }
-        TreePosition place = new TreePosition(key.tree(), call, invitation.ancestors());
+        TreePosition position = new TreePosition(key.tree(), call, admitted.ancestors());
         try {
-            return Optional.of(new Joined(key, place, TreeRecords.readAncestry(invitation.ancestry())));
+            return Optional.of(new Joined(key, position, TreeRecords.readParentContext(admitted.parentContext())));
         } catch (UnreadableRecordException e) {
-            end(place, Rollup.NONE, false);
+            end(position, Rollup.NONE, false);
             throw new StoreUnavailableException("The key's record cannot be read", e);
         }
     }
 
     /** Tells the ancestors in the store, if there are any, to wait for a call that began in this process. */
-    void enter(TreePosition place, Runnable ifUntold) {
-        if (!place.above().isEmpty()) {
-            Store.whenDone(store.enter(place, ttl), faults, entered -> {}, failure -> ifUntold.run());
+    void enter(TreePosition position, Runnable ifUntold) {
+        if (!position.above().isEmpty()) {
+            Store.whenDone(store.enter(position, ttl), faults, entered -> {}, failure -> ifUntold.run());
         }
     }
 
     /** Reports to the ancestors in the store and ends the call's key. It costs nothing where there is neither. */
-    void end(TreePosition place, Rollup report, boolean mayHaveKey) {
-        if (mayHaveKey || !place.above().isEmpty()) {
+    void end(TreePosition position, Rollup report, boolean mayHaveKey) {
+        if (mayHaveKey || !position.above().isEmpty()) {
             StoredRecord record = report.equals(Rollup.NONE) ? StoredRecord.EMPTY : TreeRecords.write(report);
-            retries.start(() -> store.end(place, record, ttl));
+            retries.start(() -> store.end(position, record, ttl));
         }
     }
 
     /** The reports of a call's descendants; empty while some are open, unless the wait is over. */
-    CompletableFuture<Optional<List<Rollup>>> collect(TreePosition place, boolean waitIsOver) {
-        return store.collect(place, waitIsOver).thenApply(found -> found.map(CallTrees::read));
+    CompletableFuture<Optional<List<Rollup>>> collect(TreePosition position, boolean waitIsOver) {
+        return store.collect(position, waitIsOver).thenApply(found -> found.map(CallTrees::read));
     }
 
-    void leave(TreePosition place) {
-        retries.start(() -> store.leave(place));
+    void leave(TreePosition position) {
+        retries.start(() -> store.leave(position));
     }
 
-    public void keep(TreePosition place, Duration atLeast) {
-        retries.start(() -> store.keep(place, atLeast));
+    /** Returns when the store has answered the first attempt, which is at once while it is down. */
+    void awaitFirstAttempt(Supplier<CompletableFuture<?>> operation) {
+        retries.startAndAwait(operation);
+    }
+
+    public void keep(TreePosition position, Duration atLeast) {
+        retries.start(() -> store.keep(position, atLeast));
     }
 
     private static List<Rollup> read(TreeStore.Reports found) {
-        List<Rollup> reports = new ArrayList<>(List.of(found.complete() ? Rollup.NONE : Rollup.SHORT));
+        List<Rollup> reports = new ArrayList<>(List.of(found.complete() ? Rollup.NONE : Rollup.PARTIAL));
         for (StoredRecord record : found.records()) {
             try {
                 reports.add(TreeRecords.readRollup(record));
             } catch (UnreadableRecordException e) {
-                reports.add(Rollup.SHORT);
+                reports.add(Rollup.PARTIAL);
             }
         }
         return reports;

@@ -18,7 +18,7 @@ import java.util.function.Consumer;
 
 /** The entries that a web module holds back. Each leaves exactly once: to the log, or to the store as a job. */
 public final class DeferredEntries {
-    private final Consumer<CallRecord> log;
+
     private final Executor executor;
     private final StoreLimits limits;
     private final FaultReporter faults;
@@ -26,24 +26,19 @@ public final class DeferredEntries {
     private final Metric dropped;
     private final InFlightSet<Held> all = new InFlightSet<>();
     private final AtomicLong bodyBytes = new AtomicLong();
-    private volatile boolean hurried;
+    private volatile boolean flushRequested;
 
-    public DeferredEntries(Consumer<CallRecord> log, Executor executor, StoreLimits limits, Metrics meters, FaultReporter faults) {
-        this.log = log;
+    public DeferredEntries(Executor executor, StoreLimits limits, Metrics metrics, FaultReporter faults) {
+
         this.executor = executor;
         this.limits = limits;
         this.faults = faults;
-        gauge = meters.get(MetricId.DEFERRED);
-        dropped = meters.get(MetricId.DROPPED);
-    }
-
-    /** Writes an entry that need not be held after all. */
-    void skip(CallRecord entry) {
-        log.accept(entry);
+        gauge = metrics.get(MetricId.DEFERRED);
+        dropped = metrics.get(MetricId.DROPPED);
     }
 
     /** Holds an entry. Past the limit of bytes its bodies go, because an exact bill matters more. */
-    public Held hold(CallRecord entry, Runnable afterWrite) {
+    public Held hold(CallRecord entry, Consumer<CallRecord> export, Runnable afterWrite) {
         long size = entry.bodies().size();
         long before = bodyBytes.getAndAdd(size);
         boolean fits = size == 0 || before < limits.deferredBodyBytes();
@@ -53,6 +48,7 @@ public final class DeferredEntries {
         Held held = new Held(
                 fits ? entry : entry.withBodies(Bodies.Omitted.BUDGET),
                 all.size() < limits.deferredEntries(),
+                export,
                 afterWrite);
         gauge.add(1);
         all.add(held);
@@ -60,21 +56,23 @@ public final class DeferredEntries {
     }
 
     /** Ends all waiting, gives the store that long for its last answers, and writes what is left as it stands. */
-    public void close(Duration patience) {
-        hurried = true;
-        all.awaitNone(patience).forEach(Held::writeNow);
+    public void close(Duration timeout) {
+        flushRequested = true;
+        all.awaitNone(timeout).forEach(Held::writeNow);
     }
 
     /** One entry that is held back. */
     public final class Held {
         private final long size;
         private final boolean hasRoom;
+        private final Consumer<CallRecord> export;
         private final Runnable afterWrite;
         private final AtomicBoolean gone = new AtomicBoolean();
         private volatile CallRecord entry;
         private volatile boolean whole;
 
-        private Held(CallRecord entry, boolean hasRoom, Runnable afterWrite) {
+        private Held(CallRecord entry, boolean hasRoom, Consumer<CallRecord> export, Runnable afterWrite) {
+            this.export = export;
             this.entry = entry;
             this.hasRoom = hasRoom;
             this.afterWrite = afterWrite;
@@ -91,7 +89,7 @@ public final class DeferredEntries {
 
         /** If not, the entry is held for one more store operation at most. */
         boolean mayWait() {
-            return hasRoom && !hurried;
+            return hasRoom && !flushRequested;
         }
 
         /** Writes on the executor: the log and its sinks belong to the application, not to a timer or I/O thread. */
@@ -141,7 +139,7 @@ public final class DeferredEntries {
                 return;
             }
             try {
-                log.accept(whole ? entry : Rollup.SHORT.addTo(entry));
+                export.accept(whole ? entry : Rollup.PARTIAL.addTo(entry));
                 faults.guard("marking a background job as written", afterWrite);
             } catch (RuntimeException e) {
                 dropped.add(1);

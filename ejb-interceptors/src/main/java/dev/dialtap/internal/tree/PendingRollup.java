@@ -1,6 +1,7 @@
 package dev.dialtap.internal.tree;
 
 import dev.dialtap.internal.store.TreePosition;
+
 /**
  * What an ended call still has to do with its call tree. A background job takes it along into the store.
  *
@@ -8,4 +9,4 @@ import dev.dialtap.internal.store.TreePosition;
  * @param collects whether other descendants report to it through the store
  * @param carried what it passes to the ancestors in the store, beyond its own share
  */
-public record PendingRollup(TreePosition place, Rollup below, boolean collects, Rollup carried) {}
+public record PendingRollup(TreePosition position, Rollup below, boolean collects, Rollup carried) {}

@@ -1,12 +1,11 @@
 package dev.dialtap.internal.tree;
 
-import dev.dialtap.internal.record.Charges.ModelUsage;
-import dev.dialtap.internal.pricing.Pricing;
-import dev.dialtap.internal.record.CallRecord;
-import dev.dialtap.internal.record.Charges;
 import static java.util.Objects.requireNonNullElse;
 
-import dev.dialtap.api.Usage;
+import dev.dialtap.internal.record.CallRecord;
+import dev.dialtap.internal.record.Charges;
+import dev.dialtap.internal.record.Charges.ModelUsage;
+import dev.dialtap.internal.usage.Counts;
 import java.math.BigDecimal;
 import java.util.List;
 import java.util.stream.Stream;
@@ -20,12 +19,12 @@ import org.jspecify.annotations.Nullable;
  */
 public record Rollup(@Nullable BigDecimal price, List<ModelUsage> usages, boolean partial) {
     static final Rollup NONE = new Rollup(null, List.of(), false);
-    public static final Rollup SHORT = new Rollup(null, List.of(), true);
+    public static final Rollup PARTIAL = new Rollup(null, List.of(), true);
 
     /** A call's own share. Its descendants report for themselves, which is why nothing is counted twice. */
     static Rollup ownShareOf(CallRecord entry) {
         Charges charges = entry.charges();
-        Usage usage = charges.usage();
+        Counts usage = charges.usage();
         List<ModelUsage> usages =
                 usage == null ? List.of() : List.of(new ModelUsage(requireNonNullElse(entry.deployment(), ""), usage));
         return new Rollup(charges.ownPrice(), usages, charges.partial());
@@ -35,7 +34,7 @@ public record Rollup(@Nullable BigDecimal price, List<ModelUsage> usages, boolea
         if (first == null) {
             return second;
         }
-        return second == null ? first : Pricing.tidy(first.add(second));
+        return second == null ? first : Charges.tidy(first.add(second));
     }
 
     Rollup plus(Rollup other) {

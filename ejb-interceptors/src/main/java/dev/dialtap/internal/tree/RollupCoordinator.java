@@ -7,6 +7,7 @@ import java.time.Duration;
 import java.time.Instant;
 import java.time.InstantSource;
 import java.util.List;
+import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /** Ends a call's part in its tree: reports its share, waits for its descendants and lets its entry go. */
@@ -16,67 +17,70 @@ public final class RollupCoordinator {
 
     private final CallTrees trees;
     private final DeferredEntries deferred;
-    private final Scheduler ticker;
+    private final Scheduler scheduler;
     private final InstantSource clock;
     private final Duration childWait;
-    private final int treeSize;
 
     public RollupCoordinator(
-            CallTrees trees,
-            DeferredEntries deferred,
-            Scheduler ticker,
-            InstantSource clock,
-            Duration childWait,
-            int treeSize) {
+            CallTrees trees, DeferredEntries deferred, Scheduler scheduler, InstantSource clock, Duration childWait) {
         this.trees = trees;
         this.deferred = deferred;
-        this.ticker = ticker;
+        this.scheduler = scheduler;
         this.clock = clock;
         this.childWait = childWait;
-        this.treeSize = treeSize;
     }
 
-    /** Settles a call that has just ended. One that never had a child or a key has no subtotal. */
-    public void settle(CallRecord entry, TreePosition place, @Nullable Subtotal below, Rollup carried) {
+    /** For a call that has just ended. One that never had a child or a key has no subtotal. */
+    public void rollUp(
+            CallRecord entry,
+            TreePosition position,
+            @Nullable Subtotal below,
+            Rollup carried,
+            Consumer<CallRecord> export) {
         // In this order: a descendant shares the subtotal before it ends.
         boolean waits = below != null && (below.hasOpen() || below.isShared());
-        trees.end(place, carried.plus(Rollup.ownShareOf(entry)), below != null && below.isShared());
+        trees.end(position, carried.plus(Rollup.ownShareOf(entry)), below != null && below.isShared());
         if (below != null && waits) {
-            DeferredEntries.Held held = deferred.hold(entry, () -> {});
-            held.guard(() -> new Wait(held, place, below).look());
+            DeferredEntries.Held held = deferred.hold(entry, export, () -> {});
+            held.guard(() -> new Wait(held, position, below).look());
         } else {
-            deferred.skip(below == null ? entry : below.close().addTo(entry));
+            export.accept(below == null ? entry : below.close().addTo(entry));
         }
     }
 
-    /** Settles a background job, whose entry is already held. */
-    public void settle(DeferredEntries.Held held, PendingRollup standing) {
-        held.guard(() -> reportAndWait(held, standing));
+    /** For a background job that has ended. */
+    public void rollUp(CallRecord job, PendingRollup pending, Consumer<CallRecord> export, Runnable afterExport) {
+        rollUp(deferred.hold(job, export, afterExport), pending);
     }
 
-    private void reportAndWait(DeferredEntries.Held held, PendingRollup standing) {
-        TreePosition place = standing.place();
-        Subtotal below = new Subtotal(place.call(), treeSize);
-        below.add(standing.below());
-        if (standing.collects()) {
+    /** For a background job whose entry is already held. */
+    public void rollUp(DeferredEntries.Held held, PendingRollup pending) {
+        held.guard(() -> reportAndWait(held, pending));
+    }
+
+    private void reportAndWait(DeferredEntries.Held held, PendingRollup pending) {
+        TreePosition position = pending.position();
+        Subtotal below = new Subtotal(position.call(), trees.maxCalls());
+        below.add(pending.below());
+        if (pending.collects()) {
             below.share();
             below.registered();
         }
-        trees.end(place, standing.carried().plus(Rollup.ownShareOf(held.entry())), standing.collects());
-        new Wait(held, place, below).look();
+        trees.end(position, pending.carried().plus(Rollup.ownShareOf(held.entry())), pending.collects());
+        new Wait(held, position, below).look();
     }
 
     /** One entry's wait for open descendants. It holds no thread. */
     private final class Wait {
         private final DeferredEntries.Held held;
-        private final TreePosition place;
+        private final TreePosition position;
         private final Subtotal below;
         private final Instant deadline = clock.instant().plus(childWait);
         private Duration pause = FIRST_PAUSE;
 
-        Wait(DeferredEntries.Held held, TreePosition place, Subtotal below) {
+        Wait(DeferredEntries.Held held, TreePosition position, Subtotal below) {
             this.held = held;
-            this.place = place;
+            this.position = position;
             this.below = below;
         }
 
@@ -88,12 +92,12 @@ public final class RollupCoordinator {
                 finish(List.of());
             } else {
                 held.whenDone(
-                        trees.collect(place, over),
+                        trees.collect(position, over),
                         reports -> reports.ifPresentOrElse(this::finish, this::lookLater),
                         failure -> {
                             // The store may be back in time, but has nothing for a call that it never heard of.
                             if (over || !below.isRegistered()) {
-                                finish(List.of(Rollup.SHORT));
+                                finish(List.of(Rollup.PARTIAL));
                             } else {
                                 lookLater();
                             }
@@ -104,14 +108,14 @@ public final class RollupCoordinator {
         private void lookLater() {
             Duration now = pause;
             pause = now.compareTo(LONGEST_PAUSE.dividedBy(2)) < 0 ? now.multipliedBy(2) : LONGEST_PAUSE;
-            ticker.after(now, () -> held.guard(this::look));
+            scheduler.after(now, () -> held.guard(this::look));
         }
 
         private void finish(List<Rollup> fromStore) {
             fromStore.forEach(below::add);
             Rollup total = below.close();
             if (below.isShared()) {
-                trees.leave(place);
+                trees.leave(position);
             }
             held.write(total.addTo(held.entry()));
         }

@@ -9,7 +9,7 @@ import org.jspecify.annotations.Nullable;
 /** What the descendants of one call have reported to it so far. Any thread may use it. */
 final class Subtotal {
     private final String call;
-    private final int mostUsages;
+    private final int maxUsages;
 
     // All guarded by this.
     private final List<ModelUsage> usages = new ArrayList<>();
@@ -20,9 +20,9 @@ final class Subtotal {
     private boolean registered;
     private boolean closed;
 
-    Subtotal(String call, int mostUsages) {
+    Subtotal(String call, int maxUsages) {
         this.call = call;
-        this.mostUsages = mostUsages;
+        this.maxUsages = maxUsages;
     }
 
     String call() {
@@ -45,7 +45,7 @@ final class Subtotal {
             return;
         }
         price = Rollup.sum(price, report.price());
-        int taken = Math.min(report.usages().size(), mostUsages - usages.size());
+        int taken = Math.min(report.usages().size(), maxUsages - usages.size());
         usages.addAll(report.usages().subList(0, taken));
         partial |= report.partial() || taken < report.usages().size();
     }

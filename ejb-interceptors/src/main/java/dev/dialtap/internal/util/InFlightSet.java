@@ -26,8 +26,8 @@ public final class InFlightSet<T> {
     }
 
     /** Returns what is still underway when patience ends. */
-    public synchronized List<T> awaitNone(Duration patience) {
-        long deadline = System.nanoTime() + patience.toNanos();
+    public synchronized List<T> awaitNone(Duration timeout) {
+        long deadline = System.nanoTime() + timeout.toNanos();
         try {
             while (!items.isEmpty() && deadline - System.nanoTime() > 0) {
                 TimeUnit.NANOSECONDS.timedWait(this, deadline - System.nanoTime());

@@ -10,7 +10,7 @@ public final class AnalyticsFeature implements Feature {
     @Override
     public boolean configure(FeatureContext context) {
         if (context.getConfiguration().getRuntimeType() != RuntimeType.SERVER
-                || ServerFeature.complaint().isPresent()) {
+                || ServerFeature.problem().isPresent()) {
             return false;
         }
         context.register(new RestEntryFilter(), 1);

@@ -16,11 +16,11 @@ import org.jspecify.annotations.Nullable;
 
 /** Runs before the application's filters, so that it sees whatever answers a request. It opens and ends the call. */
 public final class FirstFilter implements Filter {
-    private final ModuleRuntime tap;
+    private final ModuleRuntime runtime;
     private final RestServlets restServlets = new RestServlets();
 
-    public FirstFilter(ModuleRuntime tap) {
-        this.tap = tap;
+    public FirstFilter(ModuleRuntime runtime) {
+        this.runtime = runtime;
     }
 
     @Override
@@ -47,10 +47,10 @@ public final class FirstFilter implements Filter {
         try {
             return request instanceof HttpServletRequest httpRequest
                             && response instanceof HttpServletResponse httpResponse
-                    ? RequestScope.begin(tap, httpRequest, httpResponse, restServlets.serve(httpRequest))
+                    ? RequestScope.begin(runtime, httpRequest, httpResponse, restServlets.serve(httpRequest))
                     : null;
         } catch (RuntimeException e) {
-            tap.calls().context().faults().report("opening a call", e);
+            runtime.calls().context().faults().report("opening a call", e);
             return null;
         }
     }

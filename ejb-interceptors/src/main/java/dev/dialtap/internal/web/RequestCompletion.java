@@ -1,8 +1,8 @@
 package dev.dialtap.internal.web;
 
-import dev.dialtap.internal.call.Call;
 import static java.util.Objects.requireNonNullElse;
 
+import dev.dialtap.internal.call.Call;
 import jakarta.servlet.AsyncEvent;
 import jakarta.servlet.AsyncListener;
 import jakarta.servlet.DispatcherType;
@@ -81,7 +81,7 @@ final class RequestCompletion implements AsyncListener {
         unanswered = exception;
         call.stopClock();
         // After some exceptions, an IOException among them, Liberty never says that the request is over.
-        call.siblings().context().scheduler().accept(WAIT_FOR_ERROR_PAGE, () -> {
+        call.siblings().context().scheduler().after(WAIT_FOR_ERROR_PAGE, () -> {
             if (!errorPageBegun) {
                 finish(statusOf(exception));
             }

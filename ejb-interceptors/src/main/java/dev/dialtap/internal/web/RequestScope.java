@@ -1,5 +1,7 @@
 package dev.dialtap.internal.web;
 
+import static java.util.Objects.requireNonNullElse;
+
 import dev.dialtap.internal.call.Call;
 import dev.dialtap.internal.call.CallContext;
 import dev.dialtap.internal.call.RequestInfo;
@@ -8,8 +10,6 @@ import dev.dialtap.internal.call.ThreadCall;
 import dev.dialtap.internal.protocol.Route;
 import dev.dialtap.internal.runtime.ModuleRuntime;
 import dev.dialtap.internal.span.ServerRequest;
-import static java.util.Objects.requireNonNullElse;
-
 import jakarta.servlet.AsyncContext;
 import jakarta.servlet.ServletRequest;
 import jakarta.servlet.ServletResponse;
@@ -25,7 +25,7 @@ import org.jspecify.annotations.Nullable;
 final class RequestScope {
     static final String ATTRIBUTE = RequestScope.class.getName();
 
-    private final ModuleRuntime tap;
+    private final ModuleRuntime runtime;
     private final CallContext context;
     private final HttpServletRequest request;
     private final HttpServletResponse response;
@@ -43,11 +43,11 @@ final class RequestScope {
     private volatile @Nullable Principal identified;
     private volatile @Nullable TeeAsyncContext asyncContext;
 
-    private RequestScope(ModuleRuntime tap, HttpServletRequest request, HttpServletResponse response) {
-        this.tap = tap;
+    private RequestScope(ModuleRuntime runtime, HttpServletRequest request, HttpServletResponse response) {
+        this.runtime = runtime;
         this.request = request;
         this.response = response;
-        context = tap.calls().context();
+        context = runtime.calls().context();
         // The container's own reading of the path, with dot segments resolved.
         path = RequestPaths.withoutParameters(
                 request.getContextPath() + request.getServletPath() + requireNonNullElse(request.getPathInfo(), ""));
@@ -59,17 +59,18 @@ final class RequestScope {
                 request.getHeader("traceparent"),
                 context.clock().wall().instant());
         TraceHeadersResponse withHeaders =
-                tap.settings().tracing().responseTraceHeaders() ? new TraceHeadersResponse(response) : null;
-        span = new RequestSpan(context.tracer(), masked, request, withHeaders);
+                runtime.settings().tracing().responseTraceHeaders() ? new TraceHeadersResponse(response) : null;
+        span = new RequestSpan(context.spans(), masked, request, withHeaders);
         teeRequest = new TeeRequest(request, this, TeePosition.CONTAINER);
         teeResponse = new TeeResponse(withHeaders == null ? response : withHeaders, this, TeePosition.CONTAINER);
         completion = new RequestCompletion(this, request, response, span);
     }
 
-    static RequestScope begin(ModuleRuntime tap, HttpServletRequest request, HttpServletResponse response, boolean forRest) {
-        RequestScope scope = new RequestScope(tap, request, response);
+    static RequestScope begin(
+            ModuleRuntime runtime, HttpServletRequest request, HttpServletResponse response, boolean forRest) {
+        RequestScope scope = new RequestScope(runtime, request, response);
         request.setAttribute(ATTRIBUTE, scope);
-        Route route = RequestPaths.route(request.getMethod(), scope.path);
+        Route route = scope.context.protocols().route(request.getMethod(), scope.path);
         if (forRest || (route != null && (!route.tentative() || route.kind() == Route.Kind.GENERATE))) {
             scope.admit();
         }
@@ -193,14 +194,14 @@ final class RequestScope {
         if (preflight || !context.capture().covers(method, path)) {
             return;
         }
-        RequestInfo arrival = new RequestInfo(
+        RequestInfo info = new RequestInfo(
                 request.getProtocol(),
                 method,
                 masked.query() == null ? masked.path() : masked.path() + "?" + masked.query(),
                 path,
                 request.getContentLengthLong(),
                 context.capture().headers(new ServletHeaders(request)));
-        Call opened = tap.calls().open(arrival, span::ofCall);
+        Call opened = runtime.calls().open(info, span::ofCall);
         call = opened;
         if (span.isServletReached()) {
             opened.span();

@@ -8,7 +8,7 @@ import org.jspecify.annotations.Nullable;
 
 /** A request's span and trace headers. The span is the container's, unless a filter answers before there is one. */
 final class RequestSpan implements ServerRequest.Attributes {
-    private final SpanFactory tracer;
+    private final SpanFactory spans;
     private final ServerRequest masked;
     private final ServletRequest request;
     private final @Nullable TraceHeadersResponse response;
@@ -17,8 +17,9 @@ final class RequestSpan implements ServerRequest.Attributes {
     private volatile boolean hasHeaders;
 
     /** Without a response, no headers are set. */
-    RequestSpan(SpanFactory tracer, ServerRequest masked, ServletRequest request, @Nullable TraceHeadersResponse response) {
-        this.tracer = tracer;
+    RequestSpan(
+            SpanFactory spans, ServerRequest masked, ServletRequest request, @Nullable TraceHeadersResponse response) {
+        this.spans = spans;
         this.masked = masked;
         this.request = request;
         this.response = response;
@@ -27,7 +28,7 @@ final class RequestSpan implements ServerRequest.Attributes {
     /** Takes the span that the container has just started on this thread. */
     void takeContainers() {
         if (containers == null) {
-            CallSpan span = tracer.serverSpan(masked, this);
+            CallSpan span = spans.serverSpan(masked, this);
             containers = span;
             if (!hasOwn && span != CallSpan.NONE) {
                 setHeaders(span);
@@ -44,7 +45,7 @@ final class RequestSpan implements ServerRequest.Attributes {
         CallSpan span = containers;
         if (span == null || span == CallSpan.NONE) {
             hasOwn = true;
-            return tracer.startServerSpan(masked);
+            return spans.startServerSpan(masked);
         }
         span.holdOpen(this);
         return span;

@@ -1,8 +1,8 @@
 package dev.dialtap.internal.web;
 
-import dev.dialtap.internal.body.ByteSink;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.dialtap.internal.body.ByteSink;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.io.OutputStreamWriter;

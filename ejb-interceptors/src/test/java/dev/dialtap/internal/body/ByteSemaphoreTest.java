@@ -1,10 +1,10 @@
 package dev.dialtap.internal.body;
 
+import static org.assertj.core.api.Assertions.assertThat;
+
 import dev.dialtap.internal.metrics.Metric;
 import dev.dialtap.internal.metrics.MetricId;
 import dev.dialtap.internal.metrics.Metrics;
-import static org.assertj.core.api.Assertions.assertThat;
-
 import java.util.stream.LongStream;
 import org.junit.jupiter.api.Test;
 

@@ -1,14 +1,16 @@
 package dev.dialtap.internal.call;
 
 import static dev.dialtap.internal.call.CallHarness.answer;
-import dev.dialtap.internal.body.Bodies;
-import dev.dialtap.internal.metrics.MetricId;
-import dev.dialtap.internal.record.CallRecord;
-import dev.dialtap.internal.span.SpanFactory;
+import static dev.dialtap.internal.usage.Quantity.INPUT;
+import static dev.dialtap.internal.usage.Quantity.OUTPUT;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.dialtap.api.Caller;
+import dev.dialtap.internal.body.Bodies;
+import dev.dialtap.internal.metrics.MetricId;
+import dev.dialtap.internal.record.CallRecord;
+import dev.dialtap.internal.span.SpanFactory;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.io.OutputStream;
@@ -24,88 +26,87 @@ class BodiesTest {
 
     @Test
     void whatWasHeldIsLetGoTheMomentACallerTurnsOutSecured() {
-        CallHarness rig = new CallHarness();
-        Call call = rig.post(QUESTION);
-        assertThat(rig.meter(MetricId.IN_FLIGHT_BODY_BYTES)).isPositive();
+        CallHarness harness = new CallHarness();
+        Call call = harness.post(QUESTION);
+        assertThat(harness.meter(MetricId.IN_FLIGHT_BODY_BYTES)).isPositive();
 
         call.handle().caller(Caller.ofProject("atlas").withSecured(true));
         answer(call, "data: {\"choices\":[{\"delta\":{\"content\":\"Hi\"}}]," + USAGE + "\n\n");
-        assertThat(rig.meter(MetricId.IN_FLIGHT_BODY_BYTES)).isZero();
+        assertThat(harness.meter(MetricId.IN_FLIGHT_BODY_BYTES)).isZero();
 
         call.handle().caller(Caller.ofProject("atlas"));
-        CallRecord entry = rig.finish(call, 200);
+        CallRecord entry = harness.finish(call, 200);
         assertThat(entry.bodies()).isEqualTo(Bodies.Omitted.SECURED);
-        assertThat(entry.charges().usage().promptTokens()).isEqualTo(4);
-        assertThat(rig.results.get(0).response().assembled()).isNull();
+        assertThat(entry.charges().usage().get(INPUT)).isEqualTo(4);
     }
 
     @Test
     void aRefusedCallKeepsItsBodiesOnlyIfItsCallerIsKnown() {
-        CallHarness rig = new CallHarness();
-        Call known = rig.post(QUESTION);
+        CallHarness harness = new CallHarness();
+        Call known = harness.post(QUESTION);
         known.handle().caller(Caller.ofProject("atlas"));
 
-        assertThat(kept(rig.finish(known, 400)).request()).hasToString(QUESTION);
-        assertThat(rig.finish(rig.post(QUESTION), 400).bodies()).isEqualTo(Bodies.Omitted.UNAUTHENTICATED);
+        assertThat(kept(harness.finish(known, 400)).request()).hasToString(QUESTION);
+        assertThat(harness.finish(harness.post(QUESTION), 400).bodies()).isEqualTo(Bodies.Omitted.UNAUTHENTICATED);
     }
 
     @Test
     void withCollectionOffNothingIsHeld() {
-        CallHarness rig = new CallHarness("analytics.collectBodies=false");
-        Call call = rig.post(QUESTION);
+        CallHarness harness = new CallHarness("analytics.collectBodies=false");
+        Call call = harness.post(QUESTION);
 
-        assertThat(rig.meter(MetricId.IN_FLIGHT_BODY_BYTES)).isZero();
-        assertThat(rig.finish(call, 200).bodies()).isEqualTo(Bodies.Omitted.DISABLED);
+        assertThat(harness.meter(MetricId.IN_FLIGHT_BODY_BYTES)).isZero();
+        assertThat(harness.finish(call, 200).bodies()).isEqualTo(Bodies.Omitted.DISABLED);
     }
 
     @Test
     void aBodyOverTheCapIsCutBetweenCharactersAndItsUsageIsStillRead() {
-        CallHarness rig = new CallHarness("analytics.maxBodyBytes=64");
-        Call call = rig.post(QUESTION);
+        CallHarness harness = new CallHarness("analytics.maxBodyBytes=64");
+        Call call = harness.post(QUESTION);
         answer(call, "{\"t\":\"" + "€".repeat(50) + "\"," + USAGE);
-        CallRecord entry = rig.finish(call, 200);
+        CallRecord entry = harness.finish(call, 200);
 
         assertThat(kept(entry).response()).hasToString("{\"t\":\"" + "€".repeat(19) + ">>");
-        assertThat(entry.charges().usage().completionTokens()).isEqualTo(5);
+        assertThat(entry.charges().usage().get(OUTPUT)).isEqualTo(5);
     }
 
     @Test
     void theCapBoundsMemoryWhileALongStreamRuns() {
-        CallHarness rig = new CallHarness("analytics.maxBodyBytes=100000");
-        Call call = rig.post(QUESTION);
+        CallHarness harness = new CallHarness("analytics.maxBodyBytes=100000");
+        Call call = harness.post(QUESTION);
         for (int event = 0; event < 20_000; event++) {
             answer(call, "data: {\"choices\":[{\"delta\":{\"content\":\"" + "x".repeat(1000) + "\"}}]}\n\n");
         }
 
-        assertThat(rig.meter(MetricId.IN_FLIGHT_BODY_BYTES)).isBetween(100_000L, 400_000L);
+        assertThat(harness.meter(MetricId.IN_FLIGHT_BODY_BYTES)).isBetween(100_000L, 400_000L);
         call.finish(200);
-        assertThat(rig.meter(MetricId.IN_FLIGHT_BODY_BYTES)).isZero();
+        assertThat(harness.meter(MetricId.IN_FLIGHT_BODY_BYTES)).isZero();
     }
 
     @Test
     void pastTheAllowanceOfCallsInFlightANewCallLosesOnlyItsBodies() {
-        CallHarness rig = new CallHarness(SpanFactory.NONE, 10_000);
+        CallHarness harness = new CallHarness(SpanFactory.NONE, 10_000);
         String large = "{\"model\":\"wren\",\"input\":\"" + "q".repeat(50_000) + "\"}";
-        Call first = rig.post(large);
-        Call second = rig.post(QUESTION);
+        Call first = harness.post(large);
+        Call second = harness.post(QUESTION);
         answer(second, "{" + USAGE);
-        CallRecord skipped = rig.finish(second, 200);
+        CallRecord skipped = harness.finish(second, 200);
 
         assertThat(skipped.bodies()).isEqualTo(Bodies.Omitted.BUDGET);
         assertThat(skipped.deployment()).isEqualTo("wren");
-        assertThat(skipped.charges().usage().promptTokens()).isEqualTo(4);
-        assertThat(kept(rig.finish(first, 200)).request()).hasToString(large);
-        assertThat(kept(rig.finish(rig.post(QUESTION), 200)).request()).hasToString(QUESTION);
+        assertThat(skipped.charges().usage().get(INPUT)).isEqualTo(4);
+        assertThat(kept(harness.finish(first, 200)).request()).hasToString(large);
+        assertThat(kept(harness.finish(harness.post(QUESTION), 200)).request()).hasToString(QUESTION);
     }
 
     @Test
     void bytesThatTheContainerDiscardedAreForgotten() {
-        CallHarness rig = new CallHarness();
-        Call call = rig.post(QUESTION);
+        CallHarness harness = new CallHarness();
+        Call call = harness.post(QUESTION);
         answer(call, "{" + USAGE);
         call.responseDiscarded();
         answer(call, "{}");
-        CallRecord entry = rig.finish(call, 200);
+        CallRecord entry = harness.finish(call, 200);
 
         assertThat(kept(entry).response()).hasToString("{}");
         assertThat(entry.charges().usage()).isNull();
@@ -118,12 +119,12 @@ class BodiesTest {
         try (OutputStream out = zipped ? new GZIPOutputStream(body) : body) {
             out.write(("{" + USAGE).getBytes(UTF_8));
         }
-        CallHarness rig = new CallHarness();
-        Call call = rig.post(QUESTION);
+        CallHarness harness = new CallHarness();
+        Call call = harness.post(QUESTION);
         call.responseStarted(200, encoding);
         call.responseBytes(body.toByteArray(), 0, body.size());
 
-        assertThat(kept(rig.finish(call, 200)).response()).hasToString("{" + USAGE);
+        assertThat(kept(harness.finish(call, 200)).response()).hasToString("{" + USAGE);
     }
 
     private static Bodies.Kept kept(CallRecord entry) {

@@ -1,52 +1,85 @@
 package dev.dialtap.internal.call;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.dialtap.api.LlmApi;
+import dev.dialtap.internal.body.BodyFilter;
+import dev.dialtap.internal.body.BodyPolicy;
 import dev.dialtap.internal.body.ByteSemaphore;
 import dev.dialtap.internal.capture.CapturePolicy;
 import dev.dialtap.internal.capture.CapturedHeaders;
+import dev.dialtap.internal.job.JobFetcher;
 import dev.dialtap.internal.metrics.FaultReporter;
 import dev.dialtap.internal.metrics.MetricId;
 import dev.dialtap.internal.metrics.Metrics;
-import dev.dialtap.internal.pipeline.Ledger;
+import dev.dialtap.internal.pipeline.CallPipeline;
+import dev.dialtap.internal.pipeline.StoreRegistry;
+import dev.dialtap.internal.pipeline.UsageTracker;
+import dev.dialtap.internal.pricing.Pricing;
+import dev.dialtap.internal.protocol.Protocols;
+import dev.dialtap.internal.protocol.registry.KnownProtocols;
 import dev.dialtap.internal.record.CallRecord;
-import dev.dialtap.internal.record.CallResult;
-import dev.dialtap.internal.record.ParentContext;
+import dev.dialtap.internal.settings.Settings;
+import dev.dialtap.internal.settings.TestSettings;
 import dev.dialtap.internal.span.CallSpan;
 import dev.dialtap.internal.span.SpanFactory;
-import dev.dialtap.internal.settings.TestSettings;
-import static java.nio.charset.StandardCharsets.UTF_8;
-
-import dev.dialtap.api.BackgroundJob;
 import java.time.Duration;
 import java.time.Instant;
 import java.time.InstantSource;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.List;
-import java.util.Optional;
 import java.util.concurrent.atomic.AtomicLong;
+import java.util.stream.Stream;
 
 /** Calls with no container around them, on a clock that the test moves. */
-public final class CallHarness implements Ledger {
+public final class CallHarness {
     public static final String CHAT = "/v1/chat/completions";
 
-    final Metrics meters = new Metrics();
-    final List<CallResult> results = new ArrayList<>();
-    final CallRegistry calls;
+    public final Metrics metrics = new Metrics();
+    public final List<CallRecord> results = Collections.synchronizedList(new ArrayList<>());
+    public final CallRegistry calls;
+    public final Settings settings;
+    public final UsageTracker usage;
     private final AtomicLong nanos = new AtomicLong();
 
-    public CallHarness(SpanFactory tracer, long inFlightLimit, String... settings) {
+    public CallHarness(SpanFactory spans, long inFlightLimit, String... settings) {
+        this(KnownProtocols.ALL, List.of(), spans, inFlightLimit, settings);
+    }
+
+    /** The real pipeline over a store in memory, exporting on the calling thread. */
+    public CallHarness(
+            Protocols protocols,
+            List<BodyFilter> moreFilters,
+            SpanFactory spans,
+            long inFlightLimit,
+            String... settings) {
         CallClock clock = new CallClock(InstantSource.fixed(Instant.EPOCH), nanos::get);
-        ByteSemaphore inFlight = new ByteSemaphore(meters.get(MetricId.IN_FLIGHT_BODY_BYTES));
-        CapturePolicy capture = new CapturePolicy(TestSettings.properties(settings).read().capture());
+        FaultReporter faults = new FaultReporter(metrics, clock.wall());
+        this.settings = TestSettings.properties(settings).read();
+        CapturePolicy capture = new CapturePolicy(this.settings.capture());
+        StoreRegistry stores = new StoreRegistry(metrics, faults);
+        JobFetcher fetcher = new JobFetcher(
+                List.of(), KnownProtocols.ALL.of(LlmApi.OPENAI_RESPONSES), capture.maxBodyBytes(), faults);
+        usage = new UsageTracker(this.settings.usage(), stores, Runnable::run, fetcher, metrics, faults, clock.wall());
+        List<BodyFilter> filters = Stream.concat(
+                        Stream.of(new BodyPolicy(capture.collectsBodies())), moreFilters.stream())
+                .toList();
+        CallPipeline pipeline = new CallPipeline(
+                filters, new Pricing(this.settings.usage().prices()), spans, usage, results::add, metrics, faults);
+        ByteSemaphore inFlight = new ByteSemaphore(metrics.get(MetricId.IN_FLIGHT_BODY_BYTES));
         calls = new CallRegistry(new CallContext(
                 capture,
-                this,
-                tracer,
+                protocols,
+                usage,
+                pipeline,
+                spans,
                 inFlight,
                 inFlightLimit,
-                meters,
-                new FaultReporter(meters, clock.wall()),
+                metrics,
+                faults,
                 clock,
-                (delay, task) -> task.run()));
+                stores.scheduler()));
     }
 
     CallHarness(String... settings) {
@@ -78,40 +111,10 @@ public final class CallHarness implements Ledger {
     /** Finishes the call, and gives its entry. */
     public CallRecord finish(Call call, int status) {
         call.finish(status);
-        return results.get(results.size() - 1).entry();
+        return results.get(results.size() - 1);
     }
 
     long meter(MetricId meter) {
-        return meters.get(meter).value();
-    }
-
-    @Override
-    public Account open() {
-        return new Account() {
-            @Override
-            public String issueKey(ParentContext forChildren) {
-                return "key";
-            }
-
-            @Override
-            public Optional<ParentContext> join(String key) {
-                return Optional.empty();
-            }
-
-            @Override
-            public Account openChild() {
-                return this;
-            }
-
-            @Override
-            public void settle(CallResult result) {
-                results.add(result);
-            }
-        };
-    }
-
-    @Override
-    public Optional<BackgroundJob> job(String responseId) {
-        return Optional.empty();
+        return metrics.get(meter).value();
     }
 }

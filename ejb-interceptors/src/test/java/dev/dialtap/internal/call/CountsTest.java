@@ -1,17 +1,22 @@
 package dev.dialtap.internal.call;
 
 import static dev.dialtap.internal.call.CallHarness.answer;
+import static dev.dialtap.internal.usage.Quantity.CACHE_READ;
+import static dev.dialtap.internal.usage.Quantity.CACHE_WRITE;
+import static dev.dialtap.internal.usage.Quantity.INPUT;
+import static dev.dialtap.internal.usage.Quantity.OUTPUT;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.dialtap.api.Caller;
+import dev.dialtap.api.Usage;
 import dev.dialtap.internal.body.Bodies;
 import dev.dialtap.internal.metrics.MetricId;
 import dev.dialtap.internal.record.CallRecord;
 import dev.dialtap.internal.record.Charges;
 import dev.dialtap.internal.record.Outcome;
 import dev.dialtap.internal.span.CallSpan;
+import dev.dialtap.internal.usage.Counts;
 import dev.dialtap.internal.usage.UsageFault;
-import static org.assertj.core.api.Assertions.assertThat;
-
-import dev.dialtap.api.Caller;
-import dev.dialtap.api.Usage;
 import java.util.Arrays;
 import java.util.concurrent.CompletableFuture;
 import java.util.stream.Collectors;
@@ -26,7 +31,7 @@ class CountsTest {
     private static final String STEPS =
             "'iterations':[{'type':'compaction','input_tokens':900,'output_tokens':40,'cache_read_input_tokens':7,'cache_creation_input_tokens':3},{'type':'message','input_tokens':20,'output_tokens':5}]";
 
-    private final CallHarness rig = new CallHarness();
+    private final CallHarness harness = new CallHarness();
 
     @ParameterizedTest
     @CsvSource(delimiter = '|', quoteCharacter = '"', textBlock = """
@@ -45,8 +50,8 @@ class CountsTest {
     void theTotalIsAccountedFor(String path, String usage, Long prompt, Long completion) {
         Charges charges = entry(path, "{'usage':{" + usage + "}}").charges();
 
-        assertThat(charges.usage().promptTokens()).isEqualTo(prompt);
-        assertThat(charges.usage().completionTokens()).isEqualTo(completion);
+        assertThat(charges.usage().get(INPUT)).isEqualTo(prompt);
+        assertThat(charges.usage().get(OUTPUT)).isEqualTo(completion);
         assertThat(charges.faults()).isEmpty();
     }
 
@@ -54,7 +59,7 @@ class CountsTest {
     void aCompactionIsAddedOnceWithItsCacheClassesWhetherStreamedOrNot() {
         String usage = "'usage':{'input_tokens':20,'output_tokens':5," + STEPS + "}";
         String delta = "{'type':'message_delta','delta':{'stop_reason':'end_turn'}," + usage + "}";
-        Usage expected = Usage.of(930, 45).withCache(7, 3);
+        Counts expected = Counts.of(930, 45).with(CACHE_READ, 7L).with(CACHE_WRITE, 3L);
 
         assertThat(entry(MESSAGES, "{" + usage + "}").charges().usage()).isEqualTo(expected);
         assertThat(entry(MESSAGES, events(start("'input_tokens':20"), delta, delta))
@@ -73,7 +78,7 @@ class CountsTest {
                         .formatted(input, cached));
 
         assertThat(entry(MESSAGES, body).charges().usage())
-                .isEqualTo(new Usage(prompt, 7L, prompt + 7, billedAsCached, null, null));
+                .isEqualTo(Counts.of(new Usage(prompt, 7L, prompt + 7, billedAsCached, null, null)));
     }
 
     @Test
@@ -83,7 +88,8 @@ class CountsTest {
                 "{'usage':{'prompt_tokens':0,'completion_tokens':7,'total_tokens':7,'prompt_tokens_details':{'cached_tokens':0}}}",
                 "{'usage':{'prompt_tokens':0,'completion_tokens':0,'total_tokens':0}}");
 
-        assertThat(entry(CallHarness.CHAT, body).charges().usage()).isEqualTo(new Usage(240L, 7L, 247L, 200L, null, null));
+        assertThat(entry(CallHarness.CHAT, body).charges().usage())
+                .isEqualTo(Counts.of(new Usage(240L, 7L, 247L, 200L, null, null)));
     }
 
     @Test
@@ -96,7 +102,9 @@ class CountsTest {
         CallRecord byBlock = entry(MESSAGES, events(start("'input_tokens':1"), block));
         entry(MESSAGES, events(start("'input_tokens':1"), step));
 
-        assertThat(rig.results).extracting(result -> result.response().model()).containsExactly("second", "second");
+        assertThat(harness.results)
+                .extracting(result -> result.answer().model())
+                .containsExactly("second", "second");
         assertThat(((Bodies.Kept) byBlock.bodies()).assembled().toString()).contains("\"model\":\"second\",\"usage\"");
     }
 
@@ -117,23 +125,23 @@ class CountsTest {
         Charges charges = entry(path, "{'usage':{" + usage + "}}").charges();
 
         assertThat(charges.faults()).containsExactly(fault);
-        assertThat(charges.usage().completionTokens()).isEqualTo(2);
-        assertThat(rig.meter(MetricId.INVALID_USAGE)).isOne();
+        assertThat(charges.usage().get(OUTPUT)).isEqualTo(2);
+        assertThat(harness.meter(MetricId.INVALID_USAGE)).isOne();
     }
 
     @Test
     void usageThatAnApplicationStatesIsCheckedToo() {
-        Call call = rig.post("{}");
+        Call call = harness.post("{}");
         call.handle().usage(Usage.of(5, 1).withCache(9, 0));
         call.handle().addUsage(new Usage(Long.MAX_VALUE, null, null, null, null, null));
 
-        assertThat(rig.finish(call, 200).charges().faults())
+        assertThat(harness.finish(call, 200).charges().faults())
                 .containsExactly(UsageFault.TOO_LARGE, UsageFault.CONTRADICTORY);
     }
 
     @Test
     void addedUsageAddsUpFromAnyThreadWhileStatedUsageReplaces() {
-        Call call = rig.post("{}");
+        Call call = harness.post("{}");
         call.handle().usage(Usage.of(1000, 1000));
         IntStream.range(0, 50)
                 .mapToObj(index -> CompletableFuture.runAsync(
@@ -142,24 +150,24 @@ class CountsTest {
                 .forEach(CompletableFuture::join);
         call.handle().usage(Usage.of(1, 2));
 
-        assertThat(rig.finish(call, 200).charges().usage())
-                .isEqualTo(Usage.of(101, 52).withCache(50, 0));
+        assertThat(harness.finish(call, 200).charges().usage())
+                .isEqualTo(Counts.of(101, 52).with(CACHE_READ, 50L).with(CACHE_WRITE, 0L));
     }
 
     @Test
     void usageThatIsAddedAfterTheEndGetsAnEntryOfItsOwnAsTheCallsChild() {
-        Call call = rig.post("{\"model\":\"wren\"}");
+        Call call = harness.post("{\"model\":\"wren\"}");
         call.handle().caller(Caller.ofProject("atlas"));
-        CallRecord ended = rig.finish(call, 202);
+        CallRecord ended = harness.finish(call, 202);
 
         call.handle().addUsage(Usage.of(8, 3));
 
-        CallRecord late = rig.results.get(1).entry();
-        assertThat(late.charges().usage()).isEqualTo(Usage.of(8, 3));
+        CallRecord late = harness.results.get(1);
+        assertThat(late.charges().usage()).isEqualTo(Counts.of(8, 3));
         assertThat(late.deployment()).isEqualTo("wren");
         assertThat(late.identity().project()).isEqualTo("atlas");
         assertThat(late.trace().parentSpanId()).isEqualTo(ended.trace().spanId());
-        assertThat(rig.meter(MetricId.CALLS)).isEqualTo(2);
+        assertThat(harness.meter(MetricId.CALLS)).isEqualTo(2);
     }
 
     @ParameterizedTest
@@ -178,16 +186,16 @@ class CountsTest {
             400 | {'error':{'type':'invalid_request_error','code':'It went wrong'}} | FAILED | invalid_request_error
             """)
     void theOutcomeIsWhatTheBodyShows(int status, String body, Outcome.Status outcome, String errorType) {
-        Call call = rig.post("{}");
+        Call call = harness.post("{}");
         answer(call, body.replace('\'', '"'));
 
-        assertThat(rig.finish(call, status).response().outcome()).isEqualTo(new Outcome(outcome, errorType));
+        assertThat(harness.finish(call, status).response().outcome()).isEqualTo(new Outcome(outcome, errorType));
     }
 
     private CallRecord entry(String path, String body) {
-        Call call = rig.post(path, "{}", CallSpan.NONE);
+        Call call = harness.post(path, "{}", CallSpan.NONE);
         answer(call, body.replace('\'', '"'));
-        return rig.finish(call, 200);
+        return harness.finish(call, 200);
     }
 
     private static String start(String usage) {

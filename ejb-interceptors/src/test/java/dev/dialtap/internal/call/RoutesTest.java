@@ -1,17 +1,19 @@
 package dev.dialtap.internal.call;
 
 import static dev.dialtap.internal.call.CallHarness.answer;
+import static dev.dialtap.internal.usage.Quantity.INPUT;
+import static dev.dialtap.internal.usage.Quantity.OUTPUT;
+import static java.nio.charset.StandardCharsets.UTF_16;
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.dialtap.api.LlmApi;
 import dev.dialtap.internal.body.Bodies;
 import dev.dialtap.internal.capture.CapturedHeaders;
 import dev.dialtap.internal.metrics.MetricId;
 import dev.dialtap.internal.record.CallRecord;
 import dev.dialtap.internal.record.Outcome;
 import dev.dialtap.internal.span.CallSpan;
-import static java.nio.charset.StandardCharsets.UTF_16;
-import static java.nio.charset.StandardCharsets.UTF_8;
-import static org.assertj.core.api.Assertions.assertThat;
-
-import dev.dialtap.api.LlmApi;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.io.OutputStream;
@@ -27,7 +29,7 @@ class RoutesTest {
     private static final String QUESTION = "{\"model\":\"wren\"}";
     private static final String ANSWER = "{\"model\":\"wren-2\",\"usage\":{\"input_tokens\":4,\"output_tokens\":5}}";
 
-    private final CallHarness rig = new CallHarness();
+    private final CallHarness harness = new CallHarness();
 
     @ParameterizedTest
     @CsvSource({
@@ -39,12 +41,12 @@ class RoutesTest {
         "/v1/projects/p/locations/l/publishers/mistralai/models/codestral:rawPredict, codestral"
     })
     void aKnownApiIsBilledAtEachOfItsPaths(String path, String deployment) {
-        Call call = rig.post(path, QUESTION, CallSpan.NONE);
+        Call call = harness.post(path, QUESTION, CallSpan.NONE);
         answer(call, ANSWER);
 
-        CallRecord entry = rig.finish(call, 200);
+        CallRecord entry = harness.finish(call, 200);
 
-        assertThat(entry.charges().usage().completionTokens()).isEqualTo(5);
+        assertThat(entry.charges().usage().get(OUTPUT)).isEqualTo(5);
         assertThat(entry.deployment()).isEqualTo(deployment);
     }
 
@@ -59,32 +61,35 @@ class RoutesTest {
     })
     void aFreeRouteIsNeitherBilledNorCountedAsLackingUsageEvenIfItsClassIsBound(String method, String path) {
         Call call = open(method, path);
-        call.bind(RequestPaths.route(method, path).api(), "");
+        call.bind(path.contains("responses") ? LlmApi.OPENAI_RESPONSES : LlmApi.ANTHROPIC_MESSAGES, "");
         answer(call, ANSWER);
 
-        assertThat(rig.finish(call, 200).charges().usage()).isNull();
-        assertThat(rig.meter(MetricId.WITHOUT_USAGE)).isZero();
+        assertThat(harness.finish(call, 200).charges().usage()).isNull();
+        assertThat(harness.meter(MetricId.WITHOUT_USAGE)).isZero();
     }
 
     @ParameterizedTest
     @ValueSource(strings = {"GET", "HEAD", "OPTIONS"})
     void anotherMethodAtAModelsPathNeedsNoAnswer(String method) {
-        assertThat(rig.finish(open(method, CallHarness.CHAT), 200).response().outcome()).isEqualTo(Outcome.COMPLETED);
-        assertThat(rig.meter(MetricId.WITHOUT_USAGE)).isZero();
+        assertThat(harness.finish(open(method, CallHarness.CHAT), 200)
+                        .response()
+                        .outcome())
+                .isEqualTo(Outcome.COMPLETED);
+        assertThat(harness.meter(MetricId.WITHOUT_USAGE)).isZero();
     }
 
     @ParameterizedTest
     @ValueSource(strings = {"", "{\"id\":\"7\",\"status\":\"queued\"}"})
     void anApplicationsOwnResponsesAreNoLlmCall(String body) {
-        Call call = rig.post("/surveys/1/responses", "{\"salary\":90000}", CallSpan.NONE);
+        Call call = harness.post("/surveys/1/responses", "{\"salary\":90000}", CallSpan.NONE);
         answer(call, body);
 
-        CallRecord entry = rig.finish(call, 200);
+        CallRecord entry = harness.finish(call, 200);
 
         assertThat(entry.bodies()).isEqualTo(Bodies.EMPTY);
         assertThat(entry.response().outcome()).isEqualTo(Outcome.COMPLETED);
-        assertThat(rig.results.get(0).route()).isNull();
-        assertThat(rig.meter(MetricId.WITHOUT_USAGE)).isZero();
+        assertThat(harness.results.get(0).llm()).isNull();
+        assertThat(harness.meter(MetricId.WITHOUT_USAGE)).isZero();
     }
 
     @ParameterizedTest
@@ -96,11 +101,11 @@ class RoutesTest {
             call.responseStarted(200, encoding);
             answer(call, "data: " + ANSWER + "\n\n");
 
-            CallRecord entry = rig.finish(call, 200);
+            CallRecord entry = harness.finish(call, 200);
 
             assertThat(entry.deployment()).isEqualTo("wren");
             assertThat(((Bodies.Kept) entry.bodies()).request()).hasToString(question);
-            assertThat(entry.charges().usage().promptTokens()).isEqualTo(4);
+            assertThat(entry.charges().usage().get(INPUT)).isEqualTo(4);
         }
     }
 
@@ -114,7 +119,7 @@ class RoutesTest {
         Call call = open("POST", CallHarness.CHAT);
         sendByteByByte(call, packed.toByteArray(), "deflate");
 
-        assertThat(((Bodies.Kept) rig.finish(call, 200).bodies()).request()).hasToString(QUESTION);
+        assertThat(((Bodies.Kept) harness.finish(call, 200).bodies()).request()).hasToString(QUESTION);
     }
 
     @Test
@@ -126,25 +131,26 @@ class RoutesTest {
         answer(brotli, ANSWER);
         answer(utf16, ANSWER);
 
-        assertThat(rig.finish(brotli, 200).deployment()).isEqualTo("wren-2");
-        assertThat(rig.finish(utf16, 200).deployment()).isEqualTo("wren-2");
+        assertThat(harness.finish(brotli, 200).deployment()).isEqualTo("wren-2");
+        assertThat(harness.finish(utf16, 200).deployment()).isEqualTo("wren-2");
     }
 
     @Test
     void aChildKnowsItsParentsNameThoughTheEndOfAChunkedRequestWasNeverSeen() {
         Call parent = open("POST", CallHarness.CHAT);
         sendByteByByte(parent, QUESTION.getBytes(UTF_8), null);
-        Call child = rig.calls.openNested(RequestInfo.ofInvocation(RoutesTest.class, "step"), "step", parent);
+        Call child = harness.calls.openNested(RequestInfo.ofInvocation(RoutesTest.class, "step"), "step", parent);
         child.bind(LlmApi.OPENAI_EMBEDDINGS, "step");
 
-        CallRecord entry = rig.finish(child, 200);
+        CallRecord entry = harness.finish(child, 200);
 
         assertThat(entry.executionPath()).containsExactly("wren", "step");
         assertThat(entry.response().outcome()).isEqualTo(Outcome.COMPLETED);
     }
 
     private Call open(String method, String path) {
-        return rig.calls.open(new RequestInfo("HTTP/1.1", method, path, path, -1, CapturedHeaders.NONE), CallSpan.NONE);
+        return harness.calls.open(
+                new RequestInfo("HTTP/1.1", method, path, path, -1, CapturedHeaders.NONE), CallSpan.NONE);
     }
 
     private static void sendByteByByte(Call call, byte[] body, String encoding) {

@@ -1,10 +1,10 @@
 package dev.dialtap.internal.capture;
 
 import static dev.dialtap.internal.capture.TestPolicies.object;
-import dev.dialtap.internal.settings.TestSettings;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.dialtap.api.Caller;
+import dev.dialtap.internal.settings.TestSettings;
 import jakarta.json.Json;
 import java.io.StringReader;
 import java.util.ArrayList;

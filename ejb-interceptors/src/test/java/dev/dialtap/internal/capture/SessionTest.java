@@ -1,9 +1,9 @@
 package dev.dialtap.internal.capture;
 
 import static dev.dialtap.internal.capture.TestPolicies.request;
-import dev.dialtap.internal.settings.TestSettings;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.dialtap.internal.settings.TestSettings;
 import java.util.ArrayList;
 import java.util.List;
 import org.junit.jupiter.api.Test;
@@ -88,7 +88,8 @@ class SessionTest {
                 .singleElement()
                 .asString()
                 .contains("tracing.conversationIdHeaders", "skipped");
-        assertThat(session(TestPolicies.with(setting), name + ":canary", "x-run:b")).isEqualTo("b");
+        assertThat(session(TestPolicies.with(setting), name + ":canary", "x-run:b"))
+                .isEqualTo("b");
     }
 
     private static String session(CapturePolicy capture, String... headers) {

@@ -1,17 +1,17 @@
 package dev.dialtap.internal.export;
 
-import dev.dialtap.internal.body.Bodies;
-import dev.dialtap.internal.metrics.FaultReporter;
-import dev.dialtap.internal.metrics.MetricId;
-import dev.dialtap.internal.metrics.Metrics;
-import dev.dialtap.internal.settings.LogSettings;
-import dev.dialtap.internal.metrics.LoggedMessages;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.awaitility.Awaitility.await;
 
 import dev.dialtap.api.AnalyticsSink;
+import dev.dialtap.internal.body.Bodies;
+import dev.dialtap.internal.metrics.FaultReporter;
+import dev.dialtap.internal.metrics.LoggedMessages;
+import dev.dialtap.internal.metrics.MetricId;
+import dev.dialtap.internal.metrics.Metrics;
+import dev.dialtap.internal.settings.LogSettings;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -41,18 +41,18 @@ class AnalyticsLogTest {
     @TempDir
     Path folder;
 
-    private final Metrics meters = new Metrics();
+    private final Metrics metrics = new Metrics();
     private final Queue<Runnable> heldTasks = new ConcurrentLinkedQueue<>();
     private final CountDownLatch sinkReleased = new CountDownLatch(1);
     private volatile Executor executor = task -> new Thread(task).start();
     private volatile Instant now = Instant.EPOCH;
-    private final ExportQueues lanes =
-            new ExportQueues(task -> executor.execute(task), meters, new FaultReporter(meters, () -> now), () -> now);
+    private final ExportQueues queues =
+            new ExportQueues(task -> executor.execute(task), metrics, new FaultReporter(metrics, () -> now), () -> now);
 
     @AfterEach
     void close() {
         sinkReleased.countDown();
-        lanes.close(LONG);
+        queues.close(LONG);
     }
 
     @Test
@@ -88,7 +88,7 @@ class AnalyticsLogTest {
     @Test
     void anIdleWriterAcceptsAnEntryLargerThanTheBudget() throws IOException {
         append(open(5, 10, Map.of()), 1, "far more than five bytes");
-        lanes.close(LONG);
+        queues.close(LONG);
 
         assertThat(lines()).singleElement().asString().contains("far more than five bytes");
     }
@@ -114,7 +114,7 @@ class AnalyticsLogTest {
         now = now.plusSeconds(6);
 
         assertThat(sinkCount("entries_dropped_total", "stalled")).isEqualTo(3);
-        assertThat(lanes.state()).isEqualTo("stalled");
+        assertThat(queues.state()).isEqualTo("stalled");
         sinkReleased.countDown();
         awaitCount(MetricId.PENDING_BODY_BYTES, 0);
     }
@@ -131,7 +131,7 @@ class AnalyticsLogTest {
                 })),
                 1,
                 body);
-        lanes.close(LONG);
+        queues.close(LONG);
 
         assertThat(streamed.toString(UTF_8)).contains(body).isEqualTo(lines().get(0));
         assertThat(bare).containsExactly(lines().get(0).replace(body, ""));
@@ -149,7 +149,7 @@ class AnalyticsLogTest {
         AnalyticsLog log = open(0, 10, Map.of("picky", sink));
         append(log, 3, "poison");
         append(log, 1, "good");
-        lanes.close(LONG);
+        queues.close(LONG);
 
         assertThat(taken).containsExactly(lines().get(3));
         assertThat(List.of(
@@ -170,7 +170,7 @@ class AnalyticsLogTest {
             }
         };
         append(open(0, 10, Map.of("flaky", sink)), 1, "prompt");
-        lanes.close(LONG);
+        queues.close(LONG);
 
         assertThat(offered).hasSize(2).containsOnly(offered.get(0));
         assertThat(sinkCount("entries_written_total", "flaky")).isEqualTo(1);
@@ -181,7 +181,7 @@ class AnalyticsLogTest {
     void aStopDrainsWhatTheExecutorNeverBegan() throws IOException {
         executor = heldTasks::add;
         append(open(0, 100, Map.of()), 50, "x");
-        lanes.close(LONG);
+        queues.close(LONG);
         heldTasks.remove().run();
 
         assertThat(lines()).hasSize(50);
@@ -201,7 +201,7 @@ class AnalyticsLogTest {
     void atTheDeadlineOneErrorGivesTheNumberLost() {
         append(open(0, 100, Map.of("stalled", stalledSink())), 7, "x");
         awaitCount(MetricId.WRITTEN, 7);
-        lanes.close(Duration.ZERO);
+        queues.close(Duration.ZERO);
 
         assertThat(logged.all())
                 .singleElement()
@@ -216,7 +216,7 @@ class AnalyticsLogTest {
         IntStream.range(0, 4000)
                 .parallel()
                 .forEach(index -> logs.get(index % 2).append(SampleEntries.of("c" + index, "x".repeat(index))));
-        lanes.close(LONG);
+        queues.close(LONG);
 
         assertThat(lines()).hasSize(4000).doesNotHaveDuplicates().allMatch(line -> line.endsWith("}}"));
     }
@@ -240,7 +240,7 @@ class AnalyticsLogTest {
     }
 
     private AnalyticsLog open(long budget, int maxEntries, Map<String, AnalyticsSink> sinks) {
-        return lanes.open(new LogSettings(file(), budget, maxEntries, LONG, false), sinks);
+        return queues.open(new LogSettings(file(), budget, maxEntries, LONG, false), sinks);
     }
 
     private static void append(AnalyticsLog log, int count, String body) {
@@ -256,11 +256,11 @@ class AnalyticsLogTest {
     }
 
     private long count(MetricId meter) {
-        return meters.get(meter).value();
+        return metrics.get(meter).value();
     }
 
     private long sinkCount(String name, String sink) {
-        return meters.ofSink("dial_analytics_sink_" + name, "", sink).value();
+        return metrics.ofSink("dial_analytics_sink_" + name, "", sink).value();
     }
 
     private void awaitCount(MetricId meter, long expected) {

@@ -7,6 +7,9 @@ import dev.dialtap.internal.capture.Identity;
 import dev.dialtap.internal.record.CallRecord;
 import dev.dialtap.internal.record.Charges;
 import dev.dialtap.internal.record.Outcome;
+import dev.dialtap.internal.record.Timing;
+import dev.dialtap.internal.record.Upstream;
+import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
 
@@ -23,8 +26,11 @@ public final class SampleEntries {
                 null,
                 new CallRecord.Trace("a".repeat(32), "b".repeat(16), null, null),
                 new CallRecord.Request("HTTP/1.1", "POST", "/v1/messages", Instant.parse("2026-05-06T07:08:09Z")),
-                new CallRecord.Response(200, null, Outcome.COMPLETED, 12, null),
+                new CallRecord.Response(200, Outcome.COMPLETED, new Timing(Duration.ofMillis(12), null, null)),
                 Charges.unpriced(null),
-                new Bodies.Kept(BodyText.of(requestBody), BodyText.EMPTY, null));
+                new Bodies.Kept(BodyText.of(requestBody), BodyText.EMPTY, null),
+                null,
+                Upstream.NONE,
+                null);
     }
 }

@@ -1,13 +1,13 @@
 package dev.dialtap.internal.json;
 
-import dev.dialtap.internal.body.ByteBuilder;
-import dev.dialtap.internal.protocol.RandomStreams;
-import dev.dialtap.internal.protocol.Wire;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.dialtap.internal.body.ByteBuilder;
+import dev.dialtap.internal.protocol.RandomStreams;
+import dev.dialtap.internal.protocol.Wire;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
@@ -21,7 +21,7 @@ class JsonScannerTest {
     private static final List<String> NAMES =
             List.of("kept", "k\\u0065pt", "inner", "list", "kep", "kept2", "", "é\\\"");
     private static final JsonSelector INNER = JsonSelector.SKIPPED.with(JsonSelector.CONTENT, "kept");
-    private static final JsonSelector SHAPE =
+    private static final JsonSelector SELECTOR =
             INNER.with(INNER, "inner").with(JsonSelector.SKIPPED.withElements(JsonSelector.CONTENT), "list");
 
     private final Random random = new Random(21);
@@ -42,7 +42,7 @@ class JsonScannerTest {
                 expected.remove("list");
             }
 
-            assertThat(select(SHAPE, document)).as(document).isEqualTo(expected);
+            assertThat(select(SELECTOR, document)).as(document).isEqualTo(expected);
         }
     }
 
@@ -63,25 +63,25 @@ class JsonScannerTest {
     void aDocumentIsWholeAtItsLastByteAndNoSooner() {
         for (int round = 0; round < 1000; round++) {
             byte[] document = object(4).getBytes(UTF_8);
-            JsonScanner skimmer = new JsonScanner(new JsonTreeBuilder(SHAPE, Wire.CAP, TemplateSlots.IGNORED));
+            JsonScanner scanner = new JsonScanner(new JsonTreeBuilder(SELECTOR, Wire.CAP, TemplateSlots.IGNORED));
 
             int at = 0;
-            while (!skimmer.isWhole()) {
-                skimmer.write(document, at++, 1);
+            while (!scanner.isWhole()) {
+                scanner.write(document, at++, 1);
             }
 
             assertThat(at).isEqualTo(document.length);
         }
     }
 
-    private JsonNode select(JsonSelector shape, String document) {
-        JsonTreeBuilder selection = new JsonTreeBuilder(shape, Wire.CAP, TemplateSlots.IGNORED);
-        JsonScanner skimmer = new JsonScanner(selection);
+    private JsonNode select(JsonSelector selector, String document) {
+        JsonTreeBuilder tree = new JsonTreeBuilder(selector, Wire.CAP, TemplateSlots.IGNORED);
+        JsonScanner scanner = new JsonScanner(tree);
         int largestPiece = texts.pick(List.of(1, 20, 100_000));
-        Wire.write(skimmer, document.getBytes(UTF_8), () -> 1 + random.nextInt(largestPiece));
-        assertThat(skimmer.isWhole()).as(document).isTrue();
+        Wire.write(scanner, document.getBytes(UTF_8), () -> 1 + random.nextInt(largestPiece));
+        assertThat(scanner.isWhole()).as(document).isTrue();
         ByteBuilder selected = new ByteBuilder();
-        selection.root().writeTo(selected);
+        tree.root().writeTo(selected);
         return Wire.parse(selected.toString());
     }
 

@@ -10,9 +10,9 @@ class FaultReporterTest {
     @RegisterExtension
     final LoggedMessages logged = new LoggedMessages();
 
-    private final Metrics meters = new Metrics();
+    private final Metrics metrics = new Metrics();
     private Instant now = Instant.EPOCH;
-    private final FaultReporter faults = new FaultReporter(meters, () -> now);
+    private final FaultReporter faults = new FaultReporter(metrics, () -> now);
 
     @Test
     void countsEveryFaultButWarnsOnceAMinuteForEachKind() {
@@ -22,7 +22,7 @@ class FaultReporterTest {
         }
         faults.report("writing", new IllegalStateException());
 
-        assertThat(meters.get(MetricId.FAULTS).value()).isEqualTo(62);
+        assertThat(metrics.get(MetricId.FAULTS).value()).isEqualTo(62);
         assertThat(logged.all()).hasSize(3);
     }
 
@@ -35,7 +35,7 @@ class FaultReporterTest {
         assertThat(logged.all())
                 .singleElement()
                 .asString()
-                .contains("reading", "StackOverflowError", "FaultsTest")
+                .contains("reading", "StackOverflowError", "FaultReporterTest")
                 .doesNotContain("canary");
     }
 }

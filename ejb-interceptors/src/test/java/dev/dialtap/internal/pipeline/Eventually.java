@@ -11,14 +11,14 @@ final class Eventually {
     private Eventually() {}
 
     static void until(Callable<Boolean> condition) {
-        patience().until(condition);
+        timeout().until(condition);
     }
 
     static void holds(ThrowingRunnable assertion) {
-        patience().untilAsserted(assertion);
+        timeout().untilAsserted(assertion);
     }
 
-    private static ConditionFactory patience() {
+    private static ConditionFactory timeout() {
         return Awaitility.await()
                 .pollInSameThread()
                 .pollDelay(Duration.ZERO)

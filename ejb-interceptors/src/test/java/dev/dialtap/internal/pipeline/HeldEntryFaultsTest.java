@@ -4,11 +4,12 @@ import static dev.dialtap.internal.pipeline.TestRecords.application;
 import static dev.dialtap.internal.pipeline.TestRecords.fetch;
 import static dev.dialtap.internal.pipeline.TestRecords.finished;
 import static dev.dialtap.internal.pipeline.TestRecords.queued;
-import dev.dialtap.internal.metrics.MetricId;
-import dev.dialtap.internal.record.CallResult;
-import dev.dialtap.internal.metrics.LoggedMessages;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.dialtap.internal.metrics.LoggedMessages;
+import dev.dialtap.internal.metrics.MetricId;
+import dev.dialtap.internal.record.CallRecord;
+import dev.dialtap.internal.tree.CallNode;
 import org.junit.jupiter.api.extension.RegisterExtension;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
@@ -21,25 +22,25 @@ class HeldEntryFaultsTest {
     final LoggedMessages messages = new LoggedMessages();
 
     @RegisterExtension
-    final TestServers site = new TestServers();
+    final TestServers servers = new TestServers();
 
-    private final TestServers.Server server = site.server(null);
+    private final TestServers.Server server = servers.server(null);
 
     @ParameterizedTest
     @ValueSource(ints = {1, 2, 3})
     void whileAParentWaitsForItsChild(int reading) {
-        Ledger.Account parent = server.open();
+        CallNode parent = server.open();
         parent.openChild();
-        site.failClockAt(reading);
+        servers.failClockAt(reading);
 
-        assertWrittenAsPartial(server.settle(parent, application("app")));
+        assertWrittenAsPartial(server.finish(parent, application("app")));
     }
 
     @ParameterizedTest
     @ValueSource(ints = {1, 2, 3, 4})
     void whileTheStoreIsAskedToTakeAJobAndRefuses(int reading) {
         server.startJob(queued(ID));
-        site.failClockAt(reading);
+        servers.failClockAt(reading);
 
         assertWrittenAsPartial(server.call(queued(ID)));
     }
@@ -47,18 +48,18 @@ class HeldEntryFaultsTest {
     @ParameterizedTest
     @ValueSource(ints = {1, 2, 3, 4, 5})
     void whileAFetchFinishesAJob(int reading) {
-        CallResult created = server.startJob(queued(ID));
-        site.failClockAt(reading);
+        CallRecord created = server.startJob(queued(ID));
+        servers.failClockAt(reading);
 
         server.call(fetch(finished(ID)));
         server.call(fetch(finished(ID)));
 
-        assertThat(site.entryOf(created).charges().price()).hasToString("5");
+        assertThat(servers.entryOf(created).charges().price()).hasToString("5");
         assertThat(server.count(MetricId.FAULTS)).isOne();
     }
 
-    private void assertWrittenAsPartial(CallResult call) {
-        assertThat(site.entryOf(call).charges().partial()).isTrue();
+    private void assertWrittenAsPartial(CallRecord call) {
+        assertThat(servers.entryOf(call).charges().partial()).isTrue();
         assertThat(messages.all()).singleElement().asString().contains("IllegalStateException");
     }
 }

@@ -4,20 +4,20 @@ import static dev.dialtap.internal.pipeline.TestRecords.ANCESTRY;
 import static dev.dialtap.internal.pipeline.TestRecords.application;
 import static dev.dialtap.internal.pipeline.TestRecords.model;
 import static dev.dialtap.internal.pipeline.TestRecords.queued;
-import dev.dialtap.internal.body.Bodies;
-import dev.dialtap.internal.body.BodyText;
-import dev.dialtap.internal.metrics.MetricId;
-import dev.dialtap.internal.record.CallRecord;
-import dev.dialtap.internal.record.CallResult;
-import dev.dialtap.internal.record.Charges;
-import dev.dialtap.internal.record.Outcome;
-import dev.dialtap.internal.store.StoreLimits;
-import dev.dialtap.internal.metrics.LoggedMessages;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.dialtap.api.NestingLimitException;
 import dev.dialtap.api.StoreUnavailableException;
+import dev.dialtap.internal.body.Bodies;
+import dev.dialtap.internal.body.BodyText;
+import dev.dialtap.internal.metrics.LoggedMessages;
+import dev.dialtap.internal.metrics.MetricId;
+import dev.dialtap.internal.record.CallRecord;
+import dev.dialtap.internal.record.Charges;
+import dev.dialtap.internal.record.Outcome;
+import dev.dialtap.internal.store.StoreLimits;
+import dev.dialtap.internal.tree.CallNode;
 import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.List;
@@ -37,31 +37,31 @@ class InMemoryTest {
     final LoggedMessages messages = new LoggedMessages();
 
     @RegisterExtension
-    final TestServers site = new TestServers();
+    final TestServers servers = new TestServers();
 
     @Test
     void stoppingAModuleWritesItsOwnJobsAsAborted() {
-        TestServers.Server server = site.server(null);
-        TestServers.Server neighbour = site.beside(server);
-        CallResult own = server.startJob(queued("resp_1"));
+        TestServers.Server server = servers.server(null);
+        TestServers.Server neighbour = servers.beside(server);
+        CallRecord own = server.startJob(queued("resp_1"));
         neighbour.startJob(queued("resp_2"));
 
-        server.accounting.close();
+        server.usageTracker.close();
 
         assertThat(server.stores.state()).isEqualTo("memory");
-        assertThat(site.entries()).hasSize(1);
-        assertThat(site.entryOf(own).response().outcome())
+        assertThat(servers.entries()).hasSize(1);
+        assertThat(servers.entryOf(own).response().outcome())
                 .isEqualTo(new Outcome(Outcome.Status.ABORTED, "application_stopped"));
-        assertThat(site.entryOf(own).charges().partial()).isTrue();
-        assertThat(site.entryOf(server.call(queued("resp_3"))).charges().partial())
+        assertThat(servers.entryOf(own).charges().partial()).isTrue();
+        assertThat(servers.entryOf(server.call(queued("resp_3"))).charges().partial())
                 .isTrue();
     }
 
     @Test
     void theScanLeavesTheJobsOfAnotherModuleToIt() {
-        TestServers.Server server = site.server(null);
+        TestServers.Server server = servers.server(null);
         server.startJob(queued("resp_own"));
-        site.beside(server).startJob(queued("resp_other"));
+        servers.beside(server).startJob(queued("resp_other"));
         Queue<String> asked = new ConcurrentLinkedQueue<>();
 
         server.scan(job -> {
@@ -75,7 +75,8 @@ class InMemoryTest {
 
     @Test
     void aFullTreeRefusesAKeyAndNamesTheLimit() {
-        TestServers.Server server = site.limitedTo(new StoreLimits(1, 10, PLENTY, PLENTY)).server(null);
+        TestServers.Server server =
+                servers.limitedTo(new StoreLimits(1, 10, PLENTY, PLENTY)).server(null);
         String key = server.open().issueKey(ANCESTRY);
         server.child(key);
 
@@ -86,12 +87,13 @@ class InMemoryTest {
 
     @Test
     void pastTheLimitChildrenInTheProcessStillCountInThePrice() {
-        TestServers.Server server = site.limitedTo(new StoreLimits(2, 10, PLENTY, PLENTY)).server(null);
-        Ledger.Account parent = server.open();
-        IntStream.range(0, 3).forEach(index -> server.settle(parent.openChild(), model(1)));
+        TestServers.Server server =
+                servers.limitedTo(new StoreLimits(2, 10, PLENTY, PLENTY)).server(null);
+        CallNode parent = server.open();
+        IntStream.range(0, 3).forEach(index -> server.finish(parent.openChild(), model(1)));
 
         Charges charges =
-                site.entryOf(server.settle(parent, application("app"))).charges();
+                servers.entryOf(server.finish(parent, application("app"))).charges();
 
         assertThat(charges.price()).hasToString("0.3");
         assertThat(charges.descendants()).hasSize(2);
@@ -100,64 +102,68 @@ class InMemoryTest {
 
     @Test
     void runawayRecursionStillGivesTheRootItsPrice() {
-        TestServers.Server server = site.server(null);
-        Deque<Ledger.Account> stack = new ArrayDeque<>(List.of(server.open()));
+        TestServers.Server server = servers.server(null);
+        Deque<CallNode> stack = new ArrayDeque<>(List.of(server.open()));
         while (stack.size() < 500) {
             stack.push(stack.peek().openChild());
         }
 
-        List<CallResult> calls =
-                stack.stream().map(account -> server.settle(account, model(10))).toList();
+        List<CallRecord> calls =
+                stack.stream().map(node -> server.finish(node, model(10))).toList();
 
-        assertThat(site.entryOf(calls.get(499)).charges().price()).hasToString("500");
-        assertThat(site.entryOf(calls.get(250)).charges().partial()).isTrue();
+        assertThat(servers.entryOf(calls.get(499)).charges().price()).hasToString("500");
+        assertThat(servers.entryOf(calls.get(250)).charges().partial()).isTrue();
     }
 
     @Test
     void pastTheLimitsWaitingParentsLoseTheirBodiesAndThenTheirWait() {
-        TestServers.Server server = site.limitedTo(new StoreLimits(10, 2, 1, PLENTY)).server(null);
+        TestServers.Server server =
+                servers.limitedTo(new StoreLimits(10, 2, 1, PLENTY)).server(null);
 
-        List<CallResult> parents = Stream.generate(server::open)
+        List<CallRecord> parents = Stream.generate(server::open)
                 .limit(3)
-                .peek(Ledger.Account::openChild)
-                .map(parent -> server.settle(parent, application("app")))
+                .peek(CallNode::openChild)
+                .map(parent -> server.finish(parent, application("app")))
                 .toList();
 
-        assertThat(site.entryOf(parents.get(2)).charges().partial()).isTrue();
-        assertThat(site.entries()).hasSize(1);
-        site.letPass(TestServers.CHILD_WAIT);
-        assertThat(site.entryOf(parents.get(0)).bodies()).isInstanceOf(Bodies.Kept.class);
-        assertThat(site.entryOf(parents.get(1)).bodies()).isEqualTo(Bodies.Omitted.BUDGET);
+        assertThat(servers.entryOf(parents.get(2)).charges().partial()).isTrue();
+        assertThat(servers.entries()).hasSize(1);
+        servers.letPass(TestServers.CHILD_WAIT);
+        assertThat(servers.entryOf(parents.get(0)).bodies()).isInstanceOf(Bodies.Kept.class);
+        assertThat(servers.entryOf(parents.get(1)).bodies()).isEqualTo(Bodies.Omitted.BUDGET);
     }
 
     @Test
     void aFullStoreRefusesKeysUntilTreesEnd() {
-        TestServers.Server server = site.limitedTo(new StoreLimits(10, 10, PLENTY, 1)).server(null);
-        Ledger.Account parent = server.open();
+        TestServers.Server server =
+                servers.limitedTo(new StoreLimits(10, 10, PLENTY, 1)).server(null);
+        CallNode parent = server.open();
         String key = parent.issueKey(ANCESTRY);
 
         assertThatThrownBy(() -> server.open().join(key)).isInstanceOf(StoreUnavailableException.class);
         assertThat(server.count(MetricId.STORE_FAILURES)).isEqualTo(1);
         assertThat(messages.all()).singleElement().asString().contains("in-memory store is full");
 
-        site.entryOf(server.settle(parent, application("app")));
+        servers.entryOf(server.finish(parent, application("app")));
         assertThat(server.open().join(key)).isEmpty();
     }
 
     @Test
     void aFullStoreTakesJobsWithoutBodiesThenWritesThemAtOnceAndRecovers() {
-        TestServers.Server server = site.limitedTo(new StoreLimits(10, 10, PLENTY, 1_500)).server(null);
-        CallRecord large =
-                TestRecords.entry("model", null).withBodies(new Bodies.Kept(BodyText.of("x".repeat(10_000)), BodyText.EMPTY, null));
-        CallResult stored = server.startJob(TestRecords.creating(large, "alice", TestRecords.stored("resp_1", "queued")));
+        TestServers.Server server =
+                servers.limitedTo(new StoreLimits(10, 10, PLENTY, 2_500)).server(null);
+        CallRecord large = TestRecords.entry("model", null)
+                .withBodies(new Bodies.Kept(BodyText.of("x".repeat(10_000)), BodyText.EMPTY, null));
+        CallRecord stored =
+                server.startJob(TestRecords.creating(large, "alice", TestRecords.stored("resp_1", "queued")));
 
-        assertThat(site.entryOf(server.call(queued("resp_2"))).charges().partial())
+        assertThat(servers.entryOf(server.call(queued("resp_2"))).charges().partial())
                 .isTrue();
         assertThat(messages.all()).singleElement().asString().contains("no room for a background job");
 
         server.call(TestRecords.fetch(TestRecords.finished("resp_1")));
-        assertThat(site.entryOf(stored).bodies()).isEqualTo(Bodies.Omitted.BUDGET);
-        assertThat(site.entryOf(stored).charges().price()).hasToString("5");
+        assertThat(servers.entryOf(stored).bodies()).isEqualTo(Bodies.Omitted.BUDGET);
+        assertThat(servers.entryOf(stored).charges().price()).hasToString("5");
         Eventually.until(() -> server.count(MetricId.DEFERRED) == 0);
         server.startJob(queued("resp_3"));
     }

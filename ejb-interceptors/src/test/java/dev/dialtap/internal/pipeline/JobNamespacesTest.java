@@ -4,16 +4,15 @@ import static dev.dialtap.internal.pipeline.TestRecords.fetch;
 import static dev.dialtap.internal.pipeline.TestRecords.finished;
 import static dev.dialtap.internal.pipeline.TestRecords.queued;
 import static dev.dialtap.internal.pipeline.TestRecords.stored;
-import dev.dialtap.internal.body.Bodies;
-import dev.dialtap.internal.job.JobHead;
-import dev.dialtap.internal.metrics.MetricId;
-import dev.dialtap.internal.record.CallRecord;
-import dev.dialtap.internal.record.CallResult;
-import dev.dialtap.internal.record.Outcome;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.dialtap.api.BackgroundJobSource;
+import dev.dialtap.internal.body.Bodies;
+import dev.dialtap.internal.job.JobHead;
+import dev.dialtap.internal.metrics.MetricId;
+import dev.dialtap.internal.record.CallRecord;
+import dev.dialtap.internal.record.Outcome;
 import io.lettuce.core.cluster.SlotHash;
 import java.io.ByteArrayInputStream;
 import java.util.List;
@@ -32,20 +31,20 @@ class JobNamespacesTest extends OnRedis {
     void anApplicationNeitherSeesNorTakesAnothersJob() {
         TestServers.Server shop = server("shop");
         TestServers.Server desk = server("desk");
-        CallResult created = shop.startJob(queued(ID));
-        site.letPass(TestServers.JOB_TTL);
+        CallRecord created = shop.startJob(queued(ID));
+        servers.letPass(TestServers.JOB_TTL);
 
-        assertThat(desk.accounting.job(ID)).isEmpty();
+        assertThat(desk.usageTracker.jobs().find(ID)).isEmpty();
         desk.call(fetch(finished(ID)));
         desk.scan(ALL_FINISHED);
         // The second of these is found by a scan that began after another had passed over all jobs.
-        site.entryOf(desk.startJob(queued("resp_2")));
-        site.entryOf(desk.startJob(queued("resp_3")));
+        servers.entryOf(desk.startJob(queued("resp_2")));
+        servers.entryOf(desk.startJob(queued("resp_3")));
         desk.stop();
-        assertThat(site.entriesOf(created)).isEmpty();
+        assertThat(servers.entriesOf(created)).isEmpty();
 
         shop.scan(ALL_FINISHED);
-        assertThat(site.entryOf(created).charges().price()).hasToString("5");
+        assertThat(servers.entryOf(created).charges().price()).hasToString("5");
     }
 
     @Test
@@ -70,63 +69,63 @@ class JobNamespacesTest extends OnRedis {
 
     @Test
     void anOldJobIsFoundAndBilledOnceByItsFetches() {
-        CallResult created = server(null).startJob(queued(ID));
+        CallRecord created = server(null).startJob(queued(ID));
         assertThat(redis.commands().keys("dialtap:{jobs-?}:*")).hasSize(2);
         TestServers.Server shop = server("shop");
 
-        assertThat(shop.accounting.job(ID)).isPresent();
-        assertThat(site.entryOf(shop.call(queued(ID))).charges().partial())
+        assertThat(shop.usageTracker.jobs().find(ID)).isPresent();
+        assertThat(servers.entryOf(shop.call(queued(ID))).charges().partial())
                 .as("a second call that is answered with its id")
                 .isTrue();
         shop.call(fetch(finished(ID)));
         shop.call(fetch(finished(ID)));
-        site.stop();
+        servers.stop();
 
-        assertThat(site.entryOf(created).charges().price()).hasToString("5");
+        assertThat(servers.entryOf(created).charges().price()).hasToString("5");
         assertThat(redis.contents()).doesNotContain("pending");
     }
 
     @Test
     void anOverdueOldJobIsLeftForTheApplicationWhoseSourceKnowsIt() {
-        CallResult ended = server(null).startJob(queued(ID));
-        site.letPass(TestServers.JOB_TTL);
+        CallRecord ended = server(null).startJob(queued(ID));
+        servers.letPass(TestServers.JOB_TTL);
         AtomicInteger asked = new AtomicInteger();
         server("desk").scan(job -> {
             asked.incrementAndGet();
             return Optional.empty();
         });
-        Eventually.until(() -> asked.get() > 4 || !site.entries().isEmpty());
-        assertThat(site.entries()).isEmpty();
+        Eventually.until(() -> asked.get() > 4 || !servers.entries().isEmpty());
+        assertThat(servers.entries()).isEmpty();
 
         TestServers.Server shop = server("shop");
         shop.scan(ALL_FINISHED);
 
-        assertThat(site.entryOf(ended).charges().price()).hasToString("5");
+        assertThat(servers.entryOf(ended).charges().price()).hasToString("5");
         assertThat(shop.entries).hasSize(1);
     }
 
     @Test
     void anOverdueOldJobIsExpiredByTheApplicationWhoseSourceKnowsIt() {
-        CallResult endless = server(null).startJob(queued(ID));
-        site.letPass(TestServers.JOB_TTL);
+        CallRecord endless = server(null).startJob(queued(ID));
+        servers.letPass(TestServers.JOB_TTL);
 
         server("shop")
                 .scan(job -> Optional.of(
                         new ByteArrayInputStream(stored(ID, "in_progress").getBytes(UTF_8))));
 
-        assertThat(site.entryOf(endless).response().outcome()).isEqualTo(Outcome.failed("job_expired"));
-        assertThat(site.entryOf(endless).bodies()).isInstanceOf(Bodies.Kept.class);
+        assertThat(servers.entryOf(endless).response().outcome()).isEqualTo(Outcome.failed("job_expired"));
+        assertThat(servers.entryOf(endless).bodies()).isInstanceOf(Bodies.Kept.class);
     }
 
     @Test
     void anOldJobThatNobodyKnowsIsWrittenWithoutBodiesBeforeRedisDropsIt() {
-        CallResult forgotten = server(null).startJob(queued(ID));
-        site.letPass(TestServers.JOB_TTL);
+        CallRecord forgotten = server(null).startJob(queued(ID));
+        servers.letPass(TestServers.JOB_TTL);
         redis.commands().keys("*").forEach(key -> redis.commands().expire(key, 59));
 
         server("desk").scan();
 
-        CallRecord entry = site.entryOf(forgotten);
+        CallRecord entry = servers.entryOf(forgotten);
         assertThat(entry.response().outcome()).isEqualTo(Outcome.failed("job_expired"));
         assertThat(entry.bodies()).isEqualTo(Bodies.Omitted.SECURED);
     }
@@ -134,23 +133,23 @@ class JobNamespacesTest extends OnRedis {
     @Test
     void anOldAndANewServerThatRaceBillEachJobOnce() {
         List<TestServers.Server> servers = List.of(server(null), server("shop"));
-        List<CallResult> jobs = IntStream.range(0, 40)
+        List<CallRecord> jobs = IntStream.range(0, 40)
                 .mapToObj(index -> servers.get(index % 2).startJob(queued("resp_" + index)))
                 .toList();
 
         servers.parallelStream().forEach(server -> {
             server.scan(ALL_FINISHED);
-            jobs.forEach(job -> server.call(fetch(finished(job.response().id()))));
+            jobs.forEach(job -> server.call(fetch(finished(job.answer().id()))));
         });
-        jobs.forEach(site::entryOf);
-        site.stop();
+        jobs.forEach(this.servers::entryOf);
+        this.servers.stop();
 
         assertThat(jobs)
-                .allSatisfy(
-                        job -> assertThat(site.entryOf(job).charges().price()).hasToString("5"));
+                .allSatisfy(job ->
+                        assertThat(this.servers.entryOf(job).charges().price()).hasToString("5"));
     }
 
     private TestServers.Server server(String namespace) {
-        return site.inNamespace(namespace).server(redis.uri());
+        return servers.inNamespace(namespace).server(redis.uri());
     }
 }

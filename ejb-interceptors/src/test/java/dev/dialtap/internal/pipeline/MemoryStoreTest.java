@@ -1,10 +1,10 @@
 package dev.dialtap.internal.pipeline;
 
+import static org.assertj.core.api.Assertions.assertThat;
+
 import dev.dialtap.internal.store.CallKey;
 import dev.dialtap.internal.store.JobStore;
 import dev.dialtap.internal.store.TreeStore;
-import static org.assertj.core.api.Assertions.assertThat;
-
 import java.time.Instant;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
@@ -24,12 +24,12 @@ class MemoryStoreTest extends StoreContract {
         now = now.plus(TTL).minusMillis(1);
         childOf(root);
         now = now.plus(TTL).minusMillis(1);
-        assertThat(join(root.key())).isInstanceOf(TreeStore.Invitation.class);
+        assertThat(join(root.key())).isInstanceOf(TreeStore.Admitted.class);
 
         now = now.plus(TTL).minusMillis(1);
-        join(CallKey.issuedAt(root.place()));
+        join(CallKey.issuedAt(root.position()));
         now = now.plusMillis(1);
-        assertThat(join(root.key())).isEqualTo(TreeStore.Refusal.DEAD_KEY);
+        assertThat(join(root.key())).isEqualTo(TreeStore.Rejected.DEAD_KEY);
     }
 
     @Test

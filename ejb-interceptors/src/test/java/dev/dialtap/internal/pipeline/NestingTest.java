@@ -3,13 +3,15 @@ package dev.dialtap.internal.pipeline;
 import static dev.dialtap.internal.pipeline.TestRecords.ANCESTRY;
 import static dev.dialtap.internal.pipeline.TestRecords.application;
 import static dev.dialtap.internal.pipeline.TestRecords.model;
-import dev.dialtap.internal.metrics.MetricId;
-import dev.dialtap.internal.record.CallResult;
-import dev.dialtap.internal.record.Charges;
+import static dev.dialtap.internal.usage.Quantity.TOTAL;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import dev.dialtap.api.Usage;
+import dev.dialtap.internal.metrics.MetricId;
+import dev.dialtap.internal.record.CallRecord;
+import dev.dialtap.internal.record.Charges;
+import dev.dialtap.internal.tree.CallNode;
+import dev.dialtap.internal.usage.Counts;
 import java.math.BigDecimal;
 import java.util.ArrayList;
 import java.util.Collections;
@@ -24,52 +26,46 @@ import org.junit.jupiter.api.Test;
 class NestingTest extends OnEitherStore {
     @Test
     void aPlainCallIsWrittenAtOnceWithItsPrice() {
-        CallResult call = first.call(model(3));
+        CallRecord call = first.call(model(3));
 
-        assertThat(site.entries())
-                .containsExactly(call.entry()
-                        .withCharges(new Charges(
-                                Usage.of(3, 0),
-                                new BigDecimal("0.3"),
-                                new BigDecimal("0.3"),
-                                List.of(),
-                                false,
-                                Set.of())));
+        assertThat(servers.entries())
+                .containsExactly(call.withCharges(new Charges(
+                        Counts.of(3, 0), new BigDecimal("0.3"), new BigDecimal("0.3"), List.of(), false, Set.of())));
     }
 
     @Test
     void aParentCarriesItsChildrensPriceButNotTheirTokens() {
-        Ledger.Account agent = first.open();
+        CallNode agent = first.open();
         String key = agent.issueKey(ANCESTRY);
-        second.settle(second.child(key), model(10));
-        second.settle(second.child(key), model(20));
+        second.finish(second.child(key), model(10));
+        second.finish(second.child(key), model(20));
 
         Charges charges =
-                site.entryOf(first.settle(agent, application("agent"))).charges();
+                servers.entryOf(first.finish(agent, application("agent"))).charges();
 
         assertThat(charges)
                 .isEqualTo(
                         new Charges(null, null, new BigDecimal("3"), List.of(tokens(10), tokens(20)), false, Set.of()));
-        assertThat(site.entries().stream()
+        assertThat(servers.entries().stream()
                         .map(entry -> entry.charges().usage())
                         .filter(Objects::nonNull)
-                        .mapToLong(Usage::totalTokens)
+                        .mapToLong(usage -> usage.get(TOTAL))
                         .sum())
                 .isEqualTo(30);
     }
 
     @Test
     void aParentWaitsForChildrenThatFinishTogetherOnOtherServers() {
-        Ledger.Account parent = first.open();
+        CallNode parent = first.open();
         String key = parent.issueKey(ANCESTRY);
-        Map<Integer, Ledger.Account> children = Map.of(5, first.child(key), 7, second.child(key));
+        Map<Integer, CallNode> children = Map.of(5, first.child(key), 7, second.child(key));
 
-        CallResult call = first.settle(parent, application("app"));
-        assertThat(site.entries()).isEmpty();
+        CallRecord call = first.finish(parent, application("app"));
+        assertThat(servers.entries()).isEmpty();
         assertThat(first.count(MetricId.DEFERRED)).isEqualTo(1);
-        Stream.of(5, 7).parallel().forEach(tokens -> second.settle(children.get(tokens), model(tokens)));
+        Stream.of(5, 7).parallel().forEach(tokens -> second.finish(children.get(tokens), model(tokens)));
 
-        Charges charges = site.entryOf(call).charges();
+        Charges charges = servers.entryOf(call).charges();
         assertThat(charges.descendants()).containsExactlyInAnyOrder(tokens(5), tokens(7));
         assertThat(charges.price()).hasToString("1.2");
         assertThat(charges.partial()).isFalse();
@@ -77,16 +73,16 @@ class NestingTest extends OnEitherStore {
 
     @Test
     void aChildThatOutlastsTheWaitMakesTheSumPartialAndKeepsItsOwnEntry() {
-        Ledger.Account parent = first.open();
-        Ledger.Account slow = second.child(parent.issueKey(ANCESTRY));
-        CallResult call = first.settle(parent, model(1));
+        CallNode parent = first.open();
+        CallNode slow = second.child(parent.issueKey(ANCESTRY));
+        CallRecord call = first.finish(parent, model(1));
 
-        site.letPass(TestServers.CHILD_WAIT);
+        servers.letPass(TestServers.CHILD_WAIT);
 
-        Charges charges = site.entryOf(call).charges();
+        Charges charges = servers.entryOf(call).charges();
         assertThat(charges.partial()).isTrue();
         assertThat(charges.price()).hasToString("0.1");
-        assertThat(site.entryOf(second.settle(slow, model(7))).charges().price())
+        assertThat(servers.entryOf(second.finish(slow, model(7))).charges().price())
                 .hasToString("0.7");
     }
 
@@ -99,28 +95,28 @@ class NestingTest extends OnEitherStore {
 
     @Test
     void refusesTextThatIsNoKeyAndTheKeyOfAnEndedCall() {
-        Ledger.Account parent = first.open();
+        CallNode parent = first.open();
         String key = parent.issueKey(ANCESTRY);
         assertThat(List.of("", "demo-key", key + "0", key.substring(0, key.length() - 1)))
                 .allSatisfy(text -> assertThat(second.open().join(text)).isEmpty());
 
-        site.entryOf(first.settle(parent, application("app")));
+        servers.entryOf(first.finish(parent, application("app")));
 
         assertThat(second.open().join(key)).isEmpty();
     }
 
     @Test
     void joiningTwiceCountsOnceAndASecondParentIsRefused() {
-        Ledger.Account parent = first.open();
+        CallNode parent = first.open();
         String key = parent.issueKey(ANCESTRY);
         String otherKey = first.open().issueKey(ANCESTRY);
-        Ledger.Account child = second.child(key);
+        CallNode child = second.child(key);
 
         assertThat(parent.issueKey(ANCESTRY)).isEqualTo(key);
         assertThat(child.join(key)).contains(ANCESTRY);
         assertThatThrownBy(() -> child.join(otherKey)).hasMessageContaining("one parent");
-        second.settle(child, model(1));
-        assertThat(site.entryOf(first.settle(parent, application("app")))
+        second.finish(child, model(1));
+        assertThat(servers.entryOf(first.finish(parent, application("app")))
                         .charges()
                         .descendants())
                 .containsExactly(tokens(1));
@@ -128,14 +124,16 @@ class NestingTest extends OnEitherStore {
 
     @Test
     void twoRootsInOneTraceDoNotMix() {
-        Ledger.Account one = first.open();
-        Ledger.Account other = first.open();
-        second.settle(second.child(one.issueKey(ANCESTRY)), model(1));
-        second.settle(second.child(other.issueKey(ANCESTRY)), model(2));
+        CallNode one = first.open();
+        CallNode other = first.open();
+        second.finish(second.child(one.issueKey(ANCESTRY)), model(1));
+        second.finish(second.child(other.issueKey(ANCESTRY)), model(2));
 
-        assertThat(site.entryOf(first.settle(one, application("app"))).charges().descendants())
+        assertThat(servers.entryOf(first.finish(one, application("app")))
+                        .charges()
+                        .descendants())
                 .containsExactly(tokens(1));
-        assertThat(site.entryOf(first.settle(other, application("app")))
+        assertThat(servers.entryOf(first.finish(other, application("app")))
                         .charges()
                         .descendants())
                 .containsExactly(tokens(2));
@@ -143,13 +141,13 @@ class NestingTest extends OnEitherStore {
 
     @Test
     void stoppingWritesAWaitingParentWithWhatIsKnown() {
-        Ledger.Account parent = first.open();
+        CallNode parent = first.open();
         String key = parent.issueKey(ANCESTRY);
-        first.settle(first.child(key), model(4));
+        first.finish(first.child(key), model(4));
         second.child(key);
-        first.settle(parent, application("app"));
+        first.finish(parent, application("app"));
 
-        first.accounting.close();
+        first.usageTracker.close();
 
         assertThat(first.entries)
                 .last()
@@ -160,7 +158,7 @@ class NestingTest extends OnEitherStore {
     /** Calls nest by key or in the process, on either server, and end in any order. */
     @Test
     void everyCallOfARandomTreeCostsTheSumOfItsSubtree() {
-        record Node(TestServers.Server server, Ledger.Account account, CallResult result, List<Node> ancestors) {}
+        record Node(TestServers.Server server, CallNode node, CallRecord result, List<Node> ancestors) {}
         Random random = new Random(5);
         for (int round = 0; round < 8; round++) {
             List<Node> nodes = new ArrayList<>(List.of(new Node(first, first.open(), model(1), List.of())));
@@ -168,31 +166,30 @@ class NestingTest extends OnEitherStore {
                 Node parent = nodes.get(random.nextInt(nodes.size()));
                 boolean byKey = random.nextBoolean();
                 TestServers.Server server = byKey ? List.of(first, second).get(random.nextInt(2)) : parent.server();
-                Ledger.Account account = byKey
-                        ? server.child(parent.account().issueKey(ANCESTRY))
-                        : parent.account().openChild();
+                CallNode node = byKey
+                        ? server.child(parent.node().issueKey(ANCESTRY))
+                        : parent.node().openChild();
                 nodes.add(new Node(
                         server,
-                        account,
+                        node,
                         model(1L << nodes.size()),
                         Stream.concat(parent.ancestors().stream(), Stream.of(parent))
                                 .toList()));
             }
             Collections.shuffle(nodes, random);
 
-            nodes.forEach(node -> node.server().settle(node.account(), node.result()));
+            nodes.forEach(node -> node.server().finish(node.node(), node.result()));
 
             for (Node node : nodes) {
                 List<Charges.ModelUsage> below = nodes.stream()
-                        .filter(other ->
-                                other.ancestors().stream().anyMatch(above -> above.account() == node.account()))
+                        .filter(other -> other.ancestors().stream().anyMatch(above -> above.node() == node.node()))
                         .map(other -> new Charges.ModelUsage(
-                                "model", other.result().entry().charges().usage()))
+                                "model", other.result().charges().usage()))
                         .toList();
-                Charges charges = site.entryOf(node.result()).charges();
-                long tokens = charges.usage().totalTokens()
+                Charges charges = servers.entryOf(node.result()).charges();
+                long tokens = charges.usage().get(TOTAL)
                         + below.stream()
-                                .mapToLong(each -> each.usage().totalTokens())
+                                .mapToLong(each -> each.usage().get(TOTAL))
                                 .sum();
                 assertThat(charges.descendants()).containsExactlyInAnyOrderElementsOf(below);
                 assertThat(charges.price()).isEqualByComparingTo(BigDecimal.valueOf(tokens, 1));
@@ -203,18 +200,18 @@ class NestingTest extends OnEitherStore {
 
     @Test
     void aCallThatJoinsLateBringsItsEarlierChildrenAlong() {
-        Ledger.Account root = first.open();
-        Ledger.Account late = second.open();
-        second.settle(late.openChild(), model(6));
+        CallNode root = first.open();
+        CallNode late = second.open();
+        second.finish(late.openChild(), model(6));
 
         assertThat(late.join(root.issueKey(ANCESTRY))).isPresent();
-        second.settle(late, application("late"));
+        second.finish(late, application("late"));
 
-        assertThat(site.entryOf(first.settle(root, application("app"))).charges())
+        assertThat(servers.entryOf(first.finish(root, application("app"))).charges())
                 .isEqualTo(new Charges(null, null, new BigDecimal("0.6"), List.of(tokens(6)), false, Set.of()));
     }
 
     private static Charges.ModelUsage tokens(long count) {
-        return new Charges.ModelUsage("model", Usage.of(count, 0));
+        return new Charges.ModelUsage("model", Counts.of(count, 0));
     }
 }

@@ -22,7 +22,7 @@ abstract class OnEitherStore {
     final LoggedMessages messages = new LoggedMessages();
 
     @RegisterExtension
-    final TestServers site = new TestServers();
+    final TestServers servers = new TestServers();
 
     @Parameter
     String store;
@@ -43,7 +43,7 @@ abstract class OnEitherStore {
     @BeforeEach
     void startServers() {
         redis.commands().flushall();
-        first = site.server(store.equals("redis") ? redis.uri() : null);
-        second = store.equals("redis") ? site.server(redis.uri()) : site.beside(first);
+        first = servers.server(store.equals("redis") ? redis.uri() : null);
+        second = store.equals("redis") ? servers.server(redis.uri()) : servers.beside(first);
     }
 }

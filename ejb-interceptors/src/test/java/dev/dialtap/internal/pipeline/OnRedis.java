@@ -14,7 +14,7 @@ abstract class OnRedis {
     final LoggedMessages messages = new LoggedMessages();
 
     @RegisterExtension
-    final TestServers site = new TestServers();
+    final TestServers servers = new TestServers();
 
     @TempDir
     Path folder;
@@ -28,7 +28,7 @@ abstract class OnRedis {
 
     @AfterEach
     void stopRedis() {
-        site.stop();
+        servers.stop();
         redis.close();
     }
 }

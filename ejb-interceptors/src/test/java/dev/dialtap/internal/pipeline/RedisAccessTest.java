@@ -1,11 +1,12 @@
 package dev.dialtap.internal.pipeline;
 
-import dev.dialtap.internal.metrics.LoggedMessages;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.dialtap.api.StoreUnavailableException;
+import dev.dialtap.internal.metrics.LoggedMessages;
+import dev.dialtap.internal.tree.CallNode;
 import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -38,7 +39,7 @@ class RedisAccessTest {
     final LoggedMessages messages = new LoggedMessages();
 
     @RegisterExtension
-    final TestServers site = new TestServers();
+    final TestServers servers = new TestServers();
 
     @BeforeAll
     static void makeCertificate() throws IOException, InterruptedException, GeneralSecurityException {
@@ -128,34 +129,35 @@ class RedisAccessTest {
                 "redis://:canary@localhost/first"
             })
     void aUriThatLettuceRefusesStopsStartupWithoutQuotingIt(String uri) {
-        assertThatThrownBy(() -> site.starting(uri, false))
+        assertThatThrownBy(() -> servers.starting(uri, false))
                 .hasMessageStartingWith("deploymentStats.redisUri is not a Redis URI")
                 .hasMessageNotContaining("canary")
                 .hasNoCause();
     }
 
     private void assertWorks(String uri) {
-        TestServers.Server server = site.server(uri);
-        Ledger.Account parent = server.open();
-        server.settle(server.child(parent.issueKey(TestRecords.ANCESTRY)), TestRecords.queued("resp_1"));
-        server.scan(job ->
-                Optional.of(new ByteArrayInputStream(TestRecords.finished("resp_1").getBytes(UTF_8))));
+        TestServers.Server server = servers.server(uri);
+        CallNode parent = server.open();
+        server.finish(server.child(parent.issueKey(TestRecords.ANCESTRY)), TestRecords.queued("resp_1"));
+        server.scan(job -> Optional.of(
+                new ByteArrayInputStream(TestRecords.finished("resp_1").getBytes(UTF_8))));
 
-        assertThat(site.entryOf(server.settle(parent, TestRecords.application("app")))
+        assertThat(servers.entryOf(server.finish(parent, TestRecords.application("app")))
                         .charges()
                         .price())
                 .hasToString("5");
-        site.stop();
+        servers.stop();
         assertThat(messages.all()).isEmpty();
     }
 
     private void assertRefused(String uri, String cause) {
-        TestServers.Server server = site.starting(uri, false);
+        TestServers.Server server = servers.starting(uri, false);
 
         Eventually.until(() -> !messages.all().isEmpty());
 
         assertThat(messages.all()).singleElement().asString().contains(cause).doesNotContain("canary");
-        assertThatThrownBy(() -> server.accounting.job("resp_1")).isInstanceOf(StoreUnavailableException.class);
+        assertThatThrownBy(() -> server.usageTracker.jobs().find("resp_1"))
+                .isInstanceOf(StoreUnavailableException.class);
     }
 
     private static Redis startWithTls(int port) throws IOException {

@@ -3,15 +3,15 @@ package dev.dialtap.internal.pipeline;
 import static dev.dialtap.internal.pipeline.TestRecords.fetch;
 import static dev.dialtap.internal.pipeline.TestRecords.finished;
 import static dev.dialtap.internal.pipeline.TestRecords.queued;
-import dev.dialtap.internal.job.JobHead;
-import dev.dialtap.internal.metrics.MetricId;
-import dev.dialtap.internal.record.CallResult;
-import dev.dialtap.internal.metrics.LoggedMessages;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.dialtap.api.StoreUnavailableException;
+import dev.dialtap.internal.job.JobHead;
+import dev.dialtap.internal.metrics.LoggedMessages;
+import dev.dialtap.internal.metrics.MetricId;
+import dev.dialtap.internal.record.CallRecord;
 import io.lettuce.core.cluster.SlotHash;
 import java.io.ByteArrayInputStream;
 import java.io.IOException;
@@ -32,7 +32,7 @@ class RedisClusterOutageTest {
     final LoggedMessages messages = new LoggedMessages();
 
     @RegisterExtension
-    final TestServers site = new TestServers();
+    final TestServers servers = new TestServers();
 
     private Cluster cluster;
 
@@ -43,18 +43,19 @@ class RedisClusterOutageTest {
 
     @AfterEach
     void stopCluster() {
-        site.stop();
+        servers.stop();
         cluster.close();
     }
 
     @Test
     void aPrimaryThatIsDeadAtStartupIsUsedOnceItIsBack() throws IOException {
         cluster.nodes.get(0).close();
-        TestServers.Server server = site.starting(cluster.uri(), true);
+        TestServers.Server server = servers.starting(cluster.uri(), true);
 
         assertBills(server, idOn(1));
         assertBills(server, idOn(2));
-        assertThatThrownBy(() -> server.accounting.job(idOn(0))).isInstanceOf(StoreUnavailableException.class);
+        assertThatThrownBy(() -> server.usageTracker.jobs().find(idOn(0)))
+                .isInstanceOf(StoreUnavailableException.class);
         assertThat(server.stores.state()).isEqualTo("down");
 
         Redis back = cluster.nodes.get(0).restart();
@@ -64,9 +65,9 @@ class RedisClusterOutageTest {
 
     @Test
     void theScanPassesOverAPrimaryThatHasDied() {
-        TestServers.Server server = site.starting(cluster.uri(), true).connected();
+        TestServers.Server server = servers.starting(cluster.uri(), true).connected();
         int dead = Cluster.primaryOf(SlotHash.getSlot("jobs-0"));
-        List<CallResult> jobs =
+        List<CallRecord> jobs =
                 List.of(server.startJob(queued(idOn((dead + 1) % 3))), server.startJob(queued(idOn((dead + 2) % 3))));
 
         cluster.nodes.get(dead).close();
@@ -74,26 +75,27 @@ class RedisClusterOutageTest {
                 Optional.of(new ByteArrayInputStream(finished(job.responseId()).getBytes(UTF_8))));
 
         assertThat(jobs)
-                .allSatisfy(
-                        job -> assertThat(site.entryOf(job).charges().price()).hasToString("5"));
+                .allSatisfy(job ->
+                        assertThat(servers.entryOf(job).charges().price()).hasToString("5"));
     }
 
     @Test
     void aSilentPrimaryDelaysNoOther() {
-        TestServers.Server server = site.timingOutAfter(Duration.ofSeconds(2))
+        TestServers.Server server = servers.timingOutAfter(Duration.ofSeconds(2))
                 .starting(cluster.uri(), true)
                 .connected();
         cluster.nodes.get(0).silence();
 
-        assertThatThrownBy(() -> server.accounting.job(idOn(0))).isInstanceOf(StoreUnavailableException.class);
+        assertThatThrownBy(() -> server.usageTracker.jobs().find(idOn(0)))
+                .isInstanceOf(StoreUnavailableException.class);
 
         assertBills(server, idOn(1));
     }
 
     @Test
     void aFailedWriteIsRepeatedWhileAnotherPrimaryIsDead() {
-        TestServers.Server server = site.starting(cluster.uri(), true).connected();
-        CallResult created = server.startJob(queued(idOn(1)));
+        TestServers.Server server = servers.starting(cluster.uri(), true).connected();
+        CallRecord created = server.startJob(queued(idOn(1)));
         cluster.nodes.get(0).close();
         Eventually.until(() -> server.stores.state().equals("down"));
         Redis full = cluster.nodes.get(1);
@@ -103,27 +105,27 @@ class RedisClusterOutageTest {
 
         full.commands().configSet("maxmemory", "0");
 
-        assertThat(site.entryOf(created).charges().price()).hasToString("5");
+        assertThat(servers.entryOf(created).charges().price()).hasToString("5");
     }
 
     @Test
     void aReplicaThatTakesOverIsFound() throws IOException {
         Redis replica = cluster.addReplicaOf(cluster.nodes.get(0));
-        TestServers.Server server = site.starting(cluster.uri(), true).connected();
-        CallResult created = server.startJob(queued(idOn(0)));
+        TestServers.Server server = servers.starting(cluster.uri(), true).connected();
+        CallRecord created = server.startJob(queued(idOn(0)));
         Eventually.until(() -> replica.commands().dbsize() == 2);
 
         cluster.nodes.get(0).close();
         server.call(fetch(finished(idOn(0))));
         replica.commands().clusterFailover(false, true);
 
-        assertThat(site.entryOf(created).charges().price()).hasToString("5");
+        assertThat(servers.entryOf(created).charges().price()).hasToString("5");
         server.connected();
     }
 
     @Test
     void aSlotThatMovesIsFollowedWithoutAFailure() {
-        TestServers.Server server = site.starting(cluster.uri(), true).connected();
+        TestServers.Server server = servers.starting(cluster.uri(), true).connected();
         String id = idOn(0);
         Redis from = cluster.nodes.get(0);
         Redis to = cluster.nodes.get(1);
@@ -143,10 +145,10 @@ class RedisClusterOutageTest {
     }
 
     private void assertBills(TestServers.Server server, String id) {
-        assertThat(server.accounting.job(id)).isEmpty();
-        CallResult created = server.startJob(queued(id));
+        assertThat(server.usageTracker.jobs().find(id)).isEmpty();
+        CallRecord created = server.startJob(queued(id));
         server.call(fetch(finished(id)));
-        assertThat(site.entryOf(created).charges().price()).hasToString("5");
+        assertThat(servers.entryOf(created).charges().price()).hasToString("5");
     }
 
     /** A response id whose job that node stores. */

@@ -1,12 +1,12 @@
 package dev.dialtap.internal.pipeline;
 
+import static org.assertj.core.api.Assertions.assertThat;
+
 import dev.dialtap.internal.metrics.FaultReporter;
 import dev.dialtap.internal.metrics.Metrics;
 import dev.dialtap.internal.settings.UsageSettings;
 import dev.dialtap.internal.store.Store;
 import dev.dialtap.internal.util.Ids;
-import static org.assertj.core.api.Assertions.assertThat;
-
 import io.lettuce.core.KillArgs;
 import java.io.IOException;
 import java.nio.file.Path;
@@ -47,8 +47,8 @@ class RedisClusterTest extends StoreContract {
     @Test
     void closesTheConnectionToASeedThatTheClusterKnowsByAnotherName() {
         Redis seed = cluster.nodes.get(0);
-        Metrics meters = new Metrics();
-        try (StoreRegistry other = new StoreRegistry(meters, new FaultReporter(meters, InstantSource.system()))) {
+        Metrics metrics = new Metrics();
+        try (StoreRegistry other = new StoreRegistry(metrics, new FaultReporter(metrics, InstantSource.system()))) {
             String uri = "redis://tap:secret@localhost:" + seed.port();
             Store named = other.open(
                     new UsageSettings(name -> Optional.empty(), uri, true, TTL, TTL, TTL, TTL, TTL, null),

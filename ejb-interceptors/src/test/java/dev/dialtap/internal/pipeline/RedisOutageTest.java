@@ -6,15 +6,15 @@ import static dev.dialtap.internal.pipeline.TestRecords.fetch;
 import static dev.dialtap.internal.pipeline.TestRecords.finished;
 import static dev.dialtap.internal.pipeline.TestRecords.model;
 import static dev.dialtap.internal.pipeline.TestRecords.queued;
-import dev.dialtap.internal.metrics.MetricId;
-import dev.dialtap.internal.record.CallRecord;
-import dev.dialtap.internal.record.CallResult;
-import dev.dialtap.internal.record.Charges;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.dialtap.api.StoreUnavailableException;
-import dev.dialtap.api.Usage;
+import dev.dialtap.internal.metrics.MetricId;
+import dev.dialtap.internal.record.CallRecord;
+import dev.dialtap.internal.record.Charges;
+import dev.dialtap.internal.tree.CallNode;
+import dev.dialtap.internal.usage.Counts;
 import java.io.IOException;
 import java.math.BigDecimal;
 import java.time.Duration;
@@ -44,17 +44,17 @@ class RedisOutageTest extends OnRedis {
     @Test
     void downFromTheStartEveryEntryIsWrittenAndKeysAreRefusedUntilItHeals() throws IOException {
         redis.close();
-        TestServers.Server server = site.starting(redis.uri(), false);
+        TestServers.Server server = servers.starting(redis.uri(), false);
 
-        assertThat(site.entryOf(server.call(model(3))).charges().price()).hasToString("0.3");
-        Ledger.Account ended = server.open();
+        assertThat(servers.entryOf(server.call(model(3))).charges().price()).hasToString("0.3");
+        CallNode ended = server.open();
         String deadKey = ended.issueKey(ANCESTRY);
         assertThatThrownBy(() -> server.open().join(deadKey)).isInstanceOf(StoreUnavailableException.class);
-        assertThatThrownBy(() -> server.accounting.job(ID)).isInstanceOf(StoreUnavailableException.class);
-        assertThat(site.entryOf(server.settle(ended, model(1))).charges())
+        assertThatThrownBy(() -> server.usageTracker.jobs().find(ID)).isInstanceOf(StoreUnavailableException.class);
+        assertThat(servers.entryOf(server.finish(ended, model(1))).charges())
                 .isEqualTo(new Charges(
-                        Usage.of(1, 0), new BigDecimal("0.1"), new BigDecimal("0.1"), List.of(), true, Set.of()));
-        assertThat(site.entryOf(server.call(queued(ID))).charges().partial()).isTrue();
+                        Counts.of(1, 0), new BigDecimal("0.1"), new BigDecimal("0.1"), List.of(), true, Set.of()));
+        assertThat(servers.entryOf(server.call(queued(ID))).charges().partial()).isTrue();
         assertThat(server.stores.state()).isEqualTo("down");
         assertThat(server.count(MetricId.STORE_FAILURES)).isGreaterThanOrEqualTo(4);
         assertThat(messages.all()).singleElement().asString().contains("cannot use its usage store");
@@ -69,20 +69,22 @@ class RedisOutageTest extends OnRedis {
     @Test
     void silentFromTheStartNoModelCallWaits() throws IOException {
         relay.loseRequests();
-        TestServers.Server server = site.starting(relay.uri(), false);
+        TestServers.Server server = servers.starting(relay.uri(), false);
 
         server.call(model(3));
         server.call(fetch(finished(ID)));
 
-        assertThat(site.entries()).hasSize(2);
-        assertThat(server.count(MetricId.STORE_FAILURES)).as("waits that ran out").isZero();
-        relay.mend();
+        assertThat(servers.entries()).hasSize(2);
+        assertThat(server.count(MetricId.STORE_FAILURES))
+                .as("waits that ran out")
+                .isZero();
+        relay.advice();
     }
 
     @Test
     void aSilentRedisTimesOutOnceAndIsThenNotWaitedFor() throws IOException {
         TestServers.Server server = impatient();
-        String key = site.timingOutAfter(Duration.ofSeconds(20))
+        String key = servers.timingOutAfter(Duration.ofSeconds(20))
                 .server(redis.uri())
                 .open()
                 .issueKey(ANCESTRY);
@@ -97,26 +99,26 @@ class RedisOutageTest extends OnRedis {
                 .isInstanceOf(StoreUnavailableException.class);
         assertThat(messages.all()).singleElement().asString().contains("did not answer within 1000 ms");
 
-        relay.mend();
+        relay.advice();
         assertThat(server.connected().open().join(key)).contains(ANCESTRY);
     }
 
     @Test
     void aReportWhoseReplyWasLostIsSentAgainAndCountsOnce() throws IOException {
-        TestServers.Server healthy = site.server(redis.uri());
-        TestServers.Server server = site.server(relay.uri());
-        Ledger.Account parent = healthy.open();
-        Ledger.Account child = server.child(parent.issueKey(ANCESTRY));
+        TestServers.Server healthy = servers.server(redis.uri());
+        TestServers.Server server = servers.server(relay.uri());
+        CallNode parent = healthy.open();
+        CallNode child = server.child(parent.issueKey(ANCESTRY));
 
         relay.loseReplies();
-        server.settle(child, model(7));
+        server.finish(child, model(7));
         Eventually.until(() -> redis.contents().contains("=ended"));
         long scripts = redis.scriptsRun();
-        relay.mend();
+        relay.advice();
         Eventually.until(() -> redis.scriptsRun() > scripts);
 
         Charges charges =
-                site.entryOf(healthy.settle(parent, application("app"))).charges();
+                servers.entryOf(healthy.finish(parent, application("app"))).charges();
         assertThat(charges.price()).hasToString("0.7");
         assertThat(charges.descendants()).hasSize(1);
         assertThat(charges.partial()).isFalse();
@@ -124,31 +126,31 @@ class RedisOutageTest extends OnRedis {
 
     @Test
     void aChildsEntryDoesNotWaitForItsReportWhichArrivesAfterTheOutage() throws IOException {
-        TestServers.Server server = site.server(relay.uri());
-        Ledger.Account parent = server.open();
-        Ledger.Account child = server.child(parent.issueKey(ANCESTRY));
+        TestServers.Server server = servers.server(relay.uri());
+        CallNode parent = server.open();
+        CallNode child = server.child(parent.issueKey(ANCESTRY));
         relay.loseRequests();
 
-        server.settle(child, model(7));
-        CallResult call = server.settle(parent, application("app"));
-        assertThat(site.entries()).hasSize(1);
-        relay.mend();
+        server.finish(child, model(7));
+        CallRecord call = server.finish(parent, application("app"));
+        assertThat(servers.entries()).hasSize(1);
+        relay.advice();
 
-        assertThat(site.entryOf(call).charges().price()).hasToString("0.7");
-        assertThat(site.entryOf(call).charges().partial()).isFalse();
+        assertThat(servers.entryOf(call).charges().price()).hasToString("0.7");
+        assertThat(servers.entryOf(call).charges().partial()).isFalse();
     }
 
     @Test
     void aParentWhoseRecordRedisLostSaysThatItsSumMayBeShort() {
-        TestServers.Server server = site.server(redis.uri());
-        Ledger.Account parent = server.open();
-        server.settle(server.child(parent.issueKey(ANCESTRY)), model(7));
+        TestServers.Server server = servers.server(redis.uri());
+        CallNode parent = server.open();
+        server.finish(server.child(parent.issueKey(ANCESTRY)), model(7));
         Eventually.until(() -> redis.contents().contains("=ended"));
 
         redis.commands().flushall();
-        server.settle(server.child(parent.issueKey(ANCESTRY)), model(1));
+        server.finish(server.child(parent.issueKey(ANCESTRY)), model(1));
 
-        assertThat(site.entryOf(server.settle(parent, application("app")))
+        assertThat(servers.entryOf(server.finish(parent, application("app")))
                         .charges()
                         .partial())
                 .isTrue();
@@ -159,14 +161,15 @@ class RedisOutageTest extends OnRedis {
         TestServers.Server server = impatient();
         relay.loseReplies();
 
-        CallResult created = server.call(
-                TestRecords.creating(TestRecords.entry("model", Usage.of(30, 0)), "alice", TestRecords.stored(ID, "in_progress")));
-        assertThat(site.entryOf(created).charges()).isEqualTo(new Charges(null, null, null, List.of(), true, Set.of()));
-        relay.mend();
+        CallRecord created = server.call(TestRecords.creating(
+                TestRecords.entry("model", Counts.of(30, 0)), "alice", TestRecords.stored(ID, "in_progress")));
+        assertThat(servers.entryOf(created).charges())
+                .isEqualTo(new Charges(null, null, null, List.of(), true, Set.of()));
+        relay.advice();
         server.connected().call(fetch(finished(ID)));
 
-        Eventually.until(() -> site.entriesOf(created).size() == 2);
-        assertThat(site.entries().stream()
+        Eventually.until(() -> servers.entriesOf(created).size() == 2);
+        assertThat(servers.entries().stream()
                         .map(CallRecord::charges)
                         .map(Charges::price)
                         .filter(Objects::nonNull))
@@ -175,33 +178,33 @@ class RedisOutageTest extends OnRedis {
 
     @Test
     void aClaimWhoseReplyWasLostIsRepeatedByItsHolderAlone() throws IOException {
-        TestServers.Server server = site.server(relay.uri());
-        CallResult created = server.startJob(queued(ID));
+        TestServers.Server server = servers.server(relay.uri());
+        CallRecord created = server.startJob(queued(ID));
 
         relay.loseRepliesFrom("claim");
         server.call(fetch(finished(ID)));
         Eventually.until(() -> redis.contents().contains("holder:"));
-        TestServers.Server other = site.server(redis.uri());
+        TestServers.Server other = servers.server(redis.uri());
         other.call(fetch(finished(ID)));
         other.stop();
-        assertThat(site.entriesOf(created)).isEmpty();
-        relay.mend();
+        assertThat(servers.entriesOf(created)).isEmpty();
+        relay.advice();
 
-        assertThat(site.entryOf(created).charges().price()).hasToString("5");
+        assertThat(servers.entryOf(created).charges().price()).hasToString("5");
     }
 
     @Test
     void aRedisOutOfMemoryIsCountedAndNamed() {
-        TestServers.Server server = site.server(redis.uri());
+        TestServers.Server server = servers.server(redis.uri());
         redis.commands().configSet("maxmemory", "1");
 
-        assertThat(site.entryOf(server.call(queued(ID))).charges().partial()).isTrue();
+        assertThat(servers.entryOf(server.call(queued(ID))).charges().partial()).isTrue();
 
         assertThat(messages.all()).singleElement().asString().contains("Redis answered OOM");
         assertThat(redis.commands().dbsize()).isZero();
     }
 
     private TestServers.Server impatient() {
-        return site.timingOutAfter(Duration.ofSeconds(1)).server(relay.uri());
+        return servers.timingOutAfter(Duration.ofSeconds(1)).server(relay.uri());
     }
 }

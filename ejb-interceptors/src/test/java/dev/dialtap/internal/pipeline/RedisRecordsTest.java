@@ -6,10 +6,11 @@ import static dev.dialtap.internal.pipeline.TestRecords.fetch;
 import static dev.dialtap.internal.pipeline.TestRecords.finished;
 import static dev.dialtap.internal.pipeline.TestRecords.model;
 import static dev.dialtap.internal.pipeline.TestRecords.queued;
-import dev.dialtap.internal.record.CallResult;
-import dev.dialtap.internal.store.CallKey;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.dialtap.internal.record.CallRecord;
+import dev.dialtap.internal.store.CallKey;
+import dev.dialtap.internal.tree.CallNode;
 import java.time.Duration;
 import java.util.List;
 import java.util.Set;
@@ -22,64 +23,66 @@ class RedisRecordsTest extends OnRedis {
 
     @Test
     void callsOutsideATreeOrNestedInTheProcessMakeNoRoundTrip() {
-        TestServers.Server server = site.server(redis.uri());
-        Ledger.Account parent = server.open();
+        TestServers.Server server = servers.server(redis.uri());
+        CallNode parent = server.open();
 
         server.call(model(1));
-        server.settle(parent.openChild(), model(2));
-        server.settle(parent, application("app"));
+        server.finish(parent.openChild(), model(2));
+        server.finish(parent, application("app"));
         assertThat(server.open().join("an-api-key")).isEmpty();
-        site.stop();
+        servers.stop();
 
         assertThat(redis.scriptsRun()).isZero();
     }
 
     @Test
     void aTreesRecordHoldsNoKeyExpiresAndGoesWithItsRoot() {
-        TestServers.Server server = site.server(redis.uri());
-        Ledger.Account root = server.open();
+        TestServers.Server server = servers.server(redis.uri());
+        CallNode root = server.open();
         CallKey key = CallKey.parse(root.issueKey(ANCESTRY)).orElseThrow();
 
         assertThat(redis.contents()).contains("format=1", key.hash()).doesNotContain(key.secret());
         assertThat(ttls())
                 .singleElement()
-                .satisfies(ttl -> assertThat(ttl).isBetween(TestServers.RECORD_TTL.minusMinutes(1), TestServers.RECORD_TTL));
+                .satisfies(ttl ->
+                        assertThat(ttl).isBetween(TestServers.RECORD_TTL.minusMinutes(1), TestServers.RECORD_TTL));
 
-        server.settle(root, application("app"));
+        server.finish(root, application("app"));
         Eventually.until(() -> redis.commands().dbsize() == 0);
     }
 
     @Test
     void aJobAndItsTreeOutliveTheScanAfterItsDeadline() {
-        TestServers.Server server = site.server(redis.uri());
-        Ledger.Account root = server.open();
+        TestServers.Server server = servers.server(redis.uri());
+        CallNode root = server.open();
         root.issueKey(ANCESTRY);
 
-        server.settle(root, queued(ID.replace("\r\n", "\\r\\n")));
+        server.finish(root, queued(ID.replace("\r\n", "\\r\\n")));
 
-        assertThat(server.accounting.job(ID)).isPresent();
+        assertThat(server.usageTracker.jobs().find(ID)).isPresent();
         assertThat(redis.commands().keys("*"))
                 .allMatch(key ->
                         key.matches("dialtap:(tree:[0-9a-f]{32}|shop:\\{jobs-[0-9a-f]}:(pending|[0-9a-f]{64}))"));
         assertThat(ttls())
                 .hasSize(3)
-                .allSatisfy(ttl ->
-                        assertThat(ttl).isBetween(TestServers.JOB_TTL.plus(TestServers.SCAN_INTERVAL), TestServers.JOB_TTL.plusHours(2)));
+                .allSatisfy(ttl -> assertThat(ttl)
+                        .isBetween(
+                                TestServers.JOB_TTL.plus(TestServers.SCAN_INTERVAL), TestServers.JOB_TTL.plusHours(2)));
     }
 
     @Test
     void aJobSurvivesARestartAndItsBodiesLeaveRedisOnceWritten() {
-        TestServers.Server before = site.server(redis.uri());
-        CallResult created = before.call(queued("resp_1"));
+        TestServers.Server before = servers.server(redis.uri());
+        CallRecord created = before.call(queued("resp_1"));
         before.stop();
-        assertThat(site.entries()).isEmpty();
-        assertThat(redis.contents()).contains("\"input\"");
+        assertThat(servers.entries()).isEmpty();
+        assertThat(redis.contents()).contains("{\\\"input");
 
-        site.server(redis.uri()).call(fetch(finished("resp_1")));
+        servers.server(redis.uri()).call(fetch(finished("resp_1")));
 
-        assertThat(site.entryOf(created).charges().price()).hasToString("5");
-        site.stop();
-        assertThat(redis.contents()).doesNotContain("\"input\"", "pending");
+        assertThat(servers.entryOf(created).charges().price()).hasToString("5");
+        servers.stop();
+        assertThat(redis.contents()).doesNotContain("{\\\"input", "pending");
     }
 
     @Test
@@ -89,10 +92,10 @@ class RedisRecordsTest extends OnRedis {
                 .filter(thread -> !before.contains(thread))
                 .map(Thread::getName)
                 .toList();
-        site.server(redis.uri()).open().issueKey(ANCESTRY);
+        servers.server(redis.uri()).open().issueKey(ANCESTRY);
         assertThat(started.get()).anyMatch(name -> name.startsWith("dialtap-lettuce"));
 
-        site.stop();
+        servers.stop();
 
         Eventually.holds(() -> assertThat(started.get()).isEmpty());
     }

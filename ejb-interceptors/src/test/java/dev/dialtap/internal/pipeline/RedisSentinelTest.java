@@ -1,10 +1,11 @@
 package dev.dialtap.internal.pipeline;
 
-import dev.dialtap.internal.record.CallResult;
-import dev.dialtap.internal.record.Charges;
-import dev.dialtap.internal.metrics.LoggedMessages;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.dialtap.internal.metrics.LoggedMessages;
+import dev.dialtap.internal.record.CallRecord;
+import dev.dialtap.internal.record.Charges;
+import dev.dialtap.internal.tree.CallNode;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.time.InstantSource;
@@ -50,25 +51,25 @@ class RedisSentinelTest extends StoreContract {
     @Nested
     class WhenThePrimaryDies {
         @RegisterExtension
-        final TestServers site = new TestServers();
+        final TestServers servers = new TestServers();
 
         @Test
         void anOpenTreeAndAPendingJobAreBilledExactly() {
-            TestServers.Server server = site.server(uri);
-            Ledger.Account root = server.open();
+            TestServers.Server server = servers.server(uri);
+            CallNode root = server.open();
             String key = root.issueKey(TestRecords.ANCESTRY);
-            server.settle(server.child(key), TestRecords.model(1));
-            Ledger.Account duringFailover = server.child(key);
-            CallResult job = server.startJob(TestRecords.queued("resp_1"));
+            server.finish(server.child(key), TestRecords.model(1));
+            CallNode duringFailover = server.child(key);
+            CallRecord job = server.startJob(TestRecords.queued("resp_1"));
             Eventually.until(() -> replica.contents().contains("resp_1"));
 
             primary.close();
-            server.settle(duringFailover, TestRecords.model(20));
+            server.finish(duringFailover, TestRecords.model(20));
             server.call(TestRecords.fetch(TestRecords.finished("resp_1")));
 
-            assertThat(site.entryOf(job).charges().price()).hasToString("5");
-            server.settle(server.child(key), TestRecords.model(300));
-            Charges charges = site.entryOf(server.settle(root, TestRecords.application("app")))
+            assertThat(servers.entryOf(job).charges().price()).hasToString("5");
+            server.finish(server.child(key), TestRecords.model(300));
+            Charges charges = servers.entryOf(server.finish(root, TestRecords.application("app")))
                     .charges();
             assertThat(charges.price()).hasToString("32.1");
             assertThat(charges.partial()).isFalse();

@@ -1,9 +1,9 @@
 package dev.dialtap.internal.pipeline;
 
-import dev.dialtap.internal.store.CallKey;
-import dev.dialtap.internal.store.TreePosition;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.dialtap.internal.store.CallKey;
+import dev.dialtap.internal.store.TreePosition;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -58,7 +58,7 @@ class RedisStoreTest extends StoreContract {
         Issuer root = root();
         redis.commands().pexpire(recordOf(root), SLACK_MILLIS);
 
-        join(CallKey.issuedAt(root.place()));
+        join(CallKey.issuedAt(root.position()));
 
         assertThat(redis.commands().pttl(recordOf(root))).isBetween(1L, SLACK_MILLIS);
     }
@@ -66,7 +66,7 @@ class RedisStoreTest extends StoreContract {
     @Test
     void aWriteNeverShortensALongerTtl() {
         Issuer root = root();
-        trees.keep(root.place(), Duration.ofDays(1)).join();
+        trees.keep(root.position(), Duration.ofDays(1)).join();
 
         end(childOf(root), "report");
 
@@ -85,6 +85,6 @@ class RedisStoreTest extends StoreContract {
     }
 
     private static String recordOf(Issuer issuer) {
-        return "dialtap:tree:" + issuer.place().tree();
+        return "dialtap:tree:" + issuer.position().tree();
     }
 }

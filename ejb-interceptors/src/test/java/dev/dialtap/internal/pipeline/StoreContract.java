@@ -1,26 +1,26 @@
 package dev.dialtap.internal.pipeline;
 
-import dev.dialtap.internal.store.JobStore.Address;
-import dev.dialtap.internal.store.JobStore.Filed;
-import dev.dialtap.internal.store.JobStore.Lease;
-import dev.dialtap.internal.store.JobStore.Put;
-import dev.dialtap.internal.store.TreeStore.Invitation;
-import dev.dialtap.internal.store.TreeStore.Refusal;
-import dev.dialtap.internal.store.TreeStore.Reports;
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+
 import dev.dialtap.internal.metrics.FaultReporter;
 import dev.dialtap.internal.metrics.Metrics;
 import dev.dialtap.internal.settings.UsageSettings;
 import dev.dialtap.internal.store.CallKey;
 import dev.dialtap.internal.store.JobStore;
+import dev.dialtap.internal.store.JobStore.Address;
+import dev.dialtap.internal.store.JobStore.Lease;
+import dev.dialtap.internal.store.JobStore.Put;
+import dev.dialtap.internal.store.JobStore.StoredHead;
 import dev.dialtap.internal.store.Store;
 import dev.dialtap.internal.store.StoreLimits;
 import dev.dialtap.internal.store.StoredRecord;
 import dev.dialtap.internal.store.TreePosition;
 import dev.dialtap.internal.store.TreeStore;
+import dev.dialtap.internal.store.TreeStore.Admitted;
+import dev.dialtap.internal.store.TreeStore.Rejected;
+import dev.dialtap.internal.store.TreeStore.Reports;
 import dev.dialtap.internal.util.Ids;
-import static java.nio.charset.StandardCharsets.UTF_8;
-import static org.assertj.core.api.Assertions.assertThat;
-
 import java.time.Duration;
 import java.time.Instant;
 import java.time.InstantSource;
@@ -50,8 +50,9 @@ abstract class StoreContract {
 
     /** Opens the store that the tests run on: this Redis, or with null the one in memory. */
     void open(String redisUri, boolean cluster, InstantSource clock) {
-        Metrics meters = new Metrics();
-        stores = new StoreRegistry(meters, new FaultReporter(meters, clock), new StoreLimits(MOST_CALLS, 1, 1, 10_000_000));
+        Metrics metrics = new Metrics();
+        stores = new StoreRegistry(
+                metrics, new FaultReporter(metrics, clock), new StoreLimits(MOST_CALLS, 1, 1, 10_000_000));
         store = stores.open(
                 new UsageSettings(
                         name -> Optional.empty(), redisUri, cluster, TTL, Duration.ofSeconds(20), TTL, TTL, TTL, null),
@@ -71,15 +72,15 @@ abstract class StoreContract {
         Issuer root = root();
 
         assertThat(trees.join(root.key(), TreePosition.newCallId(), TTL).join())
-                .isEqualTo(new Invitation(List.of(root.place().call()), ENTRY));
+                .isEqualTo(new Admitted(List.of(root.position().call()), ENTRY));
     }
 
     @Test
     void refusesAKeyWithAnotherSecretOrTree() {
         Issuer root = root();
 
-        assertThat(join(CallKey.issuedAt(root.place()))).isEqualTo(Refusal.DEAD_KEY);
-        assertThat(join(CallKey.issuedAt(TreePosition.root()))).isEqualTo(Refusal.DEAD_KEY);
+        assertThat(join(CallKey.issuedAt(root.position()))).isEqualTo(Rejected.DEAD_KEY);
+        assertThat(join(CallKey.issuedAt(TreePosition.root()))).isEqualTo(Rejected.DEAD_KEY);
         assertThat(collect(root, false)).contains(complete());
     }
 
@@ -87,9 +88,9 @@ abstract class StoreContract {
     void aKeyDiesWithItsCall() {
         Issuer root = root();
 
-        trees.end(root.place(), StoredRecord.EMPTY, TTL).join();
+        trees.end(root.position(), StoredRecord.EMPTY, TTL).join();
 
-        assertThat(join(root.key())).isEqualTo(Refusal.DEAD_KEY);
+        assertThat(join(root.key())).isEqualTo(Rejected.DEAD_KEY);
     }
 
     @Test
@@ -99,7 +100,7 @@ abstract class StoreContract {
         TreePosition leaf = childOf(middle);
 
         end(leaf, "leaf");
-        end(middle.place(), "middle");
+        end(middle.position(), "middle");
 
         assertThat(collect(middle, false)).contains(complete("leaf"));
         assertThat(collect(root, false)).contains(complete("leaf", "middle"));
@@ -110,7 +111,7 @@ abstract class StoreContract {
         Issuer root = root();
         Issuer middle = issue(childOf(root));
         trees.enter(childOf(middle).nested(), TTL).join();
-        end(middle.place(), "middle");
+        end(middle.position(), "middle");
 
         assertThat(collect(root, false)).isEmpty();
         assertThat(collect(root, true)).contains(new Reports(List.of(bytes("middle")), false));
@@ -127,7 +128,7 @@ abstract class StoreContract {
         end(child, "once");
         end(child, "twice");
         trees.enter(child, TTL).join();
-        issue(root.place());
+        issue(root.position());
 
         assertThat(collect(root, false)).as("the other child is still open").isEmpty();
         trees.end(other, StoredRecord.EMPTY, TTL).join();
@@ -159,7 +160,7 @@ abstract class StoreContract {
                 .toList()
                 .get(MOST_CALLS - 1);
 
-        assertThat(join(root.key())).isEqualTo(Refusal.TREE_FULL);
+        assertThat(join(root.key())).isEqualTo(Rejected.TREE_FULL);
         assertThat(collect(root, false)).contains(complete());
         end(last.nested(), "one too many");
         assertThat(collect(root, false)).contains(new Reports(List.of(), false));
@@ -172,12 +173,12 @@ abstract class StoreContract {
         TreePosition early = childOf(middle);
         TreePosition late = childOf(middle);
 
-        trees.leave(root.place()).join();
-        trees.leave(root.place()).join();
+        trees.leave(root.position()).join();
+        trees.leave(root.position()).join();
         end(early, "early");
         assertThat(collect(middle, true).orElseThrow().records()).containsExactly(bytes("early"));
 
-        trees.leave(middle.place()).join();
+        trees.leave(middle.position()).join();
         end(late, "late");
         assertThat(collect(middle, false)).contains(new Reports(List.of(), false));
     }
@@ -188,7 +189,7 @@ abstract class StoreContract {
 
         assertThat(jobs.put(address, bytes("other"), bytes("other"), TTL).join())
                 .isEqualTo(Put.DUPLICATE);
-        assertThat(jobs.find(address.file()).join()).containsExactly(new Filed(address, HEAD, true));
+        assertThat(jobs.find(address.file()).join()).containsExactly(new StoredHead(address, HEAD, true));
         assertThat(claim(address, "a", 0)).contains(ENTRY);
     }
 
@@ -210,7 +211,7 @@ abstract class StoreContract {
         assertThat(claim(address, "b", 59)).isEmpty();
         assertThat(claim(address, "b", 60)).contains(ENTRY);
         jobs.complete(address, "a").join();
-        assertThat(jobs.find(address.file()).join()).containsExactly(new Filed(address, HEAD, true));
+        assertThat(jobs.find(address.file()).join()).containsExactly(new StoredHead(address, HEAD, true));
     }
 
     @Test
@@ -232,14 +233,14 @@ abstract class StoreContract {
         jobs.complete(address, "a").join();
 
         assertThat(claim(address, "a", 999)).isEmpty();
-        assertThat(jobs.find(address.file()).join()).containsExactly(new Filed(address, HEAD, false));
+        assertThat(jobs.find(address.file()).join()).containsExactly(new StoredHead(address, HEAD, false));
         assertThat(allPending()).doesNotContain(address.file());
     }
 
     @Test
     void keepsALimitedNumberOfJobsWithOneIdApart() {
         Address first = job();
-        for (int slot = 1; slot < JobStore.MOST_SLOTS; slot++) {
+        for (int slot = 1; slot < JobStore.MAX_SLOTS; slot++) {
             assertThat(jobs.put(new Address(first.file(), Ids.random(32)), HEAD, ENTRY, TTL)
                             .join())
                     .isEqualTo(Put.STORED);
@@ -251,8 +252,8 @@ abstract class StoreContract {
                         .join())
                 .isEqualTo(Put.FULL);
         assertThat(jobs.find(first.file()).join())
-                .hasSize(JobStore.MOST_SLOTS)
-                .startsWith(new Filed(first, HEAD, false));
+                .hasSize(JobStore.MAX_SLOTS)
+                .startsWith(new StoredHead(first, HEAD, false));
         assertThat(allPending()).contains(first.file());
     }
 
@@ -260,14 +261,14 @@ abstract class StoreContract {
     void listsEveryPendingJobOnceOverSeveralPages() {
         List<String> files = new ArrayList<>();
         for (int index = 0; index < 2 * JobStore.PAGE; index++) {
-            files.add(job(index % 4 == 0 ? Ids.random(32) : "77" + Ids.random(31))
-                    .file());
+            files.add(
+                    job(index % 4 == 0 ? Ids.random(32) : "77" + Ids.random(31)).file());
         }
 
         assertThat(allPending()).containsAll(files).doesNotHaveDuplicates().isSorted();
     }
 
-    record Issuer(TreePosition place, CallKey key) {}
+    record Issuer(TreePosition position, CallKey key) {}
 
     Issuer root() {
         return issue(TreePosition.root());
@@ -275,16 +276,16 @@ abstract class StoreContract {
 
     TreePosition childOf(Issuer parent) {
         String call = TreePosition.newCallId();
-        Invitation invitation = (Invitation) trees.join(parent.key(), call, TTL).join();
-        return new TreePosition(parent.place().tree(), call, invitation.ancestors());
+        Admitted admitted = (Admitted) trees.join(parent.key(), call, TTL).join();
+        return new TreePosition(parent.position().tree(), call, admitted.ancestors());
     }
 
     TreeStore.Admission join(CallKey key) {
         return trees.join(key, TreePosition.newCallId(), TTL).join();
     }
 
-    void end(TreePosition place, String report) {
-        trees.end(place, bytes(report), TTL).join();
+    void end(TreePosition position, String report) {
+        trees.end(position, bytes(report), TTL).join();
     }
 
     Address job() {
@@ -313,17 +314,17 @@ abstract class StoreContract {
         return address;
     }
 
-    private Issuer issue(TreePosition place) {
-        CallKey key = CallKey.issuedAt(place);
-        List<String> ancestors =
-                Stream.concat(place.above().stream(), Stream.of(place.call())).toList();
-        trees.issue(key, new Invitation(ancestors, ENTRY), List.of(place.call()), TTL)
+    private Issuer issue(TreePosition position) {
+        CallKey key = CallKey.issuedAt(position);
+        List<String> ancestors = Stream.concat(position.above().stream(), Stream.of(position.call()))
+                .toList();
+        trees.issue(key, new Admitted(ancestors, ENTRY), List.of(position.call()), TTL)
                 .join();
-        return new Issuer(place, key);
+        return new Issuer(position, key);
     }
 
     private Optional<Reports> collect(Issuer issuer, boolean waitIsOver) {
-        return trees.collect(issuer.place(), waitIsOver).join();
+        return trees.collect(issuer.position(), waitIsOver).join();
     }
 
     private static Reports complete(String... reports) {

@@ -1,16 +1,5 @@
 package dev.dialtap.internal.pipeline;
 
-import dev.dialtap.internal.body.Bodies;
-import dev.dialtap.internal.body.BodyText;
-import dev.dialtap.internal.capture.CapturedHeaders;
-import dev.dialtap.internal.capture.Header;
-import dev.dialtap.internal.job.JobRecords;
-import dev.dialtap.internal.record.CallRecord;
-import dev.dialtap.internal.record.Charges;
-import dev.dialtap.internal.record.Outcome;
-import dev.dialtap.internal.store.StoredRecord;
-import dev.dialtap.internal.store.UnreadableRecordException;
-import dev.dialtap.internal.util.Ids;
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
@@ -19,13 +8,29 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import dev.dialtap.api.BackgroundJob;
 import dev.dialtap.api.StoreUnavailableException;
 import dev.dialtap.api.Usage;
+import dev.dialtap.internal.body.Bodies;
+import dev.dialtap.internal.body.BodyText;
+import dev.dialtap.internal.capture.CapturedHeaders;
+import dev.dialtap.internal.capture.Header;
+import dev.dialtap.internal.job.JobRecords;
+import dev.dialtap.internal.record.CallRecord;
+import dev.dialtap.internal.record.Charges;
+import dev.dialtap.internal.record.Outcome;
+import dev.dialtap.internal.record.Timing;
+import dev.dialtap.internal.record.Upstream;
+import dev.dialtap.internal.store.StoredRecord;
+import dev.dialtap.internal.store.UnreadableRecordException;
+import dev.dialtap.internal.usage.Counts;
+import dev.dialtap.internal.util.Ids;
 import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.io.InputStream;
 import java.math.BigDecimal;
+import java.time.Duration;
 import java.util.Arrays;
 import java.util.Base64;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.Random;
 import java.util.Set;
@@ -47,9 +52,14 @@ class StoredFormatTest extends OnRedis {
             "app",
             new CallRecord.Trace("c".repeat(32), "d".repeat(16), "b".repeat(16), "a".repeat(32)),
             new CallRecord.Request("HTTP/2", "POST", "/v1/responses?key=***", TestRecords.ARRIVAL),
-            new CallRecord.Response(200, "http://upstream/responses", Outcome.ABORTED, 12, 3L),
-            Charges.unpriced(new Usage(6L, 5L, 11L, 4L, 2L, 1L)),
-            new Bodies.Kept(new BodyText(new byte[] {0, '\n', -1}, 3, true), BodyText.of("queued"), BodyText.of("assembled")));
+            new CallRecord.Response(
+                    200, Outcome.ABORTED, new Timing(Duration.ofMillis(12), Duration.ofMillis(3), null)),
+            Charges.unpriced(Counts.of(new Usage(6L, 5L, 11L, 4L, 2L, 1L))),
+            new Bodies.Kept(
+                    new BodyText(new byte[] {0, '\n', -1}, 3, true), BodyText.of("queued"), BodyText.of("assembled")),
+            null,
+            new Upstream("http://upstream/responses", null, null, null, Map.of()),
+            null);
 
     private TestServers.Server server;
 
@@ -69,30 +79,30 @@ class StoredFormatTest extends OnRedis {
                 }
             }
         }
-        server = site.server(redis.uri());
+        server = servers.server(redis.uri());
     }
 
     @Test
     void aKeyOfFormat1StillLetsAChildIn() {
         assertThat(server.open().join(ROOT_KEY)).contains(TestRecords.ANCESTRY);
-        assertThat(server.accounting.job("resp_1")).contains(new BackgroundJob("resp_1", "model", "alice"));
+        assertThat(server.usageTracker.jobs().find("resp_1")).contains(new BackgroundJob("resp_1", "model", "alice"));
     }
 
     @Test
     void aJobOfFormat1IsFinishedByTheScanWithItsChildren() {
-        server.scan(job ->
-                Optional.of(new ByteArrayInputStream(TestRecords.finished("resp_1").getBytes(UTF_8))));
+        server.scan(job -> Optional.of(
+                new ByteArrayInputStream(TestRecords.finished("resp_1").getBytes(UTF_8))));
 
-        CallRecord entry = site.entryOf(TestRecords.plain(CREATED));
-        Charges.ModelUsage inProcess = new Charges.ModelUsage("model", Usage.of(1, 0));
-        Charges.ModelUsage byKey = new Charges.ModelUsage("model", Usage.of(20, 0));
+        CallRecord entry = servers.entryOf(CREATED);
+        Charges.ModelUsage inProcess = new Charges.ModelUsage("model", Counts.of(1, 0));
+        Charges.ModelUsage byKey = new Charges.ModelUsage("model", Counts.of(20, 0));
         assertThat(entry)
                 .usingRecursiveComparison()
-                .ignoringFields("bodies", "charges", "response.outcome")
+                .ignoringFields("bodies", "charges", "response.outcome", "llm")
                 .isEqualTo(CREATED);
         assertThat(entry.charges())
                 .isEqualTo(new Charges(
-                        Usage.of(30, 10),
+                        Counts.of(30, 10),
                         new BigDecimal("5"),
                         new BigDecimal("7.1"),
                         List.of(inProcess, byKey),
@@ -102,9 +112,9 @@ class StoredFormatTest extends OnRedis {
 
     @Test
     void everyValueOfAStoredEntryIsReadBack() {
-        CallRecord stored = JobRecords.readEntry(field("entry:")).entry();
+        CallRecord stored = JobRecords.readJob(field("entry:")).record();
 
-        assertThat(stored).usingRecursiveComparison().isEqualTo(CREATED);
+        assertThat(stored).usingRecursiveComparison().ignoringFields("llm").isEqualTo(CREATED);
     }
 
     @Test
@@ -113,10 +123,10 @@ class StoredFormatTest extends OnRedis {
 
         for (int length = 0; length < whole.length; length++) {
             StoredRecord cut = new StoredRecord(Arrays.copyOf(whole, length));
-            assertThatThrownBy(() -> JobRecords.readEntry(cut)).isInstanceOf(UnreadableRecordException.class);
+            assertThatThrownBy(() -> JobRecords.readJob(cut)).isInstanceOf(UnreadableRecordException.class);
         }
-        assertThat(JobRecords.readEntry(new StoredRecord(Arrays.copyOf(whole, whole.length + 9)))
-                        .entry()
+        assertThat(JobRecords.readJob(new StoredRecord(Arrays.copyOf(whole, whole.length + 9)))
+                        .record()
                         .trace())
                 .isEqualTo(CREATED.trace());
     }
@@ -131,7 +141,7 @@ class StoredFormatTest extends OnRedis {
             byte[] changed = whole.clone();
             changed[random.nextInt(changed.length)] = (byte) random.nextInt();
             try {
-                assertThat(JobRecords.readEntry(new StoredRecord(changed))).isNotNull();
+                assertThat(JobRecords.readJob(new StoredRecord(changed))).isNotNull();
             } catch (UnreadableRecordException expected) {
                 refused++;
             }
@@ -142,21 +152,23 @@ class StoredFormatTest extends OnRedis {
     @Test
     void recordsOfALaterFormatAreRefusedAndLeftAsTheyAre() {
         redis.commands().hset(redis.commands().keys("dialtap:tree:*").get(0), "format", "2");
-        redis.commands().hset(jobKey(), fieldName("head:"), "\2");
+        redis.commands().hset(jobKey(), fieldName("head:"), "\3");
         String before = redis.contents();
 
         assertThatThrownBy(() -> server.open().join(ROOT_KEY)).isInstanceOf(StoreUnavailableException.class);
-        assertThatThrownBy(() -> server.accounting.job("resp_1")).isInstanceOf(StoreUnavailableException.class);
+        assertThatThrownBy(() -> server.usageTracker.jobs().find("resp_1"))
+                .isInstanceOf(StoreUnavailableException.class);
         server.call(TestRecords.fetch(TestRecords.finished("resp_1")));
-        site.stop();
+        servers.stop();
 
         assertThat(redis.contents()).isEqualTo(before);
         assertThat(messages.all())
-                .anyMatch(message -> message.contains("has format 2, and this release reads format 1"));
+                .anyMatch(message -> message.contains("has format 3, and this release reads formats 1 and 2"));
     }
 
     private StoredRecord field(String prefix) {
-        return new StoredRecord(redis.commands().hget(jobKey(), fieldName(prefix)).getBytes(ISO_8859_1));
+        return new StoredRecord(
+                redis.commands().hget(jobKey(), fieldName(prefix)).getBytes(ISO_8859_1));
     }
 
     private String fieldName(String prefix) {

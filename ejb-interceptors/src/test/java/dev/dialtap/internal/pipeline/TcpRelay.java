@@ -46,7 +46,7 @@ final class TcpRelay implements AutoCloseable {
     }
 
     /** Ends the connections that have lost bytes, and carries new ones whole. */
-    synchronized void mend() throws IOException {
+    synchronized void advice() throws IOException {
         trigger = null;
         passesRequests = true;
         passesReplies = true;
@@ -58,7 +58,7 @@ final class TcpRelay implements AutoCloseable {
     @Override
     public synchronized void close() throws IOException {
         listener.close();
-        mend();
+        advice();
         threads.shutdown();
     }
 
@@ -78,7 +78,7 @@ final class TcpRelay implements AutoCloseable {
     private synchronized void connect(Socket client, Socket server) throws IOException {
         sockets.addAll(List.of(client, server));
         if (listener.isClosed()) {
-            mend();
+            advice();
         } else {
             threads.execute(() -> carry(client, server, () -> passesRequests));
             threads.execute(() -> carry(server, client, () -> passesReplies));

@@ -1,5 +1,8 @@
 package dev.dialtap.internal.pipeline;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.dialtap.api.LlmApi;
 import dev.dialtap.internal.body.Bodies;
 import dev.dialtap.internal.body.BodyText;
 import dev.dialtap.internal.capture.CapturedHeaders;
@@ -8,16 +11,16 @@ import dev.dialtap.internal.protocol.RequestParameters;
 import dev.dialtap.internal.protocol.ResponseMetadata;
 import dev.dialtap.internal.protocol.ResponseReader;
 import dev.dialtap.internal.protocol.Route;
+import dev.dialtap.internal.protocol.registry.KnownProtocols;
 import dev.dialtap.internal.record.CallRecord;
-import dev.dialtap.internal.record.CallResult;
 import dev.dialtap.internal.record.Charges;
+import dev.dialtap.internal.record.LlmCall;
 import dev.dialtap.internal.record.Outcome;
 import dev.dialtap.internal.record.ParentContext;
+import dev.dialtap.internal.record.Timing;
+import dev.dialtap.internal.record.Upstream;
+import dev.dialtap.internal.usage.Counts;
 import dev.dialtap.internal.util.Ids;
-import static java.nio.charset.StandardCharsets.UTF_8;
-
-import dev.dialtap.api.LlmApi;
-import dev.dialtap.api.Usage;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
@@ -35,7 +38,7 @@ public final class TestRecords {
 
     private TestRecords() {}
 
-    public static CallRecord entry(String deployment, Usage usage) {
+    public static CallRecord entry(String deployment, Counts usage) {
         return new CallRecord(
                 CALLER,
                 CapturedHeaders.NONE,
@@ -44,39 +47,38 @@ public final class TestRecords {
                 null,
                 new CallRecord.Trace("a".repeat(32), Ids.random(8), null, null),
                 new CallRecord.Request("HTTP/1.1", "POST", "/v1/responses", ARRIVAL),
-                new CallRecord.Response(200, null, Outcome.COMPLETED, 5, null),
+                new CallRecord.Response(200, Outcome.COMPLETED, new Timing(Duration.ofMillis(5), null, null)),
                 Charges.unpriced(usage),
-                new Bodies.Kept(BodyText.of(QUESTION), BodyText.EMPTY, null));
+                new Bodies.Kept(BodyText.of(QUESTION), BodyText.EMPTY, null),
+                null,
+                Upstream.NONE,
+                null);
     }
 
     /** A call with no tokens of its own. */
-    static CallResult application(String name) {
-        return plain(entry(name, null));
+    static CallRecord application(String name) {
+        return entry(name, null);
     }
 
     /** A call of the deployment {@code model} with that many prompt tokens. */
-    static CallResult model(long tokens) {
-        return plain(entry("model", Usage.of(tokens, 0)));
+    static CallRecord model(long tokens) {
+        return entry("model", Counts.of(tokens, 0));
     }
 
-    static CallResult plain(CallRecord entry) {
-        return result(entry, false, null, RequestParameters.NONE, ResponseMetadata.NONE);
-    }
-
-    static CallResult queued(String id) {
+    static CallRecord queued(String id) {
         return creating(entry("model", null), "alice", stored(id, "queued"));
     }
 
     /** A background call that was answered with this body. */
-    static CallResult creating(CallRecord entry, String owner, String body) {
+    static CallRecord creating(CallRecord entry, String owner, String body) {
         return result(entry, false, owner, BACKGROUND, read(LlmApi.OPENAI_RESPONSES, body));
     }
 
-    static CallResult fetch(String body) {
+    static CallRecord fetch(String body) {
         return fetch("alice", body);
     }
 
-    static CallResult fetch(String owner, String body) {
+    static CallRecord fetch(String owner, String body) {
         CallRecord entry = entry("model", null).withBodies(new Bodies.Kept(BodyText.EMPTY, BodyText.of(body), null));
         return result(entry, true, owner, RequestParameters.NONE, read(LlmApi.OPENAI_RESPONSES, body));
     }
@@ -93,21 +95,28 @@ public final class TestRecords {
     }
 
     public static ResponseMetadata read(LlmApi api, String body) {
-        ResponseReader reader = new ResponseReader(api, 4096);
+        ResponseReader reader = new ResponseReader(KnownProtocols.ALL.of(api), 4096);
         byte[] bytes = body.getBytes(UTF_8);
         reader.write(bytes, 0, bytes.length);
         return reader.finish();
     }
 
-    private static CallResult result(
+    private static CallRecord result(
             CallRecord entry, boolean fetch, String owner, RequestParameters request, ResponseMetadata response) {
-        return new CallResult(
-                entry,
-                new Route(LlmApi.OPENAI_RESPONSES, fetch ? Route.Kind.FETCH : Route.Kind.GENERATE, null, false),
-                owner,
-                request,
-                response,
-                new CallResult.Timing(Duration.ofMillis(5), null, null),
-                CallResult.Upstream.NONE);
+        Route route = KnownProtocols.ALL.of(LlmApi.OPENAI_RESPONSES).boundRoute(fetch ? "GET" : "POST");
+        return new CallRecord(
+                entry.identity(),
+                entry.headers(),
+                entry.deployment(),
+                entry.executionPath(),
+                entry.parentDeployment(),
+                entry.trace(),
+                entry.request(),
+                entry.response(),
+                entry.charges(),
+                entry.bodies(),
+                LlmCall.of(route, request, response),
+                entry.upstream(),
+                owner);
     }
 }

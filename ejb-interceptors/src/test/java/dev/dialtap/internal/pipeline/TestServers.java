@@ -1,16 +1,23 @@
 package dev.dialtap.internal.pipeline;
 
-import dev.dialtap.internal.metrics.FaultReporter;
-import dev.dialtap.internal.metrics.MetricId;
-import dev.dialtap.internal.metrics.Metrics;
-import dev.dialtap.internal.record.CallRecord;
-import dev.dialtap.internal.record.CallResult;
-import dev.dialtap.internal.settings.Price;
-import dev.dialtap.internal.settings.UsageSettings;
-import dev.dialtap.internal.store.StoreLimits;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.dialtap.api.BackgroundJobSource;
+import dev.dialtap.api.LlmApi;
+import dev.dialtap.internal.body.BodyPolicy;
+import dev.dialtap.internal.job.JobFetcher;
+import dev.dialtap.internal.metrics.FaultReporter;
+import dev.dialtap.internal.metrics.MetricId;
+import dev.dialtap.internal.metrics.Metrics;
+import dev.dialtap.internal.pricing.Pricing;
+import dev.dialtap.internal.protocol.registry.KnownProtocols;
+import dev.dialtap.internal.record.CallRecord;
+import dev.dialtap.internal.settings.Price;
+import dev.dialtap.internal.settings.UsageSettings;
+import dev.dialtap.internal.span.CallSpan;
+import dev.dialtap.internal.span.SpanFactory;
+import dev.dialtap.internal.store.StoreLimits;
+import dev.dialtap.internal.tree.CallNode;
 import java.math.BigDecimal;
 import java.time.Duration;
 import java.time.Instant;
@@ -76,8 +83,9 @@ final class TestServers implements AfterEachCallback {
 
     /** A server that may not have reached its store yet. */
     Server starting(String redisUri, boolean cluster) {
-        Metrics meters = new Metrics();
-        return new Server(redisUri, cluster, meters, new StoreRegistry(meters, new FaultReporter(meters, now::get), limits));
+        Metrics metrics = new Metrics();
+        return new Server(
+                redisUri, cluster, metrics, new StoreRegistry(metrics, new FaultReporter(metrics, now::get), limits));
     }
 
     /** Another web module in the same application. */
@@ -95,21 +103,21 @@ final class TestServers implements AfterEachCallback {
     }
 
     /** The entry of that call, once it is written. */
-    CallRecord entryOf(CallResult call) {
+    CallRecord entryOf(CallRecord call) {
         Eventually.until(() -> !entriesOf(call).isEmpty());
         assertThat(entriesOf(call)).hasSize(1);
         return entriesOf(call).get(0);
     }
 
-    List<CallRecord> entriesOf(CallResult call) {
+    List<CallRecord> entriesOf(CallRecord call) {
         return entries().stream()
-                .filter(entry -> entry.trace().equals(call.entry().trace()))
+                .filter(entry -> entry.trace().equals(call.trace()))
                 .toList();
     }
 
     /** Afterwards nothing is underway, so what has not been written never will be. */
     void stop() {
-        servers.forEach(server -> server.accounting.close());
+        servers.forEach(server -> server.usageTracker.close());
         servers.forEach(Server::stop);
     }
 
@@ -123,7 +131,7 @@ final class TestServers implements AfterEachCallback {
         assertThat(entries().size() + sum(MetricId.JOBS_STORED) - sum(MetricId.JOBS_CLAIMED))
                 .as("calls accounted for")
                 .isEqualTo(servers.stream()
-                        .mapToLong(server -> server.settled.get())
+                        .mapToLong(server -> server.finished.get())
                         .sum());
     }
 
@@ -142,19 +150,20 @@ final class TestServers implements AfterEachCallback {
     final class Server {
         final Queue<CallRecord> entries = new ConcurrentLinkedQueue<>();
         final Queue<CallRecord> endedJobs = new ConcurrentLinkedQueue<>();
-        final UsageTracker accounting;
+        final UsageTracker usageTracker;
+        private final CallPipeline pipeline;
         final StoreRegistry stores;
 
         private final String redisUri;
         private final boolean cluster;
-        private final Metrics meters;
+        private final Metrics metrics;
         private final List<BackgroundJobSource> sources = new CopyOnWriteArrayList<>();
-        private final AtomicLong settled = new AtomicLong();
+        private final AtomicLong finished = new AtomicLong();
 
-        private Server(String redisUri, boolean cluster, Metrics meters, StoreRegistry stores) {
+        private Server(String redisUri, boolean cluster, Metrics metrics, StoreRegistry stores) {
             this.redisUri = redisUri;
             this.cluster = cluster;
-            this.meters = meters;
+            this.metrics = metrics;
             this.stores = stores;
             UsageSettings settings = new UsageSettings(
                     name -> Optional.of(MODEL_PRICE).filter(price -> name.equals("model")),
@@ -166,17 +175,25 @@ final class TestServers implements AfterEachCallback {
                     JOB_TTL,
                     SCAN_INTERVAL,
                     namespace);
-            accounting = new UsageTracker(
-                    settings,
-                    stores,
+            FaultReporter faults = new FaultReporter(metrics, now::get);
+            JobFetcher fetcher =
+                    new JobFetcher(sources, KnownProtocols.ALL.of(LlmApi.OPENAI_RESPONSES), MAX_BODY_BYTES, faults);
+            usageTracker =
+                    new UsageTracker(settings, stores, executor, fetcher, metrics, faults, TestServers.this::readClock);
+            SpanFactory spans = new SpanFactory() {
+                @Override
+                public void jobEnded(CallRecord job) {
+                    endedJobs.add(job);
+                }
+            };
+            pipeline = new CallPipeline(
+                    List.of(new BodyPolicy(true)),
+                    new Pricing(settings.prices()),
+                    spans,
+                    usageTracker,
                     entries::add,
-                    endedJobs::add,
-                    executor,
-                    () -> sources,
-                    meters,
-                    new FaultReporter(meters, now::get),
-                    TestServers.this::readClock,
-                    MAX_BODY_BYTES);
+                    metrics,
+                    faults);
             servers.add(this);
         }
 
@@ -185,30 +202,30 @@ final class TestServers implements AfterEachCallback {
             return this;
         }
 
-        Ledger.Account open() {
-            return accounting.open();
+        CallNode open() {
+            return usageTracker.newNode();
         }
 
         /** A call that this key has let in. */
-        Ledger.Account child(String key) {
-            Ledger.Account child = open();
+        CallNode child(String key) {
+            CallNode child = open();
             assertThat(child.join(key)).isPresent();
             return child;
         }
 
-        CallResult settle(Ledger.Account account, CallResult result) {
-            settled.incrementAndGet();
-            account.settle(result);
+        CallRecord finish(CallNode node, CallRecord result) {
+            finished.incrementAndGet();
+            pipeline.complete(result, CallSpan.NONE, node);
             return result;
         }
 
         /** A whole call outside any tree. */
-        CallResult call(CallResult result) {
-            return settle(open(), result);
+        CallRecord call(CallRecord result) {
+            return finish(open(), result);
         }
 
         /** Returns once the store has the job that this call starts. */
-        CallResult startJob(CallResult result) {
+        CallRecord startJob(CallRecord result) {
             long before = count(MetricId.JOBS_STORED);
             call(result);
             Eventually.until(() -> count(MetricId.JOBS_STORED) > before);
@@ -217,15 +234,15 @@ final class TestServers implements AfterEachCallback {
 
         void scan(BackgroundJobSource... asked) {
             sources.addAll(List.of(asked));
-            accounting.start();
+            usageTracker.startScan();
         }
 
         long count(MetricId meter) {
-            return meters.get(meter).value();
+            return metrics.get(meter).value();
         }
 
         void stop() {
-            accounting.close();
+            usageTracker.close();
             stores.close();
         }
     }

@@ -1,12 +1,16 @@
 package dev.dialtap.internal.pricing;
 
-import dev.dialtap.internal.record.Charges;
-import dev.dialtap.internal.settings.Price;
-import dev.dialtap.internal.pipeline.TestRecords;
+import static dev.dialtap.internal.usage.Quantity.INPUT;
+import static dev.dialtap.internal.usage.Quantity.REASONING;
+import static dev.dialtap.internal.usage.Quantity.TOTAL;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.dialtap.api.LlmApi;
 import dev.dialtap.api.Usage;
+import dev.dialtap.internal.pipeline.TestRecords;
+import dev.dialtap.internal.record.Charges;
+import dev.dialtap.internal.settings.Price;
+import dev.dialtap.internal.usage.Counts;
 import java.math.BigDecimal;
 import java.util.Optional;
 import org.junit.jupiter.api.Test;
@@ -16,14 +20,14 @@ import org.junit.jupiter.params.provider.CsvSource;
 class PricingTest {
     @Test
     void chargesCacheWritesAndReadsOnceAtTheirOwnRates() {
-        Usage usage = TestRecords.read(LlmApi.ANTHROPIC_MESSAGES, """
+        Counts usage = TestRecords.read(LlmApi.ANTHROPIC_MESSAGES, """
                 {"type":"message","stop_reason":"end_turn","usage":{"input_tokens":10,
                  "cache_creation_input_tokens":100,"cache_read_input_tokens":1000,"output_tokens":5}}""").usage();
 
         Charges charges = charges(usage, price("1", "5", "0.1", "1.25"));
 
-        assertThat(charges.usage().promptTokens()).isEqualTo(1110);
-        assertThat(charges.usage().totalTokens()).isEqualTo(1115);
+        assertThat(charges.usage().get(INPUT)).isEqualTo(1110);
+        assertThat(charges.usage().get(TOTAL)).isEqualTo(1115);
         assertThat(charges.ownPrice()).hasToString("260");
         assertThat(charges.price()).hasToString("260");
     }
@@ -51,7 +55,7 @@ class PricingTest {
             String readRate,
             String writeRate,
             String cost) {
-        Usage usage = new Usage(prompt, completion, null, read, written, null);
+        Counts usage = Counts.of(new Usage(prompt, completion, null, read, written, null));
 
         assertThat(charges(usage, price(promptRate, completionRate, readRate, writeRate))
                         .price()
@@ -61,32 +65,32 @@ class PricingTest {
 
     @Test
     void doesNotChargeReasoningOnTopOfOutput() {
-        assertThat(charges(Usage.of(10, 50).withReasoning(30), price("1", "2", null, null))
+        assertThat(charges(Counts.of(10, 50).with(REASONING, 30L), price("1", "2", null, null))
                         .price())
                 .hasToString("110");
     }
 
     @Test
     void givesNoPriceWithoutRatesOrWithoutCounts() {
-        Usage onlyTotal = new Usage(null, null, 9L, null, null, null);
+        Counts onlyTotal = Counts.of(new Usage(null, null, 9L, null, null, null));
 
-        assertThat(charges(Usage.of(1, 1), null)).isEqualTo(Charges.unpriced(Usage.of(1, 1)));
+        assertThat(charges(Counts.of(1, 1), null)).isEqualTo(Charges.unpriced(Counts.of(1, 1)));
         assertThat(charges(null, price("1", "1", null, null))).isEqualTo(Charges.unpriced(null));
         assertThat(charges(onlyTotal, price("1", "1", null, null))).isEqualTo(Charges.unpriced(onlyTotal));
     }
 
     @Test
     void ignoresAPriceInTheUpstreamsBody() {
-        Usage usage = TestRecords.read(LlmApi.OPENAI_CHAT_COMPLETIONS, """
+        Counts usage = TestRecords.read(LlmApi.OPENAI_CHAT_COMPLETIONS, """
                 {"choices":[],"usage":{"prompt_tokens":2,"completion_tokens":1,"cost":99,"aggCost":99,"price":99}}""").usage();
 
         assertThat(charges(usage, price("1", "1", null, null)).price()).hasToString("3");
         assertThat(charges(usage, null).price()).isNull();
     }
 
-    private static Charges charges(Usage usage, Price price) {
+    private static Charges charges(Counts usage, Price price) {
         return new Pricing(name -> Optional.ofNullable(price))
-                .priced(TestRecords.entry("model", usage))
+                .price(TestRecords.entry("model", usage))
                 .charges();
     }
 

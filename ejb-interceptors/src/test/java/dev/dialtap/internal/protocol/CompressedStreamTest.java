@@ -1,10 +1,12 @@
 package dev.dialtap.internal.protocol;
 
-import dev.dialtap.internal.body.StreamInflater;
+import static dev.dialtap.internal.usage.Quantity.OUTPUT;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.dialtap.api.LlmApi;
+import dev.dialtap.internal.body.StreamInflater;
+import dev.dialtap.internal.protocol.registry.KnownProtocols;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.io.OutputStream;
@@ -31,7 +33,7 @@ class CompressedStreamTest {
 
     @Test
     void aGzippedStreamWrittenFiveBytesAtATimeHasItsUsage() throws IOException {
-        assertThat(readPacked(Wire.gzip(STREAM)).usage().completionTokens()).isEqualTo(3);
+        assertThat(readPacked(Wire.gzip(STREAM)).usage().get(OUTPUT)).isEqualTo(3);
     }
 
     @Test
@@ -127,12 +129,12 @@ class CompressedStreamTest {
         }
     }
 
-    private static ResponseMetadata readPacked(byte[] packed) {
-        ResponseReader reader = new ResponseReader(LlmApi.OPENAI_CHAT_COMPLETIONS, Wire.CAP);
+    private static Parsed readPacked(byte[] packed) {
+        ResponseReader reader = new ResponseReader(KnownProtocols.ALL.of(LlmApi.OPENAI_CHAT_COMPLETIONS), Wire.CAP);
         StreamInflater toReader = new StreamInflater(reader);
         Wire.write(toReader, packed, () -> 5);
         toReader.close();
-        return reader.finish();
+        return Parsed.of(reader);
     }
 
     private static byte[] join(byte[]... parts) {

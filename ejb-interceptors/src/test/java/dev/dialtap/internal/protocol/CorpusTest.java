@@ -1,6 +1,10 @@
 package dev.dialtap.internal.protocol;
 
-import dev.dialtap.internal.protocol.ResponseMetadata.Ending;
+import static dev.dialtap.internal.usage.Quantity.CACHE_READ;
+import static dev.dialtap.internal.usage.Quantity.CACHE_WRITE;
+import static dev.dialtap.internal.usage.Quantity.INPUT;
+import static dev.dialtap.internal.usage.Quantity.OUTPUT;
+import static dev.dialtap.internal.usage.Quantity.REASONING;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
@@ -8,6 +12,9 @@ import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.dialtap.api.LlmApi;
 import dev.dialtap.api.Usage;
+import dev.dialtap.internal.protocol.ResponseMetadata.Ending;
+import dev.dialtap.internal.protocol.registry.KnownProtocols;
+import dev.dialtap.internal.usage.Counts;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.Files;
@@ -57,7 +64,7 @@ class CorpusTest {
         boolean stream = recording.get("stream").asBoolean();
         byte[] body = Files.readAllBytes(folder.resolve(stream ? "response.sse" : "response.json"));
 
-        ResponseMetadata summary = Wire.read(new ResponseReader(api, Wire.CAP), body, () -> body.length);
+        Parsed summary = Wire.read(new ResponseReader(KnownProtocols.ALL.of(api), Wire.CAP), body, () -> body.length);
 
         assertThat(summary.stream()).as("%s", folder).isEqualTo(stream);
         checkFacts(summary, expected, folder);
@@ -65,10 +72,10 @@ class CorpusTest {
         if (stream) {
             checkAnswer(api, Wire.assembled(summary), expected, folder);
         }
-        assertThat(Wire.read(new ResponseReader(api, Wire.CAP), body, () -> 1))
+        assertThat(Wire.read(new ResponseReader(KnownProtocols.ALL.of(api), Wire.CAP), body, () -> 1))
                 .as("%s byte by byte", folder)
                 .hasToString(summary.toString());
-        ResponseReader secured = new ResponseReader(api, Wire.CAP);
+        ResponseReader secured = new ResponseReader(KnownProtocols.ALL.of(api), Wire.CAP);
         secured.stopAssembling();
         assertThat(Wire.read(secured, body, () -> 512))
                 .as("%s without content", folder)
@@ -76,18 +83,19 @@ class CorpusTest {
         checkRequest(api, Files.readString(folder.resolve("request.json")));
     }
 
-    private static void checkFacts(ResponseMetadata summary, JsonNode expected, Path folder) {
-        Usage usage = Objects.requireNonNullElse(summary.usage(), new Usage(null, null, null, null, null, null));
+    private static void checkFacts(Parsed summary, JsonNode expected, Path folder) {
+        Counts usage =
+                Objects.requireNonNullElse(summary.usage(), Counts.of(new Usage(null, null, null, null, null, null)));
         List<Object> read = Arrays.asList(
                 summary.id(),
                 summary.model(),
                 summary.finishReasons().isEmpty() ? null : summary.finishReasons(),
                 summary.status(),
-                usage.promptTokens(),
-                usage.completionTokens(),
-                usage.cachedTokens(),
-                usage.cacheWriteTokens(),
-                usage.reasoningTokens());
+                usage.get(INPUT),
+                usage.get(OUTPUT),
+                usage.get(CACHE_READ),
+                usage.get(CACHE_WRITE),
+                usage.get(REASONING));
         for (int i = 0; i < FACTS.size(); i++) {
             JsonNode value = Wire.JSON.valueToTree(read.get(i));
             assertThat(value)
@@ -96,7 +104,7 @@ class CorpusTest {
         }
     }
 
-    private static void checkEnding(ResponseMetadata summary, JsonNode expected, Path folder) {
+    private static void checkEnding(Parsed summary, JsonNode expected, Path folder) {
         JsonNode error = expected.path("error");
         Ending ending = switch (expected.path("response_status").asText()) {
             case "queued", "in_progress" -> summary.stream() ? Ending.BROKEN_OFF : Ending.PENDING;
@@ -134,7 +142,7 @@ class CorpusTest {
     }
 
     private static void checkRequest(LlmApi api, String body) {
-        RequestReader reader = new RequestReader(api);
+        RequestReader reader = new RequestReader(KnownProtocols.ALL.of(api));
         Wire.write(reader, body);
         RequestParameters request = reader.finish();
         JsonNode sent = Wire.parse(body);

@@ -3,14 +3,15 @@ package dev.dialtap.internal.protocol;
 import static dev.dialtap.internal.protocol.Wire.delta;
 import static dev.dialtap.internal.protocol.Wire.json;
 import static dev.dialtap.internal.protocol.Wire.sse;
-import dev.dialtap.internal.body.BodyText;
-import dev.dialtap.internal.body.ByteSink;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.sun.management.ThreadMXBean;
 import dev.dialtap.api.LlmApi;
-import dev.dialtap.api.Usage;
+import dev.dialtap.internal.body.BodyText;
+import dev.dialtap.internal.body.ByteSink;
+import dev.dialtap.internal.protocol.registry.KnownProtocols;
+import dev.dialtap.internal.usage.Counts;
 import java.lang.management.ManagementFactory;
 import java.util.function.IntFunction;
 import org.junit.jupiter.api.Test;
@@ -18,14 +19,15 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
-/** Usage stays exact and memory bounded. What a reader never allocated it cannot hold, whatever it claims. */
+/** Counts stays exact and memory bounded. What a reader never allocated it cannot hold, whatever it claims. */
 class HostileInputTest {
     private static final int MEGABYTE = 1 << 20;
     private static final int CAP = MEGABYTE;
     private static final String USAGE = "'usage':{'prompt_tokens':2,'completion_tokens':4,'total_tokens':6}";
     private static final ThreadMXBean THREADS = ManagementFactory.getPlatformMXBean(ThreadMXBean.class);
 
-    private final ResponseReader reader = new ResponseReader(LlmApi.OPENAI_CHAT_COMPLETIONS, CAP);
+    private final ResponseReader reader =
+            new ResponseReader(KnownProtocols.ALL.of(LlmApi.OPENAI_CHAT_COMPLETIONS), CAP);
 
     @Test
     void aStreamOf200Megabytes() {
@@ -84,7 +86,7 @@ class HostileInputTest {
     @ParameterizedTest
     @EnumSource
     void aRequestOf100MegabytesNestedMillionsDeep(LlmApi api) {
-        RequestReader request = new RequestReader(api);
+        RequestReader request = new RequestReader(KnownProtocols.ALL.of(api));
         Wire.write(request, json("{'input':"));
         long allocated = repeat(request, "[", 1)
                 + repeat(request, json("'" + "word ".repeat(200) + "',"), 98)
@@ -137,9 +139,9 @@ class HostileInputTest {
         assertThat(reader.heldBytes()).isLessThan(2L * CAP);
     }
 
-    private ResponseMetadata finish() {
-        ResponseMetadata summary = reader.finish();
-        assertThat(summary.usage()).isEqualTo(Usage.of(2, 4));
+    private Parsed finish() {
+        Parsed summary = Parsed.of(reader);
+        assertThat(summary.usage()).isEqualTo(Counts.of(2, 4));
         return summary;
     }
 

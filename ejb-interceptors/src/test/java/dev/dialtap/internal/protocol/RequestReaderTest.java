@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.dialtap.api.LlmApi;
+import dev.dialtap.internal.protocol.registry.KnownProtocols;
 import java.util.List;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -102,7 +103,7 @@ class RequestReaderTest {
     }
 
     private static RequestParameters read(LlmApi api, String body) {
-        RequestReader reader = new RequestReader(api);
+        RequestReader reader = new RequestReader(KnownProtocols.ALL.of(api));
         Wire.write(reader, Wire.json(body).getBytes(UTF_8), () -> 3);
         return reader.finish();
     }

@@ -4,12 +4,14 @@ import static dev.dialtap.internal.protocol.Wire.assembled;
 import static dev.dialtap.internal.protocol.Wire.delta;
 import static dev.dialtap.internal.protocol.Wire.json;
 import static dev.dialtap.internal.protocol.Wire.sse;
-import dev.dialtap.internal.protocol.ResponseMetadata.Ending;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.dialtap.api.LlmApi;
 import dev.dialtap.api.Usage;
+import dev.dialtap.internal.protocol.ResponseMetadata.Ending;
+import dev.dialtap.internal.protocol.registry.KnownProtocols;
+import dev.dialtap.internal.usage.Counts;
 import java.util.List;
 import java.util.Set;
 import org.junit.jupiter.api.Test;
@@ -39,12 +41,12 @@ class ResponseReaderTest {
     void everyLegalFramingIsReadAtEverySplit(String framing) {
         byte[] body = framing.formatted(json(USAGE)).getBytes(UTF_8);
         for (int split = 0; split < body.length; split++) {
-            ResponseReader reader = new ResponseReader(CHAT, Wire.CAP);
+            ResponseReader reader = new ResponseReader(KnownProtocols.ALL.of(CHAT), Wire.CAP);
             reader.write(body, 0, split);
             reader.write(body, split, body.length - split);
-            ResponseMetadata summary = reader.finish();
+            Parsed summary = Parsed.of(reader);
 
-            assertThat(summary.usage()).as("split at %d", split).isEqualTo(Usage.of(2, 4));
+            assertThat(summary.usage()).as("split at %d", split).isEqualTo(Counts.of(2, 4));
             assertThat(summary.ending()).isNotEqualTo(Ending.FAILED);
         }
     }
@@ -58,8 +60,8 @@ class ResponseReaderTest {
 
     @Test
     void aCharacterSplitBetweenWritesSurvives() {
-        ResponseMetadata summary = Wire.read(
-                new ResponseReader(CHAT, Wire.CAP),
+        Parsed summary = Wire.read(
+                new ResponseReader(KnownProtocols.ALL.of(CHAT), Wire.CAP),
                 sse(delta("{'content':'€ 한'}")).getBytes(UTF_8),
                 () -> 1);
 
@@ -78,9 +80,9 @@ class ResponseReaderTest {
                 "'"
             })
     void aBadEventIsSkipped(String bad) {
-        ResponseMetadata summary = Wire.read(CHAT, sse(delta("{'content':'good'}"), bad, USAGE, "[DONE]"));
+        Parsed summary = Wire.read(CHAT, sse(delta("{'content':'good'}"), bad, USAGE, "[DONE]"));
 
-        assertThat(summary.usage()).isEqualTo(Usage.of(2, 4));
+        assertThat(summary.usage()).isEqualTo(Counts.of(2, 4));
         assertThat(summary.ending()).isEqualTo(Ending.COMPLETED);
         assertThat(assembled(summary).toString()).contains("good").doesNotContain("bad");
     }
@@ -98,7 +100,7 @@ class ResponseReaderTest {
     void everyFormOfErrorFailsABodyAndAStream(String error, String type) {
         for (LlmApi api : LlmApi.values()) {
             for (String body : List.of(json(error), sse(error, "[DONE]"))) {
-                ResponseMetadata summary = Wire.read(api, body);
+                Parsed summary = Wire.read(api, body);
 
                 assertThat(summary.ending()).as("%s %s", api, body).isEqualTo(Ending.FAILED);
                 assertThat(summary.errorType()).isEqualTo(type);
@@ -128,35 +130,36 @@ class ResponseReaderTest {
     @ParameterizedTest
     @ValueSource(strings = {"<html>\n<p>Bad gateway</p>", "error: no route", "{}", "{]", "\0\1\2"})
     void whatIsNoAnswerIsUnread(String body) {
-        assertThat(Wire.read(CHAT, body)).isEqualTo(ResponseMetadata.NONE);
+        assertThat(Wire.read(CHAT, body)).isEqualTo(Parsed.NONE);
     }
 
     @Test
     void aDocumentThatStopsEarlyKeepsItsWholeValues() {
-        ResponseMetadata summary = Wire.read(CHAT, json("{'id':'c1','usage':{'prompt_tokens':12,'completion_tokens':3"));
+        Parsed summary = Wire.read(CHAT, json("{'id':'c1','usage':{'prompt_tokens':12,'completion_tokens':3"));
 
         assertThat(summary.ending()).isEqualTo(Ending.BROKEN_OFF);
-        assertThat(summary.usage()).isEqualTo(new Usage(12L, null, null, null, null, null));
+        assertThat(summary.usage()).isEqualTo(Counts.of(new Usage(12L, null, null, null, null, null)));
     }
 
     @Test
     void embeddingsReportOnlyWhatTheyCarry() {
-        ResponseMetadata summary = Wire.read(
+        Parsed summary = Wire.read(
                 LlmApi.OPENAI_EMBEDDINGS,
                 json("{'data':[{'embedding':[0.5,-1e-3]}],'model':'e5','usage':{'total_tokens':9}}"));
 
         assertThat(summary)
-                .isEqualTo(new ResponseMetadata(
-                        false,
-                        null,
-                        "e5",
-                        new Usage(9L, null, 9L, null, null, null),
-                        Set.of(),
-                        true,
-                        List.of(),
-                        null,
-                        Ending.COMPLETED,
-                        null,
+                .isEqualTo(new Parsed(
+                        new ResponseMetadata(
+                                false,
+                                null,
+                                "e5",
+                                Counts.of(new Usage(9L, null, 9L, null, null, null)),
+                                Set.of(),
+                                true,
+                                List.of(),
+                                null,
+                                Ending.COMPLETED,
+                                null),
                         null));
     }
 
@@ -164,26 +167,28 @@ class ResponseReaderTest {
     void theCapCutsBetweenCharactersAndCostsNoUsage() {
         byte[] body =
                 sse(delta("{'content':'" + "€😀".repeat(30) + "'}"), USAGE).getBytes(UTF_8);
-        String whole = String.valueOf(
-                Wire.read(new ResponseReader(CHAT, Wire.CAP), body, () -> 7).assembled());
+        String whole =
+                String.valueOf(Wire.read(new ResponseReader(KnownProtocols.ALL.of(CHAT), Wire.CAP), body, () -> 7)
+                        .assembled());
         int length = whole.getBytes(UTF_8).length;
 
         for (int cap = 0; cap < length; cap++) {
-            ResponseMetadata summary = Wire.read(new ResponseReader(CHAT, cap), body, () -> 7);
+            Parsed summary = Wire.read(new ResponseReader(KnownProtocols.ALL.of(CHAT), cap), body, () -> 7);
 
             String text = summary.assembled().toString();
-            assertThat(summary.usage()).isEqualTo(Usage.of(2, 4));
+            assertThat(summary.usage()).isEqualTo(Counts.of(2, 4));
             assertThat(summary.assembled().length()).isBetween(cap - 3, cap);
             assertThat(text).endsWith(">>");
             assertThat(whole).startsWith(text.substring(0, text.length() - 2));
         }
-        assertThat(Wire.read(new ResponseReader(CHAT, length), body, () -> 7).assembled())
+        assertThat(Wire.read(new ResponseReader(KnownProtocols.ALL.of(CHAT), length), body, () -> 7)
+                        .assembled())
                 .hasToString(whole);
     }
 
     @Test
     void stoppingTheAssemblyLetsTheContentGo() {
-        ResponseReader reader = new ResponseReader(CHAT, Wire.CAP);
+        ResponseReader reader = new ResponseReader(KnownProtocols.ALL.of(CHAT), Wire.CAP);
         String megabyte = "x".repeat(1 << 20);
         Wire.write(
                 reader,
@@ -195,18 +200,19 @@ class ResponseReaderTest {
 
         assertThat(reader.heldBytes()).isLessThan(64 << 10);
         Wire.write(reader, json("'},'finish_reason':'stop'}]}\n\n") + sse(USAGE));
-        assertThat(reader.finish())
-                .isEqualTo(new ResponseMetadata(
-                        true,
-                        "c1",
-                        null,
-                        Usage.of(2, 4),
-                        Set.of(),
-                        true,
-                        List.of("stop"),
-                        null,
-                        Ending.COMPLETED,
-                        null,
+        assertThat(Parsed.of(reader))
+                .isEqualTo(new Parsed(
+                        new ResponseMetadata(
+                                true,
+                                "c1",
+                                null,
+                                Counts.of(2, 4),
+                                Set.of(),
+                                true,
+                                List.of("stop"),
+                                null,
+                                Ending.COMPLETED,
+                                null),
                         null));
     }
 }

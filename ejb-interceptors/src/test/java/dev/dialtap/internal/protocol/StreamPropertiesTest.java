@@ -1,10 +1,14 @@
 package dev.dialtap.internal.protocol;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.dialtap.api.LlmApi;
+import dev.dialtap.internal.protocol.registry.KnownProtocols;
+import java.lang.reflect.Proxy;
 import java.util.List;
 import java.util.Random;
+import java.util.concurrent.atomic.AtomicInteger;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.EnumSource;
@@ -23,9 +27,9 @@ class StreamPropertiesTest {
             int cap = cap();
             int largestPiece = streams.pick(List.of(1, 9, 300, 20_000));
 
-            ResponseMetadata whole = Wire.read(new ResponseReader(api, cap), body, () -> body.length);
-            ResponseMetadata split =
-                    Wire.read(new ResponseReader(api, cap), body, () -> 1 + random.nextInt(largestPiece));
+            Parsed whole = Wire.read(new ResponseReader(KnownProtocols.ALL.of(api), cap), body, () -> body.length);
+            Parsed split = Wire.read(
+                    new ResponseReader(KnownProtocols.ALL.of(api), cap), body, () -> 1 + random.nextInt(largestPiece));
 
             assertThat(split).as("round %d", round).hasToString(whole.toString());
         }
@@ -37,16 +41,17 @@ class StreamPropertiesTest {
         for (int round = 0; round < ROUNDS; round++) {
             byte[] body = soundOrDamaged(api);
             int cap = cap();
-            StreamBody quick = new StreamBody(LlmProtocol.of(api), new MetadataBuilder(), cap, true);
-            StreamBody plain = new StreamBody(LlmProtocol.of(api), new MetadataBuilder(), cap, false);
+            EventReader quickEvents = events(KnownProtocols.ALL.of(api), cap);
+            StreamBody quick = new StreamBody(new SseFramer(quickEvents), quickEvents);
+            EventReader plainEvents = events(KnownProtocols.ALL.of(api), cap);
+            StreamBody plain = new StreamBody(new SseFramer(new InParts(plainEvents)), plainEvents);
 
             quick.write(body, 0, body.length);
             plain.write(body, 0, body.length);
 
-            assertThat(quick.finish())
+            assertThat(Parsed.of(quick))
                     .as("round %d", round)
-                    .hasToString(plain.finish().toString());
-            assertThat(plain.shortcuts()).isZero();
+                    .hasToString(Parsed.of(plain).toString());
         }
     }
 
@@ -57,13 +62,14 @@ class StreamPropertiesTest {
             ANTHROPIC_MESSAGES      | {'type':'content_block_delta','delta':{'text':'w%d'}%s}
             """)
     void theShortcutIsTakenWhateverThePadding(LlmApi api, String event) {
-        StreamBody body = new StreamBody(LlmProtocol.of(api), new MetadataBuilder(), Wire.CAP, true);
+        AtomicInteger parsed = new AtomicInteger();
+        SseFramer body = new SseFramer(events(counting(api, parsed), Wire.CAP));
 
         for (int n = 0; n < 100; n++) {
             Wire.write(body, Wire.sse(event.formatted(n, " ".repeat(n % 7))));
         }
 
-        assertThat(body.shortcuts()).isEqualTo(98);
+        assertThat(parsed).hasValue(2);
     }
 
     @ParameterizedTest
@@ -72,15 +78,15 @@ class StreamPropertiesTest {
         for (int round = 0; round < ROUNDS; round++) {
             byte[] body = soundOrDamaged(api);
             int stopAt = random.nextInt(body.length);
-            ResponseReader full = new ResponseReader(api, Wire.CAP);
-            ResponseReader stopped = new ResponseReader(api, cap());
+            ResponseReader full = new ResponseReader(KnownProtocols.ALL.of(api), Wire.CAP);
+            ResponseReader stopped = new ResponseReader(KnownProtocols.ALL.of(api), cap());
 
             full.write(body, 0, body.length);
             stopped.write(body, 0, stopAt);
             stopped.stopAssembling();
             stopped.write(body, stopAt, body.length - stopAt);
 
-            assertThat(stopped.finish()).as("round %d", round).isEqualTo(Wire.facts(full.finish()));
+            assertThat(Parsed.of(stopped)).as("round %d", round).isEqualTo(Wire.facts(Parsed.of(full)));
         }
     }
 
@@ -89,7 +95,8 @@ class StreamPropertiesTest {
     void anAnswerThatIsNotCutIsAJsonObjectHoweverDamagedItsStream(LlmApi api) {
         int answers = 0;
         for (int round = 0; round < ROUNDS; round++) {
-            ResponseMetadata summary = Wire.read(new ResponseReader(api, Wire.CAP), soundOrDamaged(api), () -> 4096);
+            Parsed summary = Wire.read(
+                    new ResponseReader(KnownProtocols.ALL.of(api), Wire.CAP), soundOrDamaged(api), () -> 4096);
 
             if (summary.assembled() != null) {
                 assertThat(Wire.assembled(summary).isObject())
@@ -107,5 +114,42 @@ class StreamPropertiesTest {
 
     private int cap() {
         return streams.pick(List.of(0, 200, Wire.CAP, Wire.CAP));
+    }
+
+    private static EventReader events(LlmProtocol protocol, int cap) {
+        return new EventReader(protocol.forOneResponse(), new MetadataBuilder(), new AssembledAnswer(cap));
+    }
+
+    /** The protocol, counting the events that are parsed for it. */
+    private static LlmProtocol counting(LlmApi api, AtomicInteger parsed) {
+        LlmProtocol real = KnownProtocols.ALL.of(api).forOneResponse();
+        return (LlmProtocol) Proxy.newProxyInstance(
+                LlmProtocol.class.getClassLoader(), new Class<?>[] {LlmProtocol.class}, (proxy, method, arguments) -> {
+                    parsed.addAndGet(method.getName().equals("readEvent") ? 1 : 0);
+                    return method.getName().equals("forOneResponse") ? proxy : method.invoke(real, arguments);
+                });
+    }
+
+    /** Passes each JSON event on as a large one, which never takes the shortcut. */
+    private record InParts(EventReader next) implements Framer.Listener {
+        @Override
+        public void event(byte[] data, int from, int to, boolean namedError) {
+            if (to == from || new String(data, from, to - from, UTF_8).strip().equals("[DONE]")) {
+                next.event(data, from, to, namedError);
+            } else {
+                part(data, from, to);
+                endOfParts(namedError);
+            }
+        }
+
+        @Override
+        public void part(byte[] data, int from, int to) {
+            next.part(data, from, to);
+        }
+
+        @Override
+        public void endOfParts(boolean namedError) {
+            next.endOfParts(namedError);
+        }
     }
 }

@@ -1,12 +1,13 @@
 package dev.dialtap.internal.protocol;
 
-import dev.dialtap.internal.body.ByteSink;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.fasterxml.jackson.databind.DeserializationFeature;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
 import dev.dialtap.api.LlmApi;
+import dev.dialtap.internal.body.ByteSink;
+import dev.dialtap.internal.protocol.registry.KnownProtocols;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.io.OutputStream;
@@ -38,13 +39,13 @@ public final class Wire {
         return "{'id':'c1','choices':[{'index':0,'delta':" + delta + "}]}";
     }
 
-    public static ResponseMetadata read(LlmApi api, String body) {
-        return read(new ResponseReader(api, CAP), body.getBytes(UTF_8), () -> Integer.MAX_VALUE);
+    public static Parsed read(LlmApi api, String body) {
+        return read(new ResponseReader(KnownProtocols.ALL.of(api), CAP), body.getBytes(UTF_8), () -> Integer.MAX_VALUE);
     }
 
-    public static ResponseMetadata read(ResponseReader reader, byte[] body, IntSupplier pieceSizes) {
+    public static Parsed read(ResponseReader reader, byte[] body, IntSupplier pieceSizes) {
         write(reader, body, pieceSizes);
-        return reader.finish();
+        return Parsed.of(reader);
     }
 
     public static void write(ByteSink sink, String text) {
@@ -66,7 +67,7 @@ public final class Wire {
         }
     }
 
-    public static JsonNode assembled(ResponseMetadata summary) {
+    public static JsonNode assembled(Parsed summary) {
         return parse(String.valueOf(summary.assembled()));
     }
 
@@ -83,19 +84,8 @@ public final class Wire {
     }
 
     /** All that a summary holds apart from the assembled answer. */
-    public static ResponseMetadata facts(ResponseMetadata all) {
-        return new ResponseMetadata(
-                all.stream(),
-                all.id(),
-                all.model(),
-                all.usage(),
-                all.usageFaults(),
-                all.recognized(),
-                all.finishReasons(),
-                all.status(),
-                all.ending(),
-                all.errorType(),
-                null);
+    public static Parsed facts(Parsed all) {
+        return new Parsed(all.metadata(), null);
     }
 
     static byte[] gzip(byte[] plain) throws IOException {

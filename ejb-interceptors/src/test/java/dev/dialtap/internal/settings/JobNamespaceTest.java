@@ -39,7 +39,8 @@ class JobNamespaceTest {
     }
 
     private static Settings read(String... lines) {
-        SettingsReader reading = new SettingsReader(new ConfigLookup(TestSettings.properties(lines).config()));
-        return Settings.read(reading, TestSettings.OUTPUT, TestSettings.HEAP, "shop/api");
+        SettingsReader reader = new SettingsReader(
+                new ConfigLookup(TestSettings.properties(lines).config()));
+        return Settings.read(reader, TestSettings.OUTPUT, TestSettings.HEAP, "shop/api");
     }
 }

@@ -29,8 +29,8 @@ class SettingsPageTest {
 
     @Test
     void listsExactlyTheKeysThatAreRead() {
-        ConfigLookup lookup = new ConfigLookup(
-                TestSettings.properties(PROVIDER, "pricing.<deployment>.prompt=1").config());
+        ConfigLookup lookup = new ConfigLookup(TestSettings.properties(PROVIDER, "pricing.<deployment>.prompt=1")
+                .config());
 
         Settings.read(new SettingsReader(lookup), TestSettings.OUTPUT, TestSettings.HEAP, null);
 

@@ -137,10 +137,10 @@ class SettingsTest {
         pricing.echo.prompt=1e999999999                 | such as 0.0000025
         pricing.echo.unit=char_without_whitespace       | per token
         """)
-    void aBadValueIsRefusedWithItsKeyValueSourceAndMend(String line, String mend) {
+    void aBadValueIsRefusedWithItsKeyValueSourceAndMend(String line, String advice) {
         assertThatThrownBy(TestSettings.properties(line)::read)
                 .isInstanceOf(SettingsException.class)
-                .hasMessageContainingAll(line, "app.properties", mend);
+                .hasMessageContainingAll(line, "app.properties", advice);
     }
 
     @ParameterizedTest
@@ -219,7 +219,8 @@ class SettingsTest {
                 .singleElement()
                 .asString()
                 .contains(advice);
-        assertThat(TestSettings.properties("analytics.maxPendingBodyHeapPercent=10").logged(Level.INFO))
+        assertThat(TestSettings.properties("analytics.maxPendingBodyHeapPercent=10")
+                        .logged(Level.INFO))
                 .singleElement()
                 .asString()
                 .doesNotContain(advice);
@@ -246,7 +247,10 @@ class SettingsTest {
         analytics.collectBodies=                       | counts as not set
         """)
     void warnsOfWhatWouldNotDoAsMeant(String line, String warning) {
-        assertThat(TestSettings.properties(line).warnings()).singleElement().asString().contains(warning);
+        assertThat(TestSettings.properties(line).warnings())
+                .singleElement()
+                .asString()
+                .contains(warning);
     }
 
     @Test

@@ -1,18 +1,17 @@
 package dev.dialtap.internal.tracing;
 
 import static dev.dialtap.internal.call.CallHarness.answer;
+import static org.assertj.core.api.Assertions.assertThat;
+
 import dev.dialtap.internal.call.Call;
+import dev.dialtap.internal.call.CallHarness;
+import dev.dialtap.internal.call.RequestInfo;
+import dev.dialtap.internal.capture.CapturedHeaders;
 import dev.dialtap.internal.metrics.Metrics;
-import dev.dialtap.internal.record.CallRecord;
-import dev.dialtap.internal.record.Charges;
 import dev.dialtap.internal.settings.TracingSettings;
 import dev.dialtap.internal.span.CallSpan;
 import dev.dialtap.internal.span.ServerRequest;
 import dev.dialtap.internal.span.SpanFactory;
-import dev.dialtap.internal.call.CallHarness;
-import static org.assertj.core.api.Assertions.assertThat;
-
-import dev.dialtap.api.Usage;
 import io.opentelemetry.api.OpenTelemetry;
 import io.opentelemetry.api.common.Attributes;
 import io.opentelemetry.api.trace.Span;
@@ -46,15 +45,15 @@ class TelemetryTest {
     static final OpenTelemetryExtension SDK = OpenTelemetryExtension.create();
 
     private Telemetry telemetry;
-    private SpanFactory tracer;
-    private CallHarness rig;
+    private SpanFactory spans;
+    private CallHarness harness;
 
     /** After the extension, which forgets every instrument before each test. */
     @BeforeEach
     void start() {
         telemetry = new Telemetry(SDK.getOpenTelemetry(), new Metrics(), "app");
-        tracer = telemetry.tracer(ON);
-        rig = new CallHarness(tracer, 0);
+        spans = telemetry.spans(ON);
+        harness = new CallHarness(spans, 0);
     }
 
     @AfterEach
@@ -90,7 +89,8 @@ class TelemetryTest {
     @Test
     void refusedModelsShareOneLabelWhileTheLogKeepsTheirNames() {
         for (int index = 1; index <= 10_000; index++) {
-            assertThat(rig.finish(open("{\"model\":\"m" + index + "\"}"), 404).deployment())
+            assertThat(harness.finish(open("{\"model\":\"m" + index + "\"}"), 404)
+                            .deployment())
                     .isEqualTo("m" + index);
         }
         published("{\"model\":\"real\"}", "{}");
@@ -130,7 +130,11 @@ class TelemetryTest {
         assertThat(attributes.asMap())
                 .containsEntry(TelemetryNames.TOP_P, 0.5)
                 .containsEntry(TelemetryNames.SEED, 7L)
-                .doesNotContainKeys(TelemetryNames.REQUEST_MODEL, TelemetryNames.TEMPERATURE, TelemetryNames.MAX_TOKENS, TelemetryNames.INPUT_TOKENS);
+                .doesNotContainKeys(
+                        TelemetryNames.REQUEST_MODEL,
+                        TelemetryNames.TEMPERATURE,
+                        TelemetryNames.MAX_TOKENS,
+                        TelemetryNames.INPUT_TOKENS);
     }
 
     @ParameterizedTest
@@ -149,10 +153,10 @@ class TelemetryTest {
                 .spanBuilder("POST")
                 .startSpan();
         try (Scope current = server.makeCurrent()) {
-            rig.post(
+            harness.post(
                             CallHarness.CHAT,
                             "{}",
-                            tracer.serverSpan(
+                            spans.serverSpan(
                                     new ServerRequest(
                                             "POST", "/chat", null, header.replace("T", "5".repeat(32)), Instant.EPOCH),
                                     new RequestAttributes()))
@@ -166,7 +170,7 @@ class TelemetryTest {
 
     @Test
     void withoutAnSdkABeanDoesNotTakeOverItsParentsIds() {
-        SpanFactory noop = new Telemetry(OpenTelemetry.noop(), new Metrics(), "app").tracer(ON);
+        SpanFactory noop = new Telemetry(OpenTelemetry.noop(), new Metrics(), "app").spans(ON);
         try (Scope current = Span.wrap(SpanContext.create(
                         "5".repeat(32), "6".repeat(16), TraceFlags.getSampled(), TraceState.getDefault()))
                 .makeCurrent()) {
@@ -178,9 +182,9 @@ class TelemetryTest {
     private void stream(int tokens) {
         Call call = open("{\"model\":\"wren\"}");
         answer(call, "data: {\"choices\":[{\"delta\":{\"role\":\"assistant\",\"content\":\"\"}}]}\n\n");
-        rig.pass(Duration.ofSeconds(1));
+        harness.pass(Duration.ofSeconds(1));
         answer(call, "data: {\"choices\":[{\"delta\":{\"content\":\"Hi\"}}]}\n\n");
-        rig.pass(Duration.ofSeconds(2));
+        harness.pass(Duration.ofSeconds(2));
         answer(
                 call,
                 "data: {\"choices\":[{\"finish_reason\":\"stop\"}],\"usage\":{\"completion_tokens\":" + tokens
@@ -189,7 +193,7 @@ class TelemetryTest {
     }
 
     private Call open(String request) {
-        return rig.post(CallHarness.CHAT, request, tracer.startSpan("call", CallSpan.NONE));
+        return harness.post(CallHarness.CHAT, request, spans.startSpan("call", CallSpan.NONE));
     }
 
     private Attributes published(String request, String response) {
@@ -215,18 +219,18 @@ class TelemetryTest {
                 .setAttribute(TelemetryNames.URL_PATH, "//user:password@host")
                 .startSpan();
         try (Scope current = server.makeCurrent()) {
-            tracer.serverSpan(
-                            new ServerRequest("GET", "//***@host", null, null, Instant.EPOCH), new RequestAttributes())
+            spans.serverSpan(new ServerRequest("GET", "//***@host", null, null, Instant.EPOCH), new RequestAttributes())
                     .end();
         }
 
-        assertThat(SDK.getSpans().get(0).getAttributes().get(TelemetryNames.URL_PATH)).isEqualTo("//***@host");
+        assertThat(SDK.getSpans().get(0).getAttributes().get(TelemetryNames.URL_PATH))
+                .isEqualTo("//***@host");
     }
 
     @ParameterizedTest
     @ValueSource(strings = {"queued", "in_progress", "cancelled", "incomplete", "completed"})
     void theResponseStatusIsTheProvidersOwn(String status) {
-        Call call = rig.post("/v1/responses", "{}", tracer.startSpan("call", CallSpan.NONE));
+        Call call = harness.post("/v1/responses", "{}", spans.startSpan("call", CallSpan.NONE));
         answer(call, "{\"status\":\"" + status + "\"}");
         call.finish(200);
         call.span().end();
@@ -247,11 +251,13 @@ class TelemetryTest {
 
     @Test
     void aBackgroundJobsTokensAreRecordedOnceWhenItEnds() {
-        Call call = rig.post("/v1/responses", "{\"model\":\"wren\"}", tracer.startSpan("call", CallSpan.NONE));
+        Call call = harness.post("/v1/responses", "{\"model\":\"wren\"}", spans.startSpan("call", CallSpan.NONE));
         answer(call, "{\"id\":\"r1\",\"status\":\"in_progress\",\"usage\":{\"input_tokens\":30,\"output_tokens\":0}}");
-        CallRecord created = rig.finish(call, 200);
-
-        tracer.jobEnded(created.withCharges(Charges.unpriced(Usage.of(30, 10))));
+        call.finish(200);
+        Call fetch = harness.calls.open(
+                new RequestInfo("HTTP/1.1", "GET", "/", "/v1/responses/r1", -1, CapturedHeaders.NONE), CallSpan.NONE);
+        answer(fetch, "{\"id\":\"r1\",\"status\":\"completed\",\"usage\":{\"input_tokens\":30,\"output_tokens\":10}}");
+        fetch.finish(200);
 
         assertThat(points(TelemetryNames.TOKEN_USAGE))
                 .extracting(HistogramPointData::getSum)
@@ -267,9 +273,8 @@ class TelemetryTest {
         try (Scope leaked = server.makeCurrent()) {
             first.set("otel.span.http.context", Context.current());
 
-            assertThat(tracer.serverSpan(request, first).ids()).isNotNull();
-            assertThat(tracer.serverSpan(request, new RequestAttributes()).ids())
-                    .isNull();
+            assertThat(spans.serverSpan(request, first).ids()).isNotNull();
+            assertThat(spans.serverSpan(request, new RequestAttributes()).ids()).isNull();
         }
     }
 

@@ -21,9 +21,9 @@ final class EventStreamBody implements ResponseBody {
      * What the request means for its stream.
      *
      * @param withholdUsage whether the gateway, and not the client, asked for the usage chunk
-     * @param startsJob whether the work goes on upstream if the stream breaks
+     *
      */
-    record Options(Operation operation, boolean withholdUsage, boolean startsJob) {}
+    record Options(Operation operation, boolean withholdUsage) {}
 
     EventStreamBody(UpstreamResponse.Body upstream, Options options) {
         this.upstream = upstream;
@@ -51,10 +51,7 @@ final class EventStreamBody implements ResponseBody {
 
     @Override
     public List<Part> errorParts(IOException failure) {
-        // After an error event DialTap would take the job as failed, and never bill it.
-        return options.startsJob()
-                ? List.of()
-                : List.of(new Part(monitor.errorEvent(options.operation(), ErrorResponses.classify(failure)), false));
+        return List.of(new Part(monitor.errorEvent(options.operation(), ErrorResponses.classify(failure)), false));
     }
 
     private byte @Nullable [] nextChunk(Duration timeout) throws IOException {

@@ -81,8 +81,7 @@ public final class Gateway {
             Runnable recordOwner = stored
                     ? () -> call.responseId().ifPresent(id -> owners.record(caller.owner(), id, origin))
                     : () -> {};
-            EventStreamBody.Options options =
-                    new EventStreamBody.Options(operation, addUsage.isPresent(), origin.background());
+            EventStreamBody.Options options = new EventStreamBody.Options(operation, addUsage.isPresent());
             return relay(response, call, json.isStream(), options, recordOwner);
         }
     }
@@ -111,7 +110,7 @@ public final class Gateway {
     }
 
     private ResponseRelay relay(UpstreamResponse response, TappedCall call, Operation operation) throws IOException {
-        return relay(response, call, false, new EventStreamBody.Options(operation, false, false), () -> {});
+        return relay(response, call, false, new EventStreamBody.Options(operation, false), () -> {});
     }
 
     private ResponseRelay relay(

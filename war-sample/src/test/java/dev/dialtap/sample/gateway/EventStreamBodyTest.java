@@ -80,7 +80,7 @@ class EventStreamBodyTest {
                     }
                     return chunk.length == 0 ? null : chunk;
                 },
-                new EventStreamBody.Options(Operation.CHAT, true, false));
+                new EventStreamBody.Options(Operation.CHAT, true));
         List<Part> parts = new ArrayList<>();
         try {
             for (List<Part> next; (next = body.next(Duration.ZERO)) != null; ) {

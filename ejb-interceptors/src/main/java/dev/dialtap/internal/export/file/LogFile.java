@@ -1,8 +1,8 @@
 package dev.dialtap.internal.export.file;
 
-import dev.dialtap.internal.metrics.FaultReporter;
 import static java.util.Objects.requireNonNull;
 
+import dev.dialtap.internal.metrics.FaultReporter;
 import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.nio.channels.FileChannel;

@@ -1,18 +1,24 @@
 package dev.dialtap.internal.export.line;
 
-import dev.dialtap.internal.body.BodyText;
-import dev.dialtap.internal.record.Charges;
-import dev.dialtap.internal.usage.UsageFault;
+import static dev.dialtap.internal.usage.Quantity.CACHE_READ;
+import static dev.dialtap.internal.usage.Quantity.CACHE_WRITE;
+import static dev.dialtap.internal.usage.Quantity.INPUT;
+import static dev.dialtap.internal.usage.Quantity.OUTPUT;
+import static dev.dialtap.internal.usage.Quantity.REASONING;
+import static dev.dialtap.internal.usage.Quantity.TOTAL;
 import static java.util.Objects.requireNonNullElse;
 
-import dev.dialtap.api.Usage;
+import dev.dialtap.internal.body.BodyText;
+import dev.dialtap.internal.record.Charges;
+import dev.dialtap.internal.usage.Counts;
+import dev.dialtap.internal.usage.UsageFault;
 import java.io.IOException;
 import java.util.List;
 import java.util.Locale;
 
 /** The entry's token counts and prices, in the chat API's shape whatever API was called. */
 final class ChargesJson {
-    private static final Usage NO_TOKENS = Usage.of(0, 0);
+    private static final Counts NO_TOKENS = Counts.of(0, 0);
 
     private ChargesJson() {}
 
@@ -50,19 +56,19 @@ final class ChargesJson {
     }
 
     /** DIAL's consumers expect all three counters, and both cache counters or neither. */
-    private static void writeTokens(Usage usage, LineGenerator line) throws IOException {
-        long prompt = requireNonNullElse(usage.promptTokens(), 0L);
-        long completion = requireNonNullElse(usage.completionTokens(), 0L);
+    private static void writeTokens(Counts usage, LineGenerator line) throws IOException {
+        long prompt = usage.orZero(INPUT);
+        long completion = usage.orZero(OUTPUT);
         line.number("completion_tokens", completion);
         line.number("prompt_tokens", prompt);
-        line.number("total_tokens", requireNonNullElse(usage.totalTokens(), prompt + completion));
-        if (usage.cachedTokens() != null || usage.cacheWriteTokens() != null) {
+        line.number("total_tokens", requireNonNullElse(usage.get(TOTAL), prompt + completion));
+        if (usage.has(CACHE_READ) || usage.has(CACHE_WRITE)) {
             line.open("prompt_tokens_details");
-            line.number("cached_tokens", requireNonNullElse(usage.cachedTokens(), 0L));
-            line.number("cache_write_tokens", requireNonNullElse(usage.cacheWriteTokens(), 0L));
+            line.number("cached_tokens", usage.orZero(CACHE_READ));
+            line.number("cache_write_tokens", usage.orZero(CACHE_WRITE));
             line.close();
         }
-        Long reasoning = usage.reasoningTokens();
+        Long reasoning = usage.get(REASONING);
         if (reasoning != null) {
             line.open("completion_tokens_details");
             line.number("reasoning_tokens", reasoning);

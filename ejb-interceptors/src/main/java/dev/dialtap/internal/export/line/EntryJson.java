@@ -1,17 +1,18 @@
 package dev.dialtap.internal.export.line;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNullElse;
+
 import dev.dialtap.internal.body.Bodies;
 import dev.dialtap.internal.body.BodyText;
 import dev.dialtap.internal.capture.Header;
 import dev.dialtap.internal.record.CallRecord;
 import dev.dialtap.internal.record.Outcome;
-import static java.nio.charset.StandardCharsets.UTF_8;
-import static java.util.Objects.requireNonNullElse;
-
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.io.UncheckedIOException;
+import java.time.Duration;
 import java.time.LocalDateTime;
 import java.time.ZoneOffset;
 import java.time.format.DateTimeFormatter;
@@ -62,7 +63,7 @@ public final class EntryJson {
         }
         writeTrace(entry.trace(), line);
         writeRequest(entry.request(), bodies, line);
-        writeResponse(entry.response(), bodies, line);
+        writeResponse(entry, bodies, line);
         line.finish();
     }
 
@@ -108,10 +109,10 @@ public final class EntryJson {
     }
 
     private static void writeEnding(CallRecord.Response response, LineGenerator line) throws IOException {
-        line.number("operation_duration_ms", response.durationMs());
-        Long firstChunk = response.timeToFirstChunkMs();
+        line.number("operation_duration_ms", response.timing().total().toMillis());
+        Duration firstChunk = response.timing().firstChunk();
         if (firstChunk != null) {
-            line.number("time_to_first_chunk_ms", firstChunk);
+            line.number("time_to_first_chunk_ms", firstChunk.toMillis());
         }
         Outcome outcome = response.outcome();
         line.open("outcome");
@@ -142,10 +143,10 @@ public final class EntryJson {
         line.close();
     }
 
-    private static void writeResponse(CallRecord.Response response, Bodies bodies, LineGenerator line) throws IOException {
+    private static void writeResponse(CallRecord entry, Bodies bodies, LineGenerator line) throws IOException {
         line.open("response");
-        line.string("status", Integer.toString(response.status()));
-        line.string("upstream_uri", response.upstreamUri());
+        line.string("status", Integer.toString(entry.response().status()));
+        line.string("upstream_uri", entry.upstream().uri());
         if (bodies instanceof Bodies.Kept kept) {
             line.text("body", kept.response());
         }

@@ -1,10 +1,10 @@
 package dev.dialtap.internal.export.line;
 
 import static dev.dialtap.internal.export.line.PlainBytes.WORDS;
-import dev.dialtap.internal.body.BodyText;
 import static java.nio.charset.StandardCharsets.US_ASCII;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.dialtap.internal.body.BodyText;
 import java.io.IOException;
 import java.util.Arrays;
 import java.util.HexFormat;

@@ -17,7 +17,7 @@ import org.jspecify.annotations.Nullable;
 public final class ExportQueue {
     private static final Logger LOG = Logger.getLogger("dev.dialtap");
     // Under load the task naps between batches: waking it for each entry would cost more than writing the entry.
-    private static final Duration NAP = Duration.ofMillis(20);
+    private static final Duration BATCH_DELAY = Duration.ofMillis(20);
     private static final Duration RETRY_PAUSE = Duration.ofMillis(250);
     private static final Duration STALL = Duration.ofSeconds(5);
 
@@ -42,11 +42,11 @@ public final class ExportQueue {
     private final InstantSource clock;
 
     private final ReentrantLock lock = new ReentrantLock();
-    private final Condition hurried = lock.newCondition();
+    private final Condition flushRequested = lock.newCondition();
     private final Condition idle = lock.newCondition();
     private final Backlog backlog;
     private Task task = Task.NONE;
-    private boolean hurry;
+    private boolean flushNow;
     private boolean closing;
     private boolean closed;
     private volatile boolean failing;
@@ -80,9 +80,9 @@ public final class ExportQueue {
                 if (task == Task.NONE) {
                     task = Task.SUBMITTED;
                     submit = true;
-                } else if (!hurry && (urgent || backlog.size() > limit / 4)) {
-                    hurry = true;
-                    hurried.signal();
+                } else if (!flushNow && (urgent || backlog.size() > limit / 4)) {
+                    flushNow = true;
+                    flushRequested.signal();
                 }
             }
         } finally {
@@ -111,7 +111,7 @@ public final class ExportQueue {
     public void beginClose() {
         locked(() -> {
             closing = true;
-            hurried.signal();
+            flushRequested.signal();
             if (task != Task.RUNNING) {
                 // A stopping container cancels the tasks that it has not begun.
                 task = Task.SUBMITTED;
@@ -126,7 +126,7 @@ public final class ExportQueue {
             while (task != Task.NONE && pause(idle, deadlineNanos - System.nanoTime())) {}
             closed = true;
             giveUp();
-            hurried.signal();
+            flushRequested.signal();
         });
     }
 
@@ -183,11 +183,11 @@ public final class ExportQueue {
                 giveUp();
             } else if (failing) {
                 long retryAt = System.nanoTime() + RETRY_PAUSE.toNanos();
-                while (!closed && pause(hurried, retryAt - System.nanoTime())) {}
-            } else if (!hurry && !closing && backlog.size() <= lastSize) {
-                pause(hurried, NAP.toNanos());
+                while (!closed && pause(flushRequested, retryAt - System.nanoTime())) {}
+            } else if (!flushNow && !closing && backlog.size() <= lastSize) {
+                pause(flushRequested, BATCH_DELAY.toNanos());
             }
-            hurry = false;
+            flushNow = false;
             return batchOrStop();
         } finally {
             lock.unlock();

@@ -3,21 +3,22 @@ package dev.dialtap.internal.export.queue;
 import dev.dialtap.internal.metrics.Metric;
 import dev.dialtap.internal.metrics.MetricId;
 import dev.dialtap.internal.metrics.Metrics;
+
 /** What one destination has waiting, has written and has dropped, and how often it failed. */
 public record QueueMetrics(Metric waiting, Metric written, Metric dropped, Metric failures) {
-    public static QueueMetrics ofLogFile(Metrics meters) {
+    public static QueueMetrics ofLogFile(Metrics metrics) {
         return new QueueMetrics(
-                meters.get(MetricId.WAITING),
-                meters.get(MetricId.WRITTEN),
-                meters.get(MetricId.DROPPED),
-                meters.get(MetricId.WRITE_FAILURES));
+                metrics.get(MetricId.WAITING),
+                metrics.get(MetricId.WRITTEN),
+                metrics.get(MetricId.DROPPED),
+                metrics.get(MetricId.WRITE_FAILURES));
     }
 
-    public static QueueMetrics ofSink(Metrics meters, String sink) {
+    public static QueueMetrics ofSink(Metrics metrics, String sink) {
         return new QueueMetrics(
-                meters.ofSink("dial_analytics_sink_entries_waiting", "Entries queued for a sink", sink),
-                meters.ofSink("dial_analytics_sink_entries_written_total", "Entries that a sink took", sink),
-                meters.ofSink("dial_analytics_sink_entries_dropped_total", "Entries that a sink never took", sink),
-                meters.ofSink("dial_analytics_sink_write_failures_total", "Times that a sink said it was down", sink));
+                metrics.ofSink("dial_analytics_sink_entries_waiting", "Entries queued for a sink", sink),
+                metrics.ofSink("dial_analytics_sink_entries_written_total", "Entries that a sink took", sink),
+                metrics.ofSink("dial_analytics_sink_entries_dropped_total", "Entries that a sink never took", sink),
+                metrics.ofSink("dial_analytics_sink_write_failures_total", "Times that a sink said it was down", sink));
     }
 }

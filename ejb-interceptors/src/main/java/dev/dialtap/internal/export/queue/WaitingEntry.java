@@ -1,11 +1,11 @@
 package dev.dialtap.internal.export.queue;
 
+import dev.dialtap.api.AnalyticsEntry;
 import dev.dialtap.internal.body.Bodies;
 import dev.dialtap.internal.body.ByteSemaphore;
 import dev.dialtap.internal.export.line.EntryJson;
 import dev.dialtap.internal.export.line.LineBuffer;
 import dev.dialtap.internal.record.CallRecord;
-import dev.dialtap.api.AnalyticsEntry;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.util.concurrent.atomic.AtomicInteger;

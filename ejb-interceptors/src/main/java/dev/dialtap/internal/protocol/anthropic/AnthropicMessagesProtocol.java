@@ -1,5 +1,7 @@
 package dev.dialtap.internal.protocol.anthropic;
 
+import static java.util.Objects.requireNonNullElse;
+
 import dev.dialtap.internal.json.Json;
 import dev.dialtap.internal.json.JsonArray;
 import dev.dialtap.internal.json.JsonObject;
@@ -11,16 +13,20 @@ import dev.dialtap.internal.protocol.AssembledAnswer;
 import dev.dialtap.internal.protocol.ErrorReader;
 import dev.dialtap.internal.protocol.LlmProtocol;
 import dev.dialtap.internal.protocol.MetadataBuilder;
-import static java.util.Objects.requireNonNullElse;
+import dev.dialtap.internal.protocol.Route;
+import dev.dialtap.internal.protocol.VertexPaths;
+import org.jspecify.annotations.Nullable;
 
 /** Anthropic Messages. */
 public final class AnthropicMessagesProtocol implements LlmProtocol {
-    private static final JsonSelector REQUEST = JsonSelector.facts("model", "stream", "max_tokens", "temperature", "top_p", "top_k")
+    private static final JsonSelector REQUEST = JsonSelector.facts(
+                    "model", "stream", "max_tokens", "temperature", "top_p", "top_k")
             .with(JsonSelector.facts("effort").with(JsonSelector.facts("type"), "format"), "output_config")
             .with(JsonSelector.facts("type"), "output_format");
 
-    private static final JsonSelector BODY =
-            ErrorReader.BODY.with(JsonSelector.FACT, "id", "model", "stop_reason").with(AnthropicUsage.SHAPE, "usage");
+    private static final JsonSelector BODY = ErrorReader.BODY
+            .with(JsonSelector.FACT, "id", "model", "stop_reason")
+            .with(AnthropicUsage.SELECTOR, "usage");
 
     private static final String PARTIAL_JSON = "partial_json";
     private static final JsonSelector BLOCK = JsonSelector.CONTENT
@@ -30,7 +36,7 @@ public final class AnthropicMessagesProtocol implements LlmProtocol {
     private static final JsonSelector MESSAGE = JsonSelector.CONTENT
             .with(JsonSelector.FACT, "id", "model", "stop_reason")
             .with(JsonSelector.CONTENT.withElements(BLOCK), "content")
-            .with(AnthropicUsage.SHAPE_WITH_CONTENT, "usage")
+            .with(AnthropicUsage.SELECTOR_WITH_CONTENT, "usage")
             .withOthers(JsonSelector.CONTENT);
     private static final JsonSelector DELTA = JsonSelector.facts("type", "stop_reason")
             .with(JsonSelector.FRAGMENT, "text", "thinking", PARTIAL_JSON, "signature", "content")
@@ -40,46 +46,71 @@ public final class AnthropicMessagesProtocol implements LlmProtocol {
             .with(DELTA, "delta")
             .with(MESSAGE, "message")
             .with(BLOCK, "content_block")
-            .with(AnthropicUsage.SHAPE_WITH_CONTENT, "usage")
+            .with(AnthropicUsage.SELECTOR_WITH_CONTENT, "usage")
             .with(JsonSelector.CONTENT, "context_management");
 
     private final AnthropicUsage usage = new AnthropicUsage();
 
     @Override
-    public JsonSelector requestShape() {
+    public String name() {
+        return "anthropic_messages";
+    }
+
+    @Override
+    public String operation() {
+        return "chat";
+    }
+
+    @Override
+    public @Nullable Route route(String method, String path) {
+        if (path.endsWith("/v1/messages/count_tokens")) {
+            return Route.of(this, method).as(Route.Kind.COUNT_TOKENS);
+        }
+        return path.endsWith("/v1/messages")
+                ? Route.of(this, method)
+                : VertexPaths.route(this, "anthropic", method, path);
+    }
+
+    @Override
+    public LlmProtocol forOneResponse() {
+        return new AnthropicMessagesProtocol();
+    }
+
+    @Override
+    public JsonSelector requestSelector() {
         return REQUEST;
     }
 
     @Override
-    public JsonSelector bodyShape() {
+    public JsonSelector bodySelector() {
         return BODY;
     }
 
     @Override
-    public JsonSelector eventShape() {
+    public JsonSelector eventSelector() {
         return EVENT;
     }
 
     @Override
-    public void readBody(Json message, MetadataBuilder facts) {
-        facts.identify(message);
-        readProgress(message, message.get("usage"), facts);
+    public void readBody(Json message, MetadataBuilder metadata) {
+        metadata.identify(message);
+        readProgress(message, message.get("usage"), metadata);
     }
 
     @Override
-    public void readEvent(Json event, MetadataBuilder facts) {
+    public void readEvent(Json event, MetadataBuilder metadata) {
         Json delta = event.get("delta");
         switch (typeOf(event)) {
-            case "message_start" -> readBody(event.get("message"), facts);
+            case "message_start" -> readBody(event.get("message"), metadata);
             case "content_block_start" -> {
                 Json block = event.get("content_block");
-                facts.output(block.get("name").or(block.get("text")));
-                facts.answeredBy(fallbackModel(block));
+                metadata.output(block.get("name").or(block.get("text")));
+                metadata.answeredBy(fallbackModel(block));
             }
             case "content_block_delta" ->
-                facts.output(delta.get("text").or(delta.get("thinking")).or(delta.get(PARTIAL_JSON)));
-            case "message_delta" -> readProgress(delta, event.get("usage"), facts);
-            case "message_stop" -> facts.terminated();
+                metadata.output(delta.get("text").or(delta.get("thinking")).or(delta.get(PARTIAL_JSON)));
+            case "message_delta" -> readProgress(delta, event.get("usage"), metadata);
+            case "message_stop" -> metadata.terminated();
             default -> {}
         }
     }
@@ -128,11 +159,11 @@ public final class AnthropicMessagesProtocol implements LlmProtocol {
         }
     }
 
-    private void readProgress(Json holder, Json report, MetadataBuilder facts) {
-        usage.read(report, facts);
+    private void readProgress(Json holder, Json report, MetadataBuilder metadata) {
+        usage.read(report, metadata);
         String stopReason = holder.get("stop_reason").text();
         if (stopReason != null) {
-            facts.choice(0, stopReason);
+            metadata.choice(0, stopReason);
         }
     }
 

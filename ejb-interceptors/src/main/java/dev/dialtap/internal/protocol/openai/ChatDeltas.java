@@ -28,7 +28,7 @@ final class ChatDeltas {
             "data");
     private static final int MERGED_DEPTH = 8;
 
-    static final JsonSelector SHAPE = nested(JsonSelector.CONTENT, MERGED_DEPTH);
+    static final JsonSelector SELECTOR = nested(JsonSelector.CONTENT, MERGED_DEPTH);
 
     private ChatDeltas() {}
 

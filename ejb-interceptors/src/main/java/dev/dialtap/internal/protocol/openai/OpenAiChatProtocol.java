@@ -10,7 +10,10 @@ import dev.dialtap.internal.protocol.AssembledAnswer;
 import dev.dialtap.internal.protocol.ErrorReader;
 import dev.dialtap.internal.protocol.LlmProtocol;
 import dev.dialtap.internal.protocol.MetadataBuilder;
+import dev.dialtap.internal.protocol.Route;
+import dev.dialtap.internal.protocol.VertexPaths;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /** OpenAI Chat Completions. */
 public final class OpenAiChatProtocol implements LlmProtocol {
@@ -30,27 +33,32 @@ public final class OpenAiChatProtocol implements LlmProtocol {
             .with(JsonSelector.facts("effort"), "reasoning")
             .with(JsonSelector.facts("type"), "response_format");
 
-    private static final JsonSelector CHOICE = JsonSelector.facts("index", "finish_reason").with(ErrorReader.ERROR, "error");
+    private static final JsonSelector CHOICE =
+            JsonSelector.facts("index", "finish_reason").with(ErrorReader.ERROR, "error");
     private static final JsonSelector BODY = ErrorReader.BODY
             .with(JsonSelector.FACT, "id", "model")
             .with(JsonSelector.SKIPPED.withElements(CHOICE), "choices")
-            .with(OpenAiUsage.SHAPE, "usage")
-            .with(JsonSelector.SKIPPED.with(OpenAiUsage.SHAPE, "usage"), "x_groq");
+            .with(OpenAiUsage.SELECTOR, "usage")
+            .with(JsonSelector.SKIPPED.with(OpenAiUsage.SELECTOR, "usage"), "x_groq");
 
     // A "message" beside the delta is Perplexity's copy of all the text so far.
-    private static final JsonSelector CHUNK_CHOICE = CHOICE.with(ChatDeltas.SHAPE, "delta")
+    private static final JsonSelector CHUNK_CHOICE = CHOICE.with(ChatDeltas.SELECTOR, "delta")
             .with(JsonSelector.CONTENT.withOthers(JsonSelector.CONTENT.withElements(JsonSelector.CONTENT)), "logprobs")
             .with(JsonSelector.SKIPPED, "message")
             .with(ErrorReader.ERROR_WITH_CONTENT, "error")
-            .with(OpenAiUsage.SHAPE_WITH_CONTENT, "usage")
+            .with(OpenAiUsage.SELECTOR_WITH_CONTENT, "usage")
             .withOthers(JsonSelector.CONTENT);
     private static final JsonSelector CHUNK = ErrorReader.EVENT
             .with(JsonSelector.FACT, "id", "model")
             .with(JsonSelector.CONTENT, "created", "system_fingerprint", "service_tier")
             .with(JsonSelector.SKIPPED.withElements(CHUNK_CHOICE), "choices")
-            .with(OpenAiUsage.SHAPE_WITH_CONTENT, "usage")
-            .with(JsonSelector.SKIPPED.with(OpenAiUsage.SHAPE_WITH_CONTENT, "usage").with(ErrorReader.ERROR, "error"), "x_groq")
-            .with(ChatDeltas.SHAPE, "statistics")
+            .with(OpenAiUsage.SELECTOR_WITH_CONTENT, "usage")
+            .with(
+                    JsonSelector.SKIPPED
+                            .with(OpenAiUsage.SELECTOR_WITH_CONTENT, "usage")
+                            .with(ErrorReader.ERROR, "error"),
+                    "x_groq")
+            .with(ChatDeltas.SELECTOR, "statistics")
             .with(JsonSelector.PADDING, "obfuscation", "p", "nonce")
             .withOthers(JsonSelector.CONTENT);
 
@@ -66,40 +74,57 @@ public final class OpenAiChatProtocol implements LlmProtocol {
     private static final Json ZERO = JsonVerbatim.of("0");
 
     @Override
-    public JsonSelector requestShape() {
+    public String name() {
+        return "openai_chat_completions";
+    }
+
+    @Override
+    public String operation() {
+        return "chat";
+    }
+
+    @Override
+    public @Nullable Route route(String method, String path) {
+        return path.endsWith("/chat/completions")
+                ? Route.of(this, method)
+                : VertexPaths.route(this, "mistralai", method, path);
+    }
+
+    @Override
+    public JsonSelector requestSelector() {
         return REQUEST;
     }
 
     @Override
-    public JsonSelector bodyShape() {
+    public JsonSelector bodySelector() {
         return BODY;
     }
 
     @Override
-    public JsonSelector eventShape() {
+    public JsonSelector eventSelector() {
         return CHUNK;
     }
 
     @Override
-    public void readBody(Json body, MetadataBuilder facts) {
-        facts.identify(body);
+    public void readBody(Json body, MetadataBuilder metadata) {
+        metadata.identify(body);
         int position = 0;
         for (Json choice : body.get("choices").elements()) {
-            facts.choice(
+            metadata.choice(
                     choice.get("index").indexOr(position++),
                     choice.get("finish_reason").text());
-            ErrorReader.readMember(choice, facts);
+            ErrorReader.readMember(choice, metadata);
         }
-        ErrorReader.readMember(body.get("x_groq"), facts);
-        OpenAiUsage.read(usageOf(body), facts);
+        ErrorReader.readMember(body.get("x_groq"), metadata);
+        OpenAiUsage.read(usageOf(body), metadata);
     }
 
     @Override
-    public void readEvent(Json chunk, MetadataBuilder facts) {
-        readBody(chunk, facts);
-        if (!facts.hasOutput()) {
+    public void readEvent(Json chunk, MetadataBuilder metadata) {
+        readBody(chunk, metadata);
+        if (!metadata.hasOutput()) {
             for (Json choice : chunk.get("choices").elements()) {
-                OUTPUT.forEach(name -> facts.output(choice.get("delta").get(name)));
+                OUTPUT.forEach(name -> metadata.output(choice.get("delta").get(name)));
             }
         }
     }

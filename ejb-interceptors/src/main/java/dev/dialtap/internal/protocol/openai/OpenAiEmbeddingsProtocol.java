@@ -4,45 +4,47 @@ import dev.dialtap.internal.json.Json;
 import dev.dialtap.internal.json.JsonObject;
 import dev.dialtap.internal.json.JsonSelector;
 import dev.dialtap.internal.json.JsonString;
-import dev.dialtap.internal.protocol.AssembledAnswer;
 import dev.dialtap.internal.protocol.ErrorReader;
 import dev.dialtap.internal.protocol.LlmProtocol;
 import dev.dialtap.internal.protocol.MetadataBuilder;
+import dev.dialtap.internal.protocol.Route;
+import org.jspecify.annotations.Nullable;
+
 /** OpenAI Embeddings. The API has no streams; of one that a server sends anyway, the facts are read. */
 public final class OpenAiEmbeddingsProtocol implements LlmProtocol {
     private static final JsonSelector REQUEST = JsonSelector.facts("model", "stream", "encoding_format");
     private static final JsonSelector BODY =
-            ErrorReader.BODY.with(JsonSelector.FACT, "id", "model").with(OpenAiUsage.SHAPE, "usage");
+            ErrorReader.BODY.with(JsonSelector.FACT, "id", "model").with(OpenAiUsage.SELECTOR, "usage");
 
     @Override
-    public JsonSelector requestShape() {
+    public String name() {
+        return "openai_embeddings";
+    }
+
+    @Override
+    public String operation() {
+        return "embeddings";
+    }
+
+    @Override
+    public @Nullable Route route(String method, String path) {
+        return path.endsWith("/embeddings") ? Route.of(this, method) : null;
+    }
+
+    @Override
+    public JsonSelector requestSelector() {
         return REQUEST;
     }
 
     @Override
-    public JsonSelector bodyShape() {
+    public JsonSelector bodySelector() {
         return BODY;
     }
 
     @Override
-    public JsonSelector eventShape() {
-        return BODY;
-    }
-
-    @Override
-    public void readBody(Json body, MetadataBuilder facts) {
-        facts.identify(body);
-        OpenAiUsage.readInputOnly(body.get("usage"), facts);
-    }
-
-    @Override
-    public void readEvent(Json event, MetadataBuilder facts) {
-        readBody(event, facts);
-    }
-
-    @Override
-    public void merge(Json event, AssembledAnswer assembly) {
-        assembly.setAll(assembly.root(), event);
+    public void readBody(Json body, MetadataBuilder metadata) {
+        metadata.identify(body);
+        OpenAiUsage.readInputOnly(body.get("usage"), metadata);
     }
 
     @Override

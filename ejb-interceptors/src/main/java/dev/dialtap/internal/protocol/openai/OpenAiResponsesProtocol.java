@@ -1,6 +1,7 @@
 package dev.dialtap.internal.protocol.openai;
 
-import dev.dialtap.internal.protocol.ResponseMetadata.Ending;
+import static java.util.Objects.requireNonNullElse;
+
 import dev.dialtap.internal.json.Json;
 import dev.dialtap.internal.json.JsonArray;
 import dev.dialtap.internal.json.JsonObject;
@@ -10,12 +11,16 @@ import dev.dialtap.internal.protocol.AssembledAnswer;
 import dev.dialtap.internal.protocol.ErrorReader;
 import dev.dialtap.internal.protocol.LlmProtocol;
 import dev.dialtap.internal.protocol.MetadataBuilder;
-import static java.util.Objects.requireNonNullElse;
-
+import dev.dialtap.internal.protocol.ResponseMetadata.Ending;
+import dev.dialtap.internal.protocol.Route;
 import java.util.Map;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
 
 /** OpenAI Responses. */
 public final class OpenAiResponsesProtocol implements LlmProtocol {
+    private static final Pattern PATH = Pattern.compile("(/v1|/openai)?/responses(?:/([^/]+)(/cancel)?)?$");
     private static final JsonSelector REQUEST = JsonSelector.facts(
                     "model",
                     "stream",
@@ -28,11 +33,11 @@ public final class OpenAiResponsesProtocol implements LlmProtocol {
             .with(JsonSelector.SKIPPED.with(JsonSelector.facts("type"), "format"), "text");
 
     private static final JsonSelector BODY =
-            ErrorReader.BODY.with(JsonSelector.FACT, "id", "model", "status").with(OpenAiUsage.SHAPE, "usage");
+            ErrorReader.BODY.with(JsonSelector.FACT, "id", "model", "status").with(OpenAiUsage.SELECTOR, "usage");
 
     private static final JsonSelector RESPONSE = JsonSelector.facts("id", "model", "status")
             .with(ErrorReader.ERROR_WITH_CONTENT, "error")
-            .with(OpenAiUsage.SHAPE_WITH_CONTENT, "usage")
+            .with(OpenAiUsage.SELECTOR_WITH_CONTENT, "usage")
             .withOthers(JsonSelector.CONTENT);
     private static final JsonSelector EVENT = ResponseItems.withItemEvents(ErrorReader.EVENT)
             .with(RESPONSE, "response")
@@ -53,53 +58,81 @@ public final class OpenAiResponsesProtocol implements LlmProtocol {
             "response.failed", "failed");
 
     @Override
-    public JsonSelector requestShape() {
+    public String name() {
+        return "openai_responses";
+    }
+
+    @Override
+    public String operation() {
+        return "generate_content";
+    }
+
+    @Override
+    public @Nullable Route route(String method, String path) {
+        Matcher parts = path.contains("/responses") ? PATH.matcher(path) : null;
+        if (parts == null || !parts.find()) {
+            return null;
+        }
+        Route route = boundRoute(method).withTentative(parts.group(1) == null);
+        if ("input_tokens".equals(parts.group(2))) {
+            return route.as(Route.Kind.COUNT_TOKENS);
+        }
+        return parts.group(3) == null ? route : route.as(Route.Kind.FETCH);
+    }
+
+    @Override
+    public Route boundRoute(String method) {
+        return Route.of(this, method).as(method.equals("POST") ? Route.Kind.GENERATE : Route.Kind.FETCH);
+    }
+
+    @Override
+    public JsonSelector requestSelector() {
         return REQUEST;
     }
 
     @Override
-    public JsonSelector bodyShape() {
+    public JsonSelector bodySelector() {
         return BODY;
     }
 
     @Override
-    public JsonSelector eventShape() {
+    public JsonSelector eventSelector() {
         return EVENT;
     }
 
     @Override
-    public void readBody(Json response, MetadataBuilder facts) {
-        facts.identify(response);
-        OpenAiUsage.read(response.get("usage"), facts);
+    public void readBody(Json response, MetadataBuilder metadata) {
+        metadata.identify(response);
+        OpenAiUsage.read(response.get("usage"), metadata);
         String kind = response.get("object").text();
         if (kind != null && (kind.equals("response") || kind.startsWith("response."))) {
-            facts.recognized();
+            metadata.recognized();
         }
         String status = response.get("status").text();
         if (status != null) {
-            facts.status(status, ENDING_BY_STATUS.get(status));
+            metadata.status(status, ENDING_BY_STATUS.get(status));
         }
     }
 
     @Override
-    public void readEvent(Json event, MetadataBuilder facts) {
+    public void readEvent(Json event, MetadataBuilder metadata) {
         Json response = event.get("response");
-        readBody(response, facts);
-        ErrorReader.readMember(response, facts);
+        readBody(response, metadata);
+        ErrorReader.readMember(response, metadata);
         if (typeOf(event).startsWith("response.")) {
-            facts.recognized();
+            metadata.recognized();
         }
         String implied = STATUS_BY_TERMINAL_EVENT.get(typeOf(event));
         if (implied != null) {
-            facts.terminated();
+            metadata.terminated();
             String stated = response.get("status").text();
             if (stated == null || ENDING_BY_STATUS.get(stated) == Ending.PENDING) {
-                facts.status(implied, ENDING_BY_STATUS.get(implied));
+                metadata.status(implied, ENDING_BY_STATUS.get(implied));
             }
         }
-        facts.output(event.get("delta"));
-        facts.output(event.get("item").get("name"));
-        facts.output(response.get("output"));
+        metadata.output(event.get("delta"));
+        metadata.output(event.get("item").get("name"));
+        metadata.output(response.get("output"));
     }
 
     @Override

@@ -1,12 +1,20 @@
 package dev.dialtap.internal.protocol.openai;
 
-import static dev.dialtap.internal.protocol.CountReader.orZero;
+import static dev.dialtap.internal.usage.Quantity.CACHE_READ;
+import static dev.dialtap.internal.usage.Quantity.CACHE_WRITE;
+import static dev.dialtap.internal.usage.Quantity.INPUT;
+import static dev.dialtap.internal.usage.Quantity.OUTPUT;
+import static dev.dialtap.internal.usage.Quantity.REASONING;
+import static dev.dialtap.internal.usage.Quantity.TOTAL;
+import static java.util.Objects.requireNonNullElse;
+
 import dev.dialtap.internal.json.Json;
 import dev.dialtap.internal.json.JsonSelector;
 import dev.dialtap.internal.protocol.CountReader;
 import dev.dialtap.internal.protocol.MetadataBuilder;
-import dev.dialtap.api.Usage;
-import java.util.Objects;
+import dev.dialtap.internal.usage.Counts;
+import dev.dialtap.internal.usage.Quantity;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** The {@code usage} of the OpenAI APIs, under the names that compatible servers give its counts too. */
@@ -17,7 +25,7 @@ final class OpenAiUsage {
         "prompt_tokens_details", "completion_tokens_details", "input_tokens_details", "output_tokens_details"
     };
 
-    static final JsonSelector SHAPE = JsonSelector.facts(
+    static final JsonSelector SELECTOR = JsonSelector.facts(
                     "prompt_tokens",
                     "completion_tokens",
                     "total_tokens",
@@ -31,8 +39,9 @@ final class OpenAiUsage {
                     "reasoning_tokens")
             .with(DETAILS, DETAILS_NAMES);
 
-    static final JsonSelector SHAPE_WITH_CONTENT =
-            SHAPE.with(DETAILS.withOthers(JsonSelector.CONTENT), DETAILS_NAMES).withOthers(JsonSelector.CONTENT);
+    static final JsonSelector SELECTOR_WITH_CONTENT = SELECTOR.with(
+                    DETAILS.withOthers(JsonSelector.CONTENT), DETAILS_NAMES)
+            .withOthers(JsonSelector.CONTENT);
 
     private OpenAiUsage() {}
 
@@ -42,102 +51,96 @@ final class OpenAiUsage {
     }
 
     /** Takes the usage of a model that generates output. */
-    static void read(Json usage, MetadataBuilder facts) {
-        Usage reported = usage.isBlank() ? null : parse(usage, facts.counts());
+    static void read(Json usage, MetadataBuilder metadata) {
+        Counts reported = usage.isBlank() ? null : parse(usage, metadata.counts());
         if (reported != null) {
-            boolean usable = facts.counts().faults().isEmpty();
-            long audio = orZero(facts.counts().read(inputDetails(usage), "audio_tokens"));
-            facts.usage(updated(facts.usage(), usable ? withTotalAccountedFor(reported, audio) : reported));
+            boolean usable = metadata.counts().faults().isEmpty();
+            long audio = requireNonNullElse(metadata.counts().read(inputDetails(usage), "audio_tokens"), 0L);
+            metadata.usage(updated(metadata.usage(), usable ? withTotalAccountedFor(reported, audio) : reported));
         }
     }
 
     /** Takes the usage of a model that has only input, which some servers report as the total alone. */
-    static void readInputOnly(Json usage, MetadataBuilder facts) {
-        Usage reported = parse(usage, facts.counts());
+    static void readInputOnly(Json usage, MetadataBuilder metadata) {
+        Counts reported = parse(usage, metadata.counts());
         if (reported != null) {
-            long rest = orZero(reported.totalTokens()) - orZero(reported.completionTokens());
-            boolean fromTotal = reported.totalTokens() != null && rest >= orZero(reported.promptTokens());
-            facts.usage(with(
-                    reported, fromTotal ? Long.valueOf(rest) : reported.promptTokens(), reported.completionTokens()));
+            long rest = reported.orZero(TOTAL) - reported.orZero(OUTPUT);
+            metadata.usage(
+                    reported.has(TOTAL) && rest >= reported.orZero(INPUT) ? reported.with(INPUT, rest) : reported);
         }
     }
 
-    private static @Nullable Usage parse(Json usage, CountReader counts) {
-        Long prompt = counts.read(usage, "prompt_tokens", "input_tokens");
-        Long completion = counts.read(usage, "completion_tokens", "output_tokens");
-        Long total = counts.read(usage, "total_tokens");
-        if (prompt == null && completion == null && total == null) {
-            return null;
-        }
+    private static @Nullable Counts parse(Json usage, CountReader counts) {
         Json input = inputDetails(usage);
         Json output = usage.get("completion_tokens_details").or(usage.get("output_tokens_details"));
         // A count in the details has the last word over one beside the totals.
-        Long cached = counts.read(
-                usage, "prompt_cache_hit_tokens", "cached_tokens", "num_cached_tokens", "cache_read_input_tokens");
-        return new Usage(
-                prompt,
-                completion,
-                total,
-                MetadataBuilder.latest(cached, counts.read(input, "cached_tokens")),
-                MetadataBuilder.latest(
-                        counts.read(usage, "cache_creation_input_tokens"),
-                        counts.read(input, "cache_write_tokens", "cache_creation_tokens")),
-                MetadataBuilder.latest(counts.read(usage, "reasoning_tokens"), counts.read(output, "reasoning_tokens")));
+        Counts reported = Counts.builder()
+                .put(INPUT, counts.read(usage, "prompt_tokens", "input_tokens"))
+                .put(OUTPUT, counts.read(usage, "completion_tokens", "output_tokens"))
+                .put(TOTAL, counts.read(usage, "total_tokens"))
+                .put(
+                        CACHE_READ,
+                        MetadataBuilder.latest(
+                                counts.read(
+                                        usage,
+                                        "prompt_cache_hit_tokens",
+                                        "cached_tokens",
+                                        "num_cached_tokens",
+                                        "cache_read_input_tokens"),
+                                counts.read(input, "cached_tokens")))
+                .put(
+                        CACHE_WRITE,
+                        MetadataBuilder.latest(
+                                counts.read(usage, "cache_creation_input_tokens"),
+                                counts.read(input, "cache_write_tokens", "cache_creation_tokens")))
+                .put(
+                        REASONING,
+                        MetadataBuilder.latest(
+                                counts.read(usage, "reasoning_tokens"), counts.read(output, "reasoning_tokens")))
+                .build();
+        return reported.has(INPUT) || reported.has(OUTPUT) || reported.has(TOTAL) ? reported : null;
     }
 
     /**
      * What the total has beyond prompt and completion is output, since xAI and Gemini leave reasoning out of the
      * completion. The exception is Mistral, which leaves audio out of the prompt.
      */
-    private static Usage withTotalAccountedFor(Usage usage, long audio) {
-        Long prompt = usage.promptTokens();
-        Long completion = usage.completionTokens();
-        long excess = orZero(usage.totalTokens()) - orZero(prompt) - orZero(completion);
-        if (excess <= 0 || (prompt == null && completion == null)) {
+    private static Counts withTotalAccountedFor(Counts usage, long audio) {
+        long prompt = usage.orZero(INPUT);
+        long reasoning = usage.orZero(REASONING);
+        long excess = usage.orZero(TOTAL) - prompt - usage.orZero(OUTPUT);
+        if (excess <= 0 || (!usage.has(INPUT) && !usage.has(OUTPUT))) {
             return usage;
         }
-        if (prompt == null) {
-            return with(usage, excess, completion);
+        if (!usage.has(INPUT)) {
+            return usage.with(INPUT, excess);
         }
         boolean audioIsBeside = audio <= excess
-                && (audio > prompt
-                        || audio == excess - orZero(usage.reasoningTokens())
-                        || (audio == excess && excess != orZero(usage.reasoningTokens())));
+                && (audio > prompt || audio == excess - reasoning || (audio == excess && excess != reasoning));
         long input = audioIsBeside ? audio : 0;
-        return with(usage, prompt + input, orZero(completion) + excess - input);
+        return usage.with(INPUT, prompt + input).with(OUTPUT, usage.orZero(OUTPUT) + excess - input);
     }
 
     /** A later report replaces an earlier one, except on a side that it leaves out or fills with 0. */
-    private static Usage updated(@Nullable Usage earlier, Usage later) {
+    private static Counts updated(@Nullable Counts earlier, Counts later) {
         if (earlier == null) {
             return later;
         }
-        boolean keepsInput = orZero(later.promptTokens()) == 0 && orZero(earlier.promptTokens()) > 0;
-        boolean keepsOutput = orZero(later.completionTokens()) == 0 && orZero(earlier.completionTokens()) > 0;
-        Usage input = keepsInput ? earlier : later;
-        Usage output = keepsOutput ? earlier : later;
-        boolean sameInput = Objects.equals(input.promptTokens(), earlier.promptTokens());
-        return new Usage(
-                input.promptTokens(),
-                output.completionTokens(),
-                keepsInput || keepsOutput
-                        ? Long.valueOf(orZero(input.promptTokens()) + orZero(output.completionTokens()))
-                        : later.totalTokens(),
-                sameInput ? MetadataBuilder.running(earlier.cachedTokens(), later.cachedTokens()) : later.cachedTokens(),
-                sameInput
-                        ? MetadataBuilder.running(earlier.cacheWriteTokens(), later.cacheWriteTokens())
-                        : later.cacheWriteTokens(),
-                output.reasoningTokens());
-    }
-
-    private static Usage with(Usage usage, @Nullable Long prompt, @Nullable Long completion) {
-        return new Usage(
-                prompt,
-                completion,
-                usage.totalTokens(),
-                usage.cachedTokens(),
-                usage.cacheWriteTokens(),
-                usage.reasoningTokens());
+        Counts.Builder merged = later.toBuilder();
+        boolean sideKept = false;
+        for (Quantity side : List.of(INPUT, OUTPUT)) {
+            boolean kept = later.orZero(side) == 0 && earlier.orZero(side) > 0;
+            sideKept |= kept;
+            if (kept || later.orZero(side) == earlier.orZero(side)) {
+                earlier.known().forEach((quantity, count) -> {
+                    if ((quantity == side || quantity.whole() == side) && count > 0 && later.orZero(quantity) == 0) {
+                        merged.put(quantity, count);
+                    }
+                });
+            }
+        }
+        Counts counts = merged.build();
+        return sideKept ? counts.with(TOTAL, counts.orZero(INPUT) + counts.orZero(OUTPUT)) : counts;
     }
 
     private static Json inputDetails(Json usage) {

@@ -5,6 +5,7 @@ import dev.dialtap.internal.json.JsonArray;
 import dev.dialtap.internal.json.JsonObject;
 import dev.dialtap.internal.json.JsonSelector;
 import dev.dialtap.internal.protocol.AssembledAnswer;
+
 /** Builds a Responses stream's {@code output} from its item events, for when no terminal event brings it whole. */
 final class ResponseItems {
     private static final JsonSelector PART = JsonSelector.CONTENT

@@ -1,9 +1,9 @@
 package dev.dialtap.internal.store.memory;
 
-import dev.dialtap.internal.store.JobStore;
-import dev.dialtap.internal.store.StoredRecord;
 import static java.util.Objects.requireNonNull;
 
+import dev.dialtap.internal.store.JobStore;
+import dev.dialtap.internal.store.StoredRecord;
 import java.time.Duration;
 import java.time.Instant;
 import java.time.InstantSource;
@@ -25,7 +25,7 @@ final class MemoryJobs implements JobStore {
     // Roughly what the maps and hashes of one job take on the heap.
     private static final int OVERHEAD = 512;
 
-    private final long mostBytes;
+    private final long maxBytes;
     private final InstantSource clock;
 
     // All guarded by this.
@@ -35,29 +35,33 @@ final class MemoryJobs implements JobStore {
     private long bytes;
 
     private record Job(
-            StoredRecord head, @Nullable StoredRecord entry, @Nullable Lease lease, Instant expires) {
+            StoredRecord head,
+            @Nullable StoredRecord entry,
+            @Nullable Lease lease,
+            Instant expires) {
         long size() {
             return (long) OVERHEAD + head.size() + (entry == null ? 0 : entry.size());
         }
     }
 
-    MemoryJobs(long mostBytes, InstantSource clock) {
-        this.mostBytes = mostBytes;
+    MemoryJobs(long maxBytes, InstantSource clock) {
+        this.maxBytes = maxBytes;
         this.clock = clock;
     }
 
     @Override
-    public synchronized CompletableFuture<Put> put(Address address, StoredRecord head, StoredRecord entry, Duration ttl) {
+    public synchronized CompletableFuture<Put> put(
+            Address address, StoredRecord head, StoredRecord entry, Duration ttl) {
         Job job = new Job(head, entry, null, clock.instant().plus(ttl));
         Job known = get(address);
         if (known != null && known.entry() != null) {
             return CompletableFuture.completedFuture(Put.DUPLICATE);
         }
         // Bodies may fill only half, so that there is room for jobs without them.
-        long room = entry.size() > 8 * OVERHEAD ? mostBytes / 2 : mostBytes;
-        evictWritten(job.size() > room ? mostBytes : room - job.size());
+        long room = entry.size() > 8 * OVERHEAD ? maxBytes / 2 : maxBytes;
+        evictWritten(job.size() > room ? maxBytes : room - job.size());
         if (bytes + job.size() > room
-                || (get(address) == null && slots(address.file()).size() >= MOST_SLOTS)) {
+                || (get(address) == null && slots(address.file()).size() >= MAX_SLOTS)) {
             return CompletableFuture.completedFuture(Put.FULL);
         }
         set(address, job);
@@ -67,10 +71,10 @@ final class MemoryJobs implements JobStore {
     }
 
     @Override
-    public synchronized CompletableFuture<List<Filed>> find(String file) {
+    public synchronized CompletableFuture<List<StoredHead>> find(String file) {
         return CompletableFuture.completedFuture(slots(file).entrySet().stream()
                 .filter(slot -> !isExpired(slot.getValue()))
-                .map(slot -> new Filed(
+                .map(slot -> new StoredHead(
                         new Address(file, slot.getKey()),
                         slot.getValue().head(),
                         slot.getValue().entry() != null))
@@ -104,6 +108,14 @@ final class MemoryJobs implements JobStore {
     public synchronized CompletableFuture<List<String>> pending(String after) {
         return CompletableFuture.completedFuture(
                 pendingFiles.tailSet(after, false).stream().limit(PAGE).toList());
+    }
+
+    @Override
+    public synchronized CompletableFuture<Duration> timeLeft(String file) {
+        return CompletableFuture.completedFuture(slots(file).values().stream()
+                .map(job -> Duration.between(clock.instant(), job.expires()))
+                .max(Duration::compareTo)
+                .orElse(Duration.ofMillis(-1)));
     }
 
     private static boolean isHeldAgainst(@Nullable Lease held, Lease wanted) {

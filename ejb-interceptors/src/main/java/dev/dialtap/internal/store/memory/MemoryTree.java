@@ -18,14 +18,14 @@ final class MemoryTree {
     // Roughly what the maps and ids of one key, call or collector take on the heap.
     private static final int OVERHEAD = 256;
 
-    private final int mostCalls;
+    private final int maxCalls;
     private final Map<String, LiveKey> keys = new HashMap<>();
     private final Map<String, Collector> collectors = new HashMap<>();
     private final Map<String, Boolean> isOpen = new HashMap<>();
     private Instant expires = Instant.MIN;
     private long bytes = 2 * OVERHEAD;
 
-    private record LiveKey(String hash, TreeStore.Invitation invitation) {}
+    private record LiveKey(String hash, TreeStore.Admitted admitted) {}
 
     private static final class Collector {
         final List<StoredRecord> reports = new ArrayList<>();
@@ -33,14 +33,14 @@ final class MemoryTree {
         boolean missesCalls;
     }
 
-    MemoryTree(int mostCalls) {
-        this.mostCalls = mostCalls;
+    MemoryTree(int maxCalls) {
+        this.maxCalls = maxCalls;
     }
 
-    void issue(CallKey key, TreeStore.Invitation invitation, List<String> newCollectors) {
+    void issue(CallKey key, TreeStore.Admitted admitted, List<String> newCollectors) {
         endKey(key.call());
-        keys.put(key.call(), new LiveKey(key.hash(), invitation));
-        bytes += OVERHEAD + invitation.ancestry().size();
+        keys.put(key.call(), new LiveKey(key.hash(), admitted));
+        bytes += OVERHEAD + admitted.parentContext().size();
         for (String call : newCollectors) {
             if (collectors.putIfAbsent(call, new Collector()) == null) {
                 bytes += OVERHEAD;
@@ -51,23 +51,23 @@ final class MemoryTree {
     TreeStore.Admission join(CallKey key, String call) {
         LiveKey live = keys.get(key.call());
         if (live == null || !live.hash().equals(key.hash())) {
-            return TreeStore.Refusal.DEAD_KEY;
+            return TreeStore.Rejected.DEAD_KEY;
         }
-        return admit(call, live.invitation().ancestors()) ? live.invitation() : TreeStore.Refusal.TREE_FULL;
+        return admit(call, live.admitted().ancestors()) ? live.admitted() : TreeStore.Rejected.TREE_FULL;
     }
 
-    void enter(TreePosition place) {
-        if (!place.above().isEmpty() && !admit(place.call(), place.above())) {
-            forCollectors(place.above(), collector -> collector.missesCalls = true);
+    void enter(TreePosition position) {
+        if (!position.above().isEmpty() && !admit(position.call(), position.above())) {
+            forCollectors(position.above(), collector -> collector.missesCalls = true);
         }
     }
 
-    void end(TreePosition place, StoredRecord report) {
-        endKey(place.call());
-        enter(place);
-        if (!place.above().isEmpty() && isOpen.replace(place.call(), true, false)) {
+    void end(TreePosition position, StoredRecord report) {
+        endKey(position.call());
+        enter(position);
+        if (!position.above().isEmpty() && isOpen.replace(position.call(), true, false)) {
             bytes += report.size();
-            forCollectors(place.above(), collector -> {
+            forCollectors(position.above(), collector -> {
                 collector.open--;
                 if (report.size() > 0) {
                     collector.reports.add(report);
@@ -112,7 +112,7 @@ final class MemoryTree {
         if (isOpen.containsKey(call)) {
             return true;
         }
-        if (isOpen.size() >= mostCalls) {
+        if (isOpen.size() >= maxCalls) {
             return false;
         }
         isOpen.put(call, true);
@@ -124,7 +124,7 @@ final class MemoryTree {
     private void endKey(String call) {
         LiveKey ended = keys.remove(call);
         if (ended != null) {
-            bytes -= OVERHEAD + ended.invitation().ancestry().size();
+            bytes -= OVERHEAD + ended.admitted().parentContext().size();
         }
     }
 

@@ -1,13 +1,13 @@
 package dev.dialtap.internal.store.memory;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.dialtap.internal.store.CallKey;
 import dev.dialtap.internal.store.StoreFailures;
 import dev.dialtap.internal.store.StoreLimits;
 import dev.dialtap.internal.store.StoredRecord;
 import dev.dialtap.internal.store.TreePosition;
 import dev.dialtap.internal.store.TreeStore;
-import static java.util.Objects.requireNonNull;
-
 import java.time.Duration;
 import java.time.Instant;
 import java.time.InstantSource;
@@ -41,7 +41,7 @@ final class MemoryTrees implements TreeStore {
 
     @Override
     public synchronized CompletableFuture<?> issue(
-            CallKey key, Invitation invitation, List<String> collectors, Duration ttl) {
+            CallKey key, Admitted admitted, List<String> collectors, Duration ttl) {
         if (isFull()) {
             return refuse();
         }
@@ -51,47 +51,47 @@ final class MemoryTrees implements TreeStore {
             bytes += tree.bytes();
         }
         return CompletableFuture.completedFuture(apply(key.tree(), requireNonNull(trees.get(key.tree())), ttl, tree -> {
-            tree.issue(key, invitation, collectors);
+            tree.issue(key, admitted, collectors);
             return true;
         }));
     }
 
     @Override
     public synchronized CompletableFuture<Admission> join(CallKey key, String call, Duration ttl) {
-        return isFull() ? refuse() : ask(key.tree(), ttl, Refusal.DEAD_KEY, tree -> tree.join(key, call));
+        return isFull() ? refuse() : ask(key.tree(), ttl, Rejected.DEAD_KEY, tree -> tree.join(key, call));
     }
 
     @Override
-    public synchronized CompletableFuture<?> enter(TreePosition place, Duration ttl) {
-        return isFull() ? refuse() : change(place, ttl, tree -> tree.enter(place));
+    public synchronized CompletableFuture<?> enter(TreePosition position, Duration ttl) {
+        return isFull() ? refuse() : change(position, ttl, tree -> tree.enter(position));
     }
 
     @Override
-    public CompletableFuture<?> end(TreePosition place, StoredRecord report, Duration ttl) {
-        return change(place, ttl, tree -> tree.end(place, report));
+    public CompletableFuture<?> end(TreePosition position, StoredRecord report, Duration ttl) {
+        return change(position, ttl, tree -> tree.end(position, report));
     }
 
     @Override
-    public CompletableFuture<Optional<Reports>> collect(TreePosition place, boolean waitIsOver) {
+    public CompletableFuture<Optional<Reports>> collect(TreePosition position, boolean waitIsOver) {
         return ask(
-                place.tree(),
+                position.tree(),
                 Duration.ZERO,
                 Optional.of(new Reports(List.of(), false)),
-                tree -> tree.collect(place.call(), waitIsOver));
+                tree -> tree.collect(position.call(), waitIsOver));
     }
 
     @Override
-    public CompletableFuture<?> leave(TreePosition place) {
-        return change(place, Duration.ZERO, tree -> tree.leave(place.call()));
+    public CompletableFuture<?> leave(TreePosition position) {
+        return change(position, Duration.ZERO, tree -> tree.leave(position.call()));
     }
 
     @Override
-    public CompletableFuture<?> keep(TreePosition place, Duration ttl) {
-        return change(place, ttl, tree -> {});
+    public CompletableFuture<?> keep(TreePosition position, Duration ttl) {
+        return change(position, ttl, tree -> {});
     }
 
-    private CompletableFuture<?> change(TreePosition place, Duration ttl, Consumer<MemoryTree> change) {
-        return ask(place.tree(), ttl, false, tree -> {
+    private CompletableFuture<?> change(TreePosition position, Duration ttl, Consumer<MemoryTree> change) {
+        return ask(position.tree(), ttl, false, tree -> {
             change.accept(tree);
             return true;
         });
@@ -107,7 +107,7 @@ final class MemoryTrees implements TreeStore {
         long before = tree.bytes();
         T answer = operation.apply(tree);
         // A wrong key must not keep a record alive.
-        if (answer != Refusal.DEAD_KEY) {
+        if (answer != Rejected.DEAD_KEY) {
             tree.keepUntil(clock.instant().plus(ttl));
         }
         bytes += tree.bytes() - before;

@@ -77,8 +77,8 @@ final class ClusterConnections implements AutoCloseable {
     }
 
     private boolean isUp(ClusterNode node) {
-        RedisConnection link = links.get(node);
-        return link != null && link.isUp();
+        RedisConnection connection = links.get(node);
+        return connection != null && connection.isUp();
     }
 
     private void check(Runnable afterSearch) {
@@ -86,8 +86,9 @@ final class ClusterConnections implements AutoCloseable {
         if (refreshing || System.nanoTime() - refreshedNanos < pause.toNanos()) {
             return;
         }
-        List<Map.Entry<ClusterNode, RedisConnection>> up =
-                links.entrySet().stream().filter(link -> link.getValue().isUp()).toList();
+        List<Map.Entry<ClusterNode, RedisConnection>> up = links.entrySet().stream()
+                .filter(connection -> connection.getValue().isUp())
+                .toList();
         if (!up.isEmpty()) {
             // In turn, since a node that is cut off from the others has an old view.
             Map.Entry<ClusterNode, RedisConnection> next = up.get(Math.floorMod(turn++, up.size()));
@@ -100,10 +101,11 @@ final class ClusterConnections implements AutoCloseable {
         }
     }
 
-    private void refresh(ClusterNode node, RedisConnection link, Runnable afterSearch) {
+    private void refresh(ClusterNode node, RedisConnection connection, Runnable afterSearch) {
         refreshing = true;
         stale = false;
-        CompletableFuture<?> unused = link.request(LettuceClient::clusterNodes)
+        CompletableFuture<?> unused = connection
+                .request(LettuceClient::clusterNodes)
                 .whenComplete((answer, failure) -> thread.after(Duration.ZERO, () -> {
                     refreshing = false;
                     refreshedNanos = System.nanoTime();
@@ -121,11 +123,11 @@ final class ClusterConnections implements AutoCloseable {
     /** A node without slots is kept while it answers, since a slot may be moving to it. */
     private void closeUnneeded() {
         ClusterTopology known = topology;
-        links.forEach((node, link) -> {
-            boolean needed = known.primaries().contains(node) || (known.nodes().contains(node) && !link.isDown());
+        links.forEach((node, connection) -> {
+            boolean needed = known.primaries().contains(node) || (known.nodes().contains(node) && !connection.isDown());
             if (!needed) {
                 links.remove(node);
-                link.close();
+                connection.close();
             }
         });
     }

@@ -1,10 +1,10 @@
 package dev.dialtap.internal.store.redis;
 
+import dev.dialtap.api.StoreUnavailableException;
 import dev.dialtap.internal.store.Store;
 import dev.dialtap.internal.store.StoreFailures;
 import dev.dialtap.internal.store.StoredRecord;
 import dev.dialtap.internal.util.Scheduler;
-import dev.dialtap.api.StoreUnavailableException;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
@@ -13,7 +13,7 @@ import org.jspecify.annotations.Nullable;
 
 /** Sends each script to the primary that has its keys, so that a node's failure touches only its own slots. */
 final class RedisCluster implements ScriptRunner {
-    private static final int MOST_WAITING = 20_000;
+    private static final int MAX_WAITING = 20_000;
     private static final int MOST_REDIRECTS = 5;
 
     private final ClusterConnections links;
@@ -31,7 +31,8 @@ final class RedisCluster implements ScriptRunner {
         }
     }
 
-    private record Reply(List<StoredRecord> answer, @Nullable ClusterRedirect redirect) {}
+    private record Reply(
+            List<StoredRecord> answer, @Nullable ClusterRedirect redirect) {}
 
     RedisCluster(ClusterConnections links, Duration timeout, Scheduler timer, StoreFailures failures) {
         this.links = links;
@@ -44,7 +45,7 @@ final class RedisCluster implements ScriptRunner {
     @Override
     public CompletableFuture<List<StoredRecord>> run(ScriptCall call) {
         synchronized (this) {
-            if (starting && waiting.size() < MOST_WAITING) {
+            if (starting && waiting.size() < MAX_WAITING) {
                 if (waiting.isEmpty()) {
                     timer.after(timeout, this::endWaiting);
                 }
@@ -93,12 +94,14 @@ final class RedisCluster implements ScriptRunner {
                 : send(call, primary, false, MOST_REDIRECTS);
     }
 
-    private CompletableFuture<List<StoredRecord>> send(ScriptCall call, ClusterNode node, boolean asking, int redirectsLeft) {
-        RedisConnection link = links.linkTo(node);
-        if (link == null) {
+    private CompletableFuture<List<StoredRecord>> send(
+            ScriptCall call, ClusterNode node, boolean asking, int redirectsLeft) {
+        RedisConnection connection = links.linkTo(node);
+        if (connection == null) {
             return CompletableFuture.failedFuture(new StoreUnavailableException("The usage store is closed", null));
         }
-        return link.request(client -> reply(asking ? client.runAsking(call) : client.run(call), node))
+        return connection
+                .request(client -> reply(asking ? client.runAsking(call) : client.run(call), node))
                 .thenCompose(reply -> {
                     ClusterRedirect redirect = reply.redirect();
                     if (redirect == null) {

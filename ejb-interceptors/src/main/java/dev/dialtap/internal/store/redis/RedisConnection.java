@@ -1,11 +1,11 @@
 package dev.dialtap.internal.store.redis;
 
+import dev.dialtap.api.StoreUnavailableException;
 import dev.dialtap.internal.metrics.FaultReporter;
 import dev.dialtap.internal.store.Store;
 import dev.dialtap.internal.store.StoreFailures;
 import dev.dialtap.internal.store.StoredRecord;
 import dev.dialtap.internal.util.Scheduler;
-import dev.dialtap.api.StoreUnavailableException;
 import java.time.Duration;
 import java.util.List;
 import java.util.concurrent.CancellationException;
@@ -25,7 +25,7 @@ import org.jspecify.annotations.Nullable;
  * pin the application's class loader, off the server's threads.
  */
 final class RedisConnection implements ScriptRunner {
-    private static final int MOST_UNDERWAY = 20_000;
+    private static final int MAX_IN_FLIGHT = 20_000;
     private static final Duration CHECK_PAUSE = Duration.ofMillis(100);
     private static final Duration RECONNECT_PAUSE = Duration.ofMillis(500);
 
@@ -42,13 +42,14 @@ final class RedisConnection implements ScriptRunner {
     private final LettuceClient client;
     private final Scheduler thread;
     private final Future<?> checks;
-    private final Semaphore room = new Semaphore(MOST_UNDERWAY);
+    private final Semaphore room = new Semaphore(MAX_IN_FLIGHT);
     private final AtomicReference<State> state = new AtomicReference<>(State.STARTING);
-    private volatile String trouble = "Redis is not connected";
+    private volatile String lastFailure = "Redis is not connected";
     private volatile boolean closed;
     private long nextConnectNanos = System.nanoTime();
 
-    RedisConnection(LettuceClient client, Duration timeout, Scheduler timer, StoreFailures failures, FaultReporter faults) {
+    RedisConnection(
+            LettuceClient client, Duration timeout, Scheduler timer, StoreFailures failures, FaultReporter faults) {
         this.timer = timer;
         this.failures = failures;
         this.timeout = timeout;
@@ -75,7 +76,7 @@ final class RedisConnection implements ScriptRunner {
 
     <T> CompletableFuture<T> request(Function<LettuceClient, CompletableFuture<T>> command) {
         if (isDown()) {
-            return CompletableFuture.failedFuture(failed(trouble, null));
+            return CompletableFuture.failedFuture(failed(lastFailure, null));
         }
         if (!room.tryAcquire()) {
             return CompletableFuture.failedFuture(failures.count("too many operations are waiting for Redis", null));
@@ -129,13 +130,13 @@ final class RedisConnection implements ScriptRunner {
         if (failure instanceof TimeoutException) {
             String reason = "Redis did not answer within " + timeout.toMillis() + " ms";
             if (state.compareAndSet(State.UP, State.SLOW) || state.compareAndSet(State.STARTING, State.SLOW)) {
-                trouble = reason;
+                lastFailure = reason;
             }
             return reason;
         }
         String reason = RedisErrors.describe(failure);
         if (RedisErrors.needsNewConnection(failure) && state.getAndSet(State.BROKEN) != State.BROKEN) {
-            trouble = reason;
+            lastFailure = reason;
         }
         return reason;
     }
@@ -158,11 +159,11 @@ final class RedisConnection implements ScriptRunner {
             client.connect();
             state.set(State.UP);
         } catch (RuntimeException e) {
-            trouble = RedisErrors.describe(e);
+            lastFailure = RedisErrors.describe(e);
             state.set(State.BROKEN);
             nextConnectNanos = System.nanoTime() + RECONNECT_PAUSE.toNanos();
             if (!closed) {
-                failures.count(trouble, null);
+                failures.count(lastFailure, null);
             }
         }
     }

@@ -8,7 +8,7 @@ import java.util.regex.Pattern;
 
 /** Reads Lettuce's exceptions. Their messages can quote a URI or a record, so only classes and codes are passed on. */
 final class RedisErrors {
-    private static final int MOST_CAUSES = 16;
+    private static final int MAX_CAUSES = 16;
     private static final Pattern CODE = Pattern.compile("\\b[A-Z]{3,}\\b");
 
     private RedisErrors() {}
@@ -31,7 +31,7 @@ final class RedisErrors {
 
     private static Throwable rootOf(Throwable failure) {
         Throwable root = failure;
-        for (int depth = 0; depth < MOST_CAUSES; depth++) {
+        for (int depth = 0; depth < MAX_CAUSES; depth++) {
             root = requireNonNullElse(root.getCause(), root);
         }
         return root;

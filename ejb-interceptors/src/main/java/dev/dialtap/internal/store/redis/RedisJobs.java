@@ -1,9 +1,9 @@
 package dev.dialtap.internal.store.redis;
 
-import dev.dialtap.internal.store.JobStore;
-import dev.dialtap.internal.store.StoredRecord;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.dialtap.internal.store.JobStore;
+import dev.dialtap.internal.store.StoredRecord;
 import java.net.URLEncoder;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -23,11 +23,11 @@ public final class RedisJobs implements JobStore {
     private static final int SHARDS = 16;
     private static final String ROOT = "dialtap:";
 
-    private final ScriptRunner link;
+    private final ScriptRunner connection;
     private final String root;
 
-    RedisJobs(ScriptRunner link, @Nullable String namespace) {
-        this.link = link;
+    RedisJobs(ScriptRunner connection, @Nullable String namespace) {
+        this.connection = connection;
         root = namespace == null ? ROOT : ROOT + encode(namespace) + ":";
     }
 
@@ -35,23 +35,24 @@ public final class RedisJobs implements JobStore {
     public CompletableFuture<Put> put(Address address, StoredRecord head, StoredRecord entry, Duration ttl) {
         String file = address.file();
         String prefix = prefix(root, shardOf(file));
-        return link.run(new ScriptCall(SCRIPT, prefix + "pending", prefix + file, prefix(ROOT, shardOf(file)) + file)
+        return connection
+                .run(new ScriptCall(SCRIPT, prefix + "pending", prefix + file, prefix(ROOT, shardOf(file)) + file)
                         .with("put")
                         .with(file)
                         .with(address.slot())
                         .with(head)
                         .with(entry)
                         .with(ttl.toMillis())
-                        .with(MOST_SLOTS))
+                        .with(MAX_SLOTS))
                 .thenApply(answer -> Put.valueOf(ScriptCall.text(answer.get(0))));
     }
 
     @Override
-    public CompletableFuture<List<Filed>> find(String file) {
-        return link.run(call("find", file)).thenApply(answer -> {
-            List<Filed> jobs = new ArrayList<>();
+    public CompletableFuture<List<StoredHead>> find(String file) {
+        return connection.run(call("find", file)).thenApply(answer -> {
+            List<StoredHead> jobs = new ArrayList<>();
             for (int at = 0; at < answer.size(); at += 3) {
-                jobs.add(new Filed(
+                jobs.add(new StoredHead(
                         new Address(file, ScriptCall.text(answer.get(at))),
                         answer.get(at + 1),
                         ScriptCall.text(answer.get(at + 2)).equals("pending")));
@@ -62,7 +63,8 @@ public final class RedisJobs implements JobStore {
 
     @Override
     public CompletableFuture<Optional<StoredRecord>> claim(Address address, Lease lease) {
-        return link.run(call("claim", address.file())
+        return connection
+                .run(call("claim", address.file())
                         .with(address.slot())
                         .with(lease.holder())
                         .with(lease.from().toEpochMilli())
@@ -72,7 +74,8 @@ public final class RedisJobs implements JobStore {
 
     @Override
     public CompletableFuture<?> complete(Address address, String holder) {
-        return link.run(call("complete", address.file()).with(address.slot()).with(holder));
+        return connection.run(
+                call("complete", address.file()).with(address.slot()).with(holder));
     }
 
     @Override
@@ -80,19 +83,21 @@ public final class RedisJobs implements JobStore {
         return pending(after.isEmpty() ? 0 : shardOf(after), after);
     }
 
-    /** How long until Redis drops the file; negative if it has. */
+    @Override
     public CompletableFuture<Duration> timeLeft(String file) {
-        return link.run(call("time_left", file))
+        return connection
+                .run(call("time_left", file))
                 .thenApply(answer -> Duration.ofMillis(Long.parseLong(ScriptCall.text(answer.get(0)))));
     }
 
     private CompletableFuture<List<String>> pending(int shard, String after) {
-        return link.run(new ScriptCall(SCRIPT, prefix(root, shard) + "pending")
+        return connection
+                .run(new ScriptCall(SCRIPT, prefix(root, shard) + "pending")
                         .with("pending")
                         .with(after)
                         .with(PAGE))
                 // A shard on a dead node must not hide the shards after it.
-                .exceptionallyCompose(failure -> link.isPartlyUp()
+                .exceptionallyCompose(failure -> connection.isPartlyUp()
                         ? CompletableFuture.completedFuture(List.of())
                         : CompletableFuture.failedFuture(failure))
                 .thenCompose(files -> files.isEmpty() && shard + 1 < SHARDS

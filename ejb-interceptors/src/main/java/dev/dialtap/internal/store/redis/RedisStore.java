@@ -13,12 +13,17 @@ import org.jspecify.annotations.Nullable;
 
 /** The store that servers share. Each operation is one run of a script. */
 public final class RedisStore implements Store {
-    private final ScriptRunner link;
+    private final ScriptRunner connection;
     private final RedisTrees trees;
 
-    public RedisStore(RedisAddress address, Scheduler ticker, StoreFailures failures, FaultReporter faults, StoreLimits limits) {
-        link = connect(address, ticker, failures, faults);
-        trees = new RedisTrees(link, limits.treeSize());
+    public RedisStore(
+            RedisAddress address,
+            Scheduler scheduler,
+            StoreFailures failures,
+            FaultReporter faults,
+            StoreLimits limits) {
+        connection = connect(address, scheduler, failures, faults);
+        trees = new RedisTrees(connection, limits.treeSize());
     }
 
     @Override
@@ -28,17 +33,17 @@ public final class RedisStore implements Store {
 
     @Override
     public RedisJobs jobs(@Nullable String namespace) {
-        return new RedisJobs(link, namespace);
+        return new RedisJobs(connection, namespace);
     }
 
     @Override
     public boolean isUp() {
-        return link.isUp();
+        return connection.isUp();
     }
 
     @Override
     public boolean isPartlyUp() {
-        return link.isPartlyUp();
+        return connection.isPartlyUp();
     }
 
     @Override
@@ -48,16 +53,18 @@ public final class RedisStore implements Store {
 
     @Override
     public void close() {
-        link.close();
+        connection.close();
     }
 
-    private static ScriptRunner connect(RedisAddress address, Scheduler ticker, StoreFailures failures, FaultReporter faults) {
+    private static ScriptRunner connect(
+            RedisAddress address, Scheduler scheduler, StoreFailures failures, FaultReporter faults) {
         LettuceThreads threads = new LettuceThreads();
         Duration timeout = address.timeout();
-        Function<RedisURI, RedisConnection> link =
-                uri -> new RedisConnection(new LettuceClient(uri, timeout, threads), timeout, ticker, failures, faults);
+        Function<RedisURI, RedisConnection> connection = uri ->
+                new RedisConnection(new LettuceClient(uri, timeout, threads), timeout, scheduler, failures, faults);
         return address.cluster()
-                ? new RedisCluster(new ClusterConnections(address.nodes(), link, faults), timeout, ticker, failures)
-                : link.apply(address.nodes().get(0));
+                ? new RedisCluster(
+                        new ClusterConnections(address.nodes(), connection, faults), timeout, scheduler, failures)
+                : connection.apply(address.nodes().get(0));
     }
 }

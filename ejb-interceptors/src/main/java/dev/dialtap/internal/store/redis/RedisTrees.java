@@ -13,44 +13,47 @@ import java.util.concurrent.CompletableFuture;
 final class RedisTrees implements TreeStore {
     private static final StoredRecord SCRIPT = ScriptCall.load("tree.lua");
 
-    private final ScriptRunner link;
-    private final int mostCalls;
+    private final ScriptRunner connection;
+    private final int maxCalls;
 
-    RedisTrees(ScriptRunner link, int mostCalls) {
-        this.link = link;
-        this.mostCalls = mostCalls;
+    RedisTrees(ScriptRunner connection, int maxCalls) {
+        this.connection = connection;
+        this.maxCalls = maxCalls;
     }
 
     @Override
-    public CompletableFuture<?> issue(CallKey key, Invitation invitation, List<String> collectors, Duration ttl) {
-        return link.run(call("issue", key.tree(), key.call(), ttl)
+    public CompletableFuture<?> issue(CallKey key, Admitted admitted, List<String> collectors, Duration ttl) {
+        return connection.run(call("issue", key.tree(), key.call(), ttl)
                 .with(key.hash())
-                .with(ids(invitation.ancestors()))
-                .with(invitation.ancestry())
+                .with(ids(admitted.ancestors()))
+                .with(admitted.parentContext())
                 .with(ids(collectors)));
     }
 
     @Override
     public CompletableFuture<Admission> join(CallKey key, String call, Duration ttl) {
-        return link.run(call("join", key.tree(), call, ttl).with(key.call()).with(key.hash()))
+        return connection
+                .run(call("join", key.tree(), call, ttl).with(key.call()).with(key.hash()))
                 .thenApply(answer -> answer.size() == 1
-                        ? Refusal.valueOf(ScriptCall.text(answer.get(0)))
-                        : new Invitation(List.of(ScriptCall.text(answer.get(0)).split(" ")), answer.get(1)));
+                        ? Rejected.valueOf(ScriptCall.text(answer.get(0)))
+                        : new Admitted(List.of(ScriptCall.text(answer.get(0)).split(" ")), answer.get(1)));
     }
 
     @Override
-    public CompletableFuture<?> enter(TreePosition place, Duration ttl) {
-        return link.run(call("enter", place, ttl).with(ids(place.above())));
+    public CompletableFuture<?> enter(TreePosition position, Duration ttl) {
+        return connection.run(call("enter", position, ttl).with(ids(position.above())));
     }
 
     @Override
-    public CompletableFuture<?> end(TreePosition place, StoredRecord report, Duration ttl) {
-        return link.run(call("finish", place, ttl).with(ids(place.above())).with(report));
+    public CompletableFuture<?> end(TreePosition position, StoredRecord report, Duration ttl) {
+        return connection.run(
+                call("finish", position, ttl).with(ids(position.above())).with(report));
     }
 
     @Override
-    public CompletableFuture<Optional<Reports>> collect(TreePosition place, boolean waitIsOver) {
-        return link.run(call("collect", place, Duration.ZERO).with(Boolean.toString(waitIsOver)))
+    public CompletableFuture<Optional<Reports>> collect(TreePosition position, boolean waitIsOver) {
+        return connection
+                .run(call("collect", position, Duration.ZERO).with(Boolean.toString(waitIsOver)))
                 .thenApply(answer -> answer.isEmpty()
                         ? Optional.empty()
                         : Optional.of(new Reports(
@@ -59,17 +62,17 @@ final class RedisTrees implements TreeStore {
     }
 
     @Override
-    public CompletableFuture<?> leave(TreePosition place) {
-        return link.run(call("leave", place, Duration.ZERO));
+    public CompletableFuture<?> leave(TreePosition position) {
+        return connection.run(call("leave", position, Duration.ZERO));
     }
 
     @Override
-    public CompletableFuture<?> keep(TreePosition place, Duration ttl) {
-        return link.run(call("keep", place, ttl));
+    public CompletableFuture<?> keep(TreePosition position, Duration ttl) {
+        return connection.run(call("keep", position, ttl));
     }
 
-    private ScriptCall call(String operation, TreePosition place, Duration ttl) {
-        return call(operation, place.tree(), place.call(), ttl);
+    private ScriptCall call(String operation, TreePosition position, Duration ttl) {
+        return call(operation, position.tree(), position.call(), ttl);
     }
 
     private ScriptCall call(String operation, String tree, String call, Duration ttl) {
@@ -77,7 +80,7 @@ final class RedisTrees implements TreeStore {
                 .with(operation)
                 .with(call)
                 .with(ttl.toMillis())
-                .with(mostCalls);
+                .with(maxCalls);
     }
 
     private static String ids(List<String> calls) {

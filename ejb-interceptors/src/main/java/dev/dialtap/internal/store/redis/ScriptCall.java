@@ -1,9 +1,9 @@
 package dev.dialtap.internal.store.redis;
 
-import dev.dialtap.internal.store.StoredRecord;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
+import dev.dialtap.internal.store.StoredRecord;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.UncheckedIOException;

@@ -1,16 +1,16 @@
 package dev.dialtap.internal.export.file;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
 import dev.dialtap.internal.body.ByteSemaphore;
+import dev.dialtap.internal.export.SampleEntries;
 import dev.dialtap.internal.export.line.EntryJson;
 import dev.dialtap.internal.export.queue.WaitingEntry;
 import dev.dialtap.internal.metrics.MetricId;
 import dev.dialtap.internal.metrics.Metrics;
 import dev.dialtap.internal.record.CallRecord;
-import dev.dialtap.internal.export.SampleEntries;
-import static java.nio.charset.StandardCharsets.UTF_8;
-import static org.assertj.core.api.Assertions.assertThat;
-import static org.assertj.core.api.Assertions.assertThatThrownBy;
-
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.util.ArrayDeque;

@@ -1,11 +1,11 @@
 package dev.dialtap.internal.export.file;
 
-import dev.dialtap.internal.metrics.FaultReporter;
-import dev.dialtap.internal.metrics.Metrics;
-import dev.dialtap.internal.metrics.LoggedMessages;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.dialtap.internal.metrics.FaultReporter;
+import dev.dialtap.internal.metrics.LoggedMessages;
+import dev.dialtap.internal.metrics.Metrics;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;

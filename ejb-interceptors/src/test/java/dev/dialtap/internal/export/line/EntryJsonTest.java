@@ -1,20 +1,27 @@
 package dev.dialtap.internal.export.line;
 
+import static dev.dialtap.internal.usage.Quantity.CACHE_READ;
+import static dev.dialtap.internal.usage.Quantity.CACHE_WRITE;
+import static dev.dialtap.internal.usage.Quantity.REASONING;
+import static org.assertj.core.api.Assertions.assertThat;
+
 import dev.dialtap.internal.body.Bodies;
 import dev.dialtap.internal.body.BodyText;
 import dev.dialtap.internal.capture.CapturedHeaders;
 import dev.dialtap.internal.capture.Header;
 import dev.dialtap.internal.capture.Identity;
+import dev.dialtap.internal.export.SampleEntries;
 import dev.dialtap.internal.record.CallRecord;
 import dev.dialtap.internal.record.Charges;
 import dev.dialtap.internal.record.Outcome;
-import dev.dialtap.internal.export.SampleEntries;
-import static org.assertj.core.api.Assertions.assertThat;
-
-import dev.dialtap.api.Usage;
+import dev.dialtap.internal.record.Timing;
+import dev.dialtap.internal.record.Upstream;
+import dev.dialtap.internal.usage.Counts;
 import java.math.BigDecimal;
+import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
 import org.junit.jupiter.api.Test;
 
@@ -23,7 +30,8 @@ class EntryJsonTest {
 
     @Test
     void writesEveryMemberInDialsOrder() {
-        Usage usage = Usage.of(90, 10).withCache(50, 0).withReasoning(4);
+        Counts usage =
+                Counts.of(90, 10).with(CACHE_READ, 50L).with(CACHE_WRITE, 0L).with(REASONING, 4L);
         CallRecord entry = new CallRecord(
                 new Identity("at\u0001las", "5e", "{\"roles\":[]}", false),
                 new CapturedHeaders("c1", "Pilot", "s1", List.of(new Header("Accept", "*/*"))),
@@ -33,15 +41,21 @@ class EntryJsonTest {
                 new CallRecord.Trace("t2", "s2", "s1", "t1"),
                 new CallRecord.Request(
                         "HTTP/2.0", "POST", "/v1/responses?a=1", Instant.parse("2026-05-06T07:08:09.250999Z")),
-                new CallRecord.Response(200, "https://up.example/v1", Outcome.failed("overloaded"), 40, 7L),
+                new CallRecord.Response(
+                        200,
+                        Outcome.failed("overloaded"),
+                        new Timing(Duration.ofMillis(40), Duration.ofMillis(7), null)),
                 new Charges(
                         usage,
                         new BigDecimal("1.40E-7"),
                         new BigDecimal("1E+1"),
-                        List.of(new Charges.ModelUsage("owl", Usage.of(1, 2))),
+                        List.of(new Charges.ModelUsage("owl", Counts.of(1, 2))),
                         true,
                         Set.of()),
-                new Bodies.Kept(BodyText.of("q"), BodyText.of("data: a\n\n"), BodyText.of("{}")));
+                new Bodies.Kept(BodyText.of("q"), BodyText.of("data: a\n\n"), BodyText.of("{}")),
+                null,
+                new Upstream("https://up.example/v1", null, null, null, Map.of()),
+                null);
 
         assertThat(EntryJson.of(entry, false)).isEqualTo("""
                 {"apiType":"DialOpenAI","chat":{"id":"c1"},"session":{"id":"s1"},"project":{"id":"at\\u0001las"},\
@@ -107,7 +121,10 @@ class EntryJsonTest {
                 plain.request(),
                 plain.response(),
                 plain.charges(),
-                plain.bodies());
+                plain.bodies(),
+                null,
+                Upstream.NONE,
+                null);
 
         assertThat(EntryJson.of(entry, false)).contains("\"a?\"", "\"x\\n?\":\"?\"");
     }

@@ -1,10 +1,10 @@
 package dev.dialtap.internal.export.line;
 
-import dev.dialtap.internal.body.BodyText;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.ObjectMapper;
+import dev.dialtap.internal.body.BodyText;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.nio.ByteBuffer;

@@ -1,21 +1,22 @@
 package dev.dialtap.internal.export.queue;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
 import dev.dialtap.internal.body.Bodies;
 import dev.dialtap.internal.body.ByteSemaphore;
+import dev.dialtap.internal.export.SampleEntries;
 import dev.dialtap.internal.export.file.LineTarget;
 import dev.dialtap.internal.export.file.LineWriter;
 import dev.dialtap.internal.export.file.LogFile;
 import dev.dialtap.internal.export.line.EntryJson;
 import dev.dialtap.internal.metrics.FaultReporter;
+import dev.dialtap.internal.metrics.LoggedMessages;
 import dev.dialtap.internal.metrics.MetricId;
 import dev.dialtap.internal.metrics.Metrics;
 import dev.dialtap.internal.record.CallRecord;
-import dev.dialtap.internal.export.SampleEntries;
-import dev.dialtap.internal.metrics.LoggedMessages;
-import static java.nio.charset.StandardCharsets.UTF_8;
-import static org.assertj.core.api.Assertions.assertThat;
-import static org.assertj.core.api.Assertions.assertThatThrownBy;
-
+import dev.dialtap.internal.record.Upstream;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -41,9 +42,9 @@ class ExportQueueTest {
     @RegisterExtension
     final LoggedMessages logged = new LoggedMessages();
 
-    private final Metrics meters = new Metrics();
-    private final FaultReporter faults = new FaultReporter(meters, InstantSource.system());
-    private final ByteSemaphore budget = new ByteSemaphore(meters.get(MetricId.PENDING_BODY_BYTES));
+    private final Metrics metrics = new Metrics();
+    private final FaultReporter faults = new FaultReporter(metrics, InstantSource.system());
+    private final ByteSemaphore budget = new ByteSemaphore(metrics.get(MetricId.PENDING_BODY_BYTES));
     private final Queue<Runnable> tasks = new ArrayDeque<>();
     private final Pipe pipe = new Pipe();
 
@@ -51,9 +52,9 @@ class ExportQueueTest {
     @ValueSource(ints = {1, 300_000})
     void anEntryThatCannotBeEncodedLeavesNoTraceInAFile(int length, @TempDir Path folder) throws IOException {
         Path file = folder.resolve("log");
-        ExportQueue lane = lane(new LogFile(file, Long.MAX_VALUE, InstantSource.fixed(Instant.EPOCH), faults));
+        ExportQueue queue = queue(new LogFile(file, Long.MAX_VALUE, InstantSource.fixed(Instant.EPOCH), faults));
 
-        write(lane, FIRST, SECOND, failingAfter(length), LAST);
+        write(queue, FIRST, SECOND, failingAfter(length), LAST);
 
         assertThat(Files.readAllLines(file)).containsExactly(line(FIRST), line(SECOND), line(LAST));
         assertThat(List.of(count(MetricId.WRITTEN), count(MetricId.DROPPED), count(MetricId.FAULTS)))
@@ -62,7 +63,7 @@ class ExportQueueTest {
 
     @Test
     void aHalfWrittenEntryDoesNotSpoilTheNextLineOfAPipe() {
-        write(lane(pipe), FIRST, failingAfter(300_000), LAST);
+        write(queue(pipe), FIRST, failingAfter(300_000), LAST);
 
         assertThat(pipe.lines()).hasSize(3).startsWith(line(FIRST)).endsWith(line(LAST));
     }
@@ -73,7 +74,7 @@ class ExportQueueTest {
             throw new IllegalStateException();
         };
 
-        write(lane(pipe), failingAfter(1), LAST);
+        write(queue(pipe), failingAfter(1), LAST);
 
         assertThat(pipe.lines()).containsExactly(line(LAST));
     }
@@ -81,30 +82,31 @@ class ExportQueueTest {
     @Test
     void aTaskThatDiesIsReplacedAtTheNextEntry() {
         AtomicBoolean broken = new AtomicBoolean(true);
-        ExportQueue lane = lane(pipe, () -> {
+        ExportQueue queue = queue(pipe, () -> {
             if (broken.getAndSet(false)) {
                 throw new OutOfMemoryError();
             }
             return Instant.EPOCH;
         });
-        assertThatThrownBy(() -> write(lane, FIRST)).isInstanceOf(OutOfMemoryError.class);
+        assertThatThrownBy(() -> write(queue, FIRST)).isInstanceOf(OutOfMemoryError.class);
 
-        write(lane, LAST);
+        write(queue, LAST);
 
         assertThat(pipe.lines()).containsExactly(line(FIRST), line(LAST));
     }
 
-    private ExportQueue lane(LineTarget target) {
-        return lane(target, InstantSource.system());
+    private ExportQueue queue(LineTarget target) {
+        return queue(target, InstantSource.system());
     }
 
-    private ExportQueue lane(LineTarget target, InstantSource clock) {
-        return new ExportQueue("the log", new LineWriter(target), QueueMetrics.ofLogFile(meters), tasks::add, faults, clock);
+    private ExportQueue queue(LineTarget target, InstantSource clock) {
+        return new ExportQueue(
+                "the log", new LineWriter(target), QueueMetrics.ofLogFile(metrics), tasks::add, faults, clock);
     }
 
-    private void write(ExportQueue lane, CallRecord... batch) {
+    private void write(ExportQueue queue, CallRecord... batch) {
         for (CallRecord entry : batch) {
-            lane.offer(new WaitingEntry(entry, false, budget, 1), 100, false);
+            queue.offer(new WaitingEntry(entry, false, budget, 1), 100, false);
         }
         assertThat(tasks).as("tasks that drain the lane").hasSize(1);
         tasks.remove().run();
@@ -123,7 +125,10 @@ class ExportQueueTest {
                 null,
                 good.response(),
                 good.charges(),
-                Bodies.EMPTY);
+                Bodies.EMPTY,
+                null,
+                Upstream.NONE,
+                null);
     }
 
     private static String line(CallRecord entry) {
@@ -131,7 +136,7 @@ class ExportQueueTest {
     }
 
     private long count(MetricId meter) {
-        return meters.get(meter).value();
+        return metrics.get(meter).value();
     }
 
     /** A target that cannot take bytes back. */

@@ -4,13 +4,17 @@ import static dev.dialtap.internal.protocol.Wire.assembled;
 import static dev.dialtap.internal.protocol.Wire.json;
 import static dev.dialtap.internal.protocol.Wire.sse;
 import static dev.dialtap.internal.protocol.Wire.tree;
-import dev.dialtap.internal.protocol.ResponseMetadata.Ending;
-import dev.dialtap.internal.protocol.ResponseMetadata;
-import dev.dialtap.internal.protocol.Wire;
+import static dev.dialtap.internal.usage.Quantity.CACHE_READ;
+import static dev.dialtap.internal.usage.Quantity.CACHE_WRITE;
+import static dev.dialtap.internal.usage.Quantity.REASONING;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.dialtap.api.LlmApi;
-import dev.dialtap.api.Usage;
+import dev.dialtap.internal.protocol.Parsed;
+import dev.dialtap.internal.protocol.ResponseMetadata;
+import dev.dialtap.internal.protocol.ResponseMetadata.Ending;
+import dev.dialtap.internal.protocol.Wire;
+import dev.dialtap.internal.usage.Counts;
 import java.util.List;
 import java.util.Set;
 import org.junit.jupiter.api.Test;
@@ -23,7 +27,7 @@ class AnthropicMessagesProtocolTest {
 
     @Test
     void aStreamBecomesTheMessageThatItWouldHaveBeen() {
-        ResponseMetadata summary = read(sse(
+        Parsed summary = read(sse(
                 START,
                 block(0, "{'type':'thinking','thinking':'','signature':''}"),
                 delta(0, "{'type':'thinking_delta','thinking':'Look it up.'}"),
@@ -42,17 +46,18 @@ class AnthropicMessagesProtocolTest {
                 "{'type':'message_stop'}"));
 
         assertThat(Wire.facts(summary))
-                .isEqualTo(new ResponseMetadata(
-                        true,
-                        "m1",
-                        "wren",
-                        Usage.of(12, 30),
-                        Set.of(),
-                        true,
-                        List.of("tool_use"),
-                        null,
-                        Ending.COMPLETED,
-                        null,
+                .isEqualTo(new Parsed(
+                        new ResponseMetadata(
+                                true,
+                                "m1",
+                                "wren",
+                                Counts.of(12, 30),
+                                Set.of(),
+                                true,
+                                List.of("tool_use"),
+                                null,
+                                Ending.COMPLETED,
+                                null),
                         null));
         assertThat(assembled(summary)).isEqualTo(tree("""
                 {'id':'m1','type':'message','role':'assistant','model':'wren','stop_reason':'tool_use',
@@ -65,11 +70,15 @@ class AnthropicMessagesProtocolTest {
 
     @Test
     void cacheReadsAndWritesAreAddedToTheInput() {
-        ResponseMetadata summary = read(json("""
+        Parsed summary = read(json("""
                 {'id':'m2','stop_reason':'end_turn','usage':{'input_tokens':20,'cache_read_input_tokens':80,
                  'cache_creation_input_tokens':5,'output_tokens':7,'output_tokens_details':{'thinking_tokens':3}}}"""));
 
-        assertThat(summary.usage()).isEqualTo(Usage.of(105, 7).withCache(80, 5).withReasoning(3));
+        assertThat(summary.usage())
+                .isEqualTo(Counts.of(105, 7)
+                        .with(CACHE_READ, 80L)
+                        .with(CACHE_WRITE, 5L)
+                        .with(REASONING, 3L));
         assertThat(summary.finishReasons()).containsExactly("end_turn");
     }
 
@@ -79,22 +88,22 @@ class AnthropicMessagesProtocolTest {
                 sse(START, "{'type':'message_delta','delta':{},'usage':{'input_tokens':null,'output_tokens':4}}");
         String second = sse("{'type':'message_delta','delta':{},'usage':{'input_tokens':15,'output_tokens':9}}");
 
-        assertThat(read(first).usage()).isEqualTo(Usage.of(12, 4));
-        assertThat(read(first + second).usage()).isEqualTo(Usage.of(15, 9));
+        assertThat(read(first).usage()).isEqualTo(Counts.of(12, 4));
+        assertThat(read(first + second).usage()).isEqualTo(Counts.of(15, 9));
     }
 
     @Test
     void aStreamThatBreaksOffKeepsItsUsageAndText() {
-        ResponseMetadata summary = read(sse(START, TEXT_BLOCK, HI) + "data: {\"type\":\"content_bl");
+        Parsed summary = read(sse(START, TEXT_BLOCK, HI) + "data: {\"type\":\"content_bl");
 
         assertThat(summary.ending()).isEqualTo(Ending.BROKEN_OFF);
-        assertThat(summary.usage()).isEqualTo(Usage.of(12, 1));
+        assertThat(summary.usage()).isEqualTo(Counts.of(12, 1));
         assertThat(assembled(summary).at("/content/0/text").asText()).isEqualTo("Hi");
     }
 
     @Test
     void anErrorEventFailsTheStreamAndKeepsWhatCameBefore() {
-        ResponseMetadata summary = read(
+        Parsed summary = read(
                 sse(START, TEXT_BLOCK, HI, "{'type':'error','error':{'type':'overloaded_error','message':'Busy'}}"));
 
         assertThat(summary.ending()).isEqualTo(Ending.FAILED);
@@ -105,7 +114,7 @@ class AnthropicMessagesProtocolTest {
 
     @Test
     void aToolInputThatWasCutShortIsKeptAsText() {
-        ResponseMetadata summary = read(sse(
+        Parsed summary = read(sse(
                 START,
                 block(0, "{'type':'tool_use','name':'find','input':{}}"),
                 delta(0, "{'type':'input_json_delta','partial_json':'{\\'q'}")));
@@ -122,7 +131,7 @@ class AnthropicMessagesProtocolTest {
         return "{'type':'content_block_delta','index':" + index + ",'delta':" + delta + "}";
     }
 
-    private static ResponseMetadata read(String body) {
+    private static Parsed read(String body) {
         return Wire.read(LlmApi.ANTHROPIC_MESSAGES, body);
     }
 }

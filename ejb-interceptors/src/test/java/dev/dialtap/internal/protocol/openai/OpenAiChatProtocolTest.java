@@ -5,14 +5,17 @@ import static dev.dialtap.internal.protocol.Wire.delta;
 import static dev.dialtap.internal.protocol.Wire.json;
 import static dev.dialtap.internal.protocol.Wire.sse;
 import static dev.dialtap.internal.protocol.Wire.tree;
-import dev.dialtap.internal.protocol.ResponseMetadata.Ending;
-import dev.dialtap.internal.protocol.ResponseMetadata;
-import dev.dialtap.internal.protocol.ResponseReader;
-import dev.dialtap.internal.protocol.Wire;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.dialtap.api.LlmApi;
 import dev.dialtap.api.Usage;
+import dev.dialtap.internal.protocol.Parsed;
+import dev.dialtap.internal.protocol.ResponseMetadata;
+import dev.dialtap.internal.protocol.ResponseMetadata.Ending;
+import dev.dialtap.internal.protocol.ResponseReader;
+import dev.dialtap.internal.protocol.Wire;
+import dev.dialtap.internal.protocol.registry.KnownProtocols;
+import dev.dialtap.internal.usage.Counts;
 import java.util.List;
 import java.util.Set;
 import org.junit.jupiter.api.Test;
@@ -24,7 +27,7 @@ class OpenAiChatProtocolTest {
 
     @Test
     void aStreamBecomesTheCompletionThatItWouldHaveBeen() {
-        ResponseMetadata summary = read(sse(
+        Parsed summary = read(sse(
                 "{'id':'','model':'','created':0,'choices':[],'prompt_filter_results':[{'prompt_index':0}]}",
                 "{'id':'c1','object':'chat.completion.chunk','created':17,'model':'heron','obfuscation':'x','choices':[{'index':0,'delta':{'role':'assistant','reasoning_content':'Moss '},'finish_reason':null}]}",
                 delta("{'role':'assistant','content':null,'reasoning_content':'grows there.'}"),
@@ -36,17 +39,18 @@ class OpenAiChatProtocolTest {
                 "[DONE]"));
 
         assertThat(Wire.facts(summary))
-                .isEqualTo(new ResponseMetadata(
-                        true,
-                        "c1",
-                        "heron",
-                        Usage.of(9, 4),
-                        Set.of(),
-                        true,
-                        List.of("stop"),
-                        null,
-                        Ending.COMPLETED,
-                        null,
+                .isEqualTo(new Parsed(
+                        new ResponseMetadata(
+                                true,
+                                "c1",
+                                "heron",
+                                Counts.of(9, 4),
+                                Set.of(),
+                                true,
+                                List.of("stop"),
+                                null,
+                                Ending.COMPLETED,
+                                null),
                         null));
         assertThat(assembled(summary)).isEqualTo(tree("""
                 {'id':'c1','object':'chat.completion','created':17,'model':'heron','prompt_filter_results':[{'prompt_index':0}],
@@ -57,23 +61,24 @@ class OpenAiChatProtocolTest {
 
     @Test
     void cacheReadsAndReasoningArePartsOfTheirTotals() {
-        ResponseMetadata summary = read(json("""
+        Parsed summary = read(json("""
                 {'id':'c2','choices':[{'index':1,'finish_reason':'length'},{'index':0,'finish_reason':'stop'}],
                  'usage':{'prompt_tokens':100,'completion_tokens':50,'total_tokens':150,
                    'prompt_tokens_details':{'cached_tokens':80},'completion_tokens_details':{'reasoning_tokens':30}}}"""));
 
         assertThat(summary)
-                .isEqualTo(new ResponseMetadata(
-                        false,
-                        "c2",
-                        null,
-                        new Usage(100L, 50L, 150L, 80L, null, 30L),
-                        Set.of(),
-                        true,
-                        List.of("stop", "length"),
-                        null,
-                        Ending.COMPLETED,
-                        null,
+                .isEqualTo(new Parsed(
+                        new ResponseMetadata(
+                                false,
+                                "c2",
+                                null,
+                                Counts.of(new Usage(100L, 50L, 150L, 80L, null, 30L)),
+                                Set.of(),
+                                true,
+                                List.of("stop", "length"),
+                                null,
+                                Ending.COMPLETED,
+                                null),
                         null));
     }
 
@@ -81,7 +86,7 @@ class OpenAiChatProtocolTest {
     void zeroIsAReportAndSilenceIsNot() {
         assertThat(read(sse(STOP, "{'usage':{'prompt_tokens':0,'completion_tokens':0,'total_tokens':0}}"))
                         .usage())
-                .isEqualTo(Usage.of(0, 0));
+                .isEqualTo(Counts.of(0, 0));
         assertThat(read(sse(STOP, "{'usage':null}", "{'usage':{}}", "[DONE]")).usage())
                 .isNull();
     }
@@ -95,12 +100,12 @@ class OpenAiChatProtocolTest {
                 "{'us\\u0061ge':%s}"
             })
     void theLastUsageCountsWhereverItStands(String chunk) {
-        ResponseMetadata summary = read(sse(
+        Parsed summary = read(sse(
                 chunk.formatted("{'prompt_tokens':8,'completion_tokens':1,'total_tokens':9}"),
                 chunk.formatted("{'prompt_tokens':8,'completion_tokens':5.0,'total_tokens':13}"),
                 chunk.formatted("null")));
 
-        assertThat(summary.usage()).isEqualTo(Usage.of(8, 5));
+        assertThat(summary.usage()).isEqualTo(Counts.of(8, 5));
         assertThat(assembled(summary).at("/usage/total_tokens").asInt()).isEqualTo(13);
     }
 
@@ -116,12 +121,12 @@ class OpenAiChatProtocolTest {
     void aCountThatIsNoneIsLeftOut(String count) {
         assertThat(read(json("{'usage':{'prompt_tokens':" + count + ",'completion_tokens':2}}"))
                         .usage())
-                .isEqualTo(new Usage(null, 2L, null, null, null, null));
+                .isEqualTo(Counts.of(new Usage(null, 2L, null, null, null, null)));
     }
 
     @Test
     void toolCallsAreMergedByIndex() {
-        ResponseMetadata summary = read(sse(
+        Parsed summary = read(sse(
                 delta(
                         "{'tool_calls':[{'index':0,'id':'t0','type':'function','function':{'name':'f','arguments':'{\\'a\\':'}}]}"),
                 delta("{'tool_calls':[{'index':1,'id':'t1','function':{'name':'g','arguments':'{\\'b\\':2}'}}]}"),
@@ -138,7 +143,7 @@ class OpenAiChatProtocolTest {
         String call = "{'tool_calls':[{" + identity + ",'function':{'name':'f','arguments':'{'}}]}";
         String rest = delta("{'tool_calls':[{'function':{'arguments':'}'}}]}");
 
-        ResponseMetadata summary = read(sse(delta(call.formatted(1)), rest, delta(call.formatted(2)), rest));
+        Parsed summary = read(sse(delta(call.formatted(1)), rest, delta(call.formatted(2)), rest));
 
         assertThat(assembled(summary).findValuesAsText("arguments")).containsExactly("{}", "{}");
     }
@@ -150,7 +155,7 @@ class OpenAiChatProtocolTest {
                 "{'choices':[{'index':0,'delta':{'content':'Ye'}},{'index':1,'delta':{'refusal':'pe'}}]}",
                 "{'choices':[{'index':0,'delta':{'content':'s'},'finish_reason':'stop'}]}");
 
-        ResponseMetadata summary = read(stream + sse("{'choices':[{'index':1,'finish_reason':'content_filter'}]}"));
+        Parsed summary = read(stream + sse("{'choices':[{'index':1,'finish_reason':'content_filter'}]}"));
 
         assertThat(assembled(summary).at("/choices/0/message/content").asText()).isEqualTo("Yes");
         assertThat(assembled(summary).at("/choices/1/message/refusal").asText()).isEqualTo("Nope");
@@ -161,7 +166,7 @@ class OpenAiChatProtocolTest {
 
     @Test
     void listsOfPartsBecomeStrings() {
-        ResponseMetadata summary = read(sse(
+        Parsed summary = read(sse(
                 delta("{'content':[{'type':'thinking','thinking':[{'type':'text','text':'Hm.'}]}]}"),
                 delta("{'content':[{'type':'text','text':'Fo'}]}"),
                 delta("{'content':'ur'}")));
@@ -172,14 +177,14 @@ class OpenAiChatProtocolTest {
 
     @Test
     void aSurrogatePairSplitBetweenEventsIsOneCharacter() {
-        ResponseMetadata summary = read(sse(delta("{'content':'\\ud83d'}"), delta("{'content':'\\ude00'}")));
+        Parsed summary = read(sse(delta("{'content':'\\ud83d'}"), delta("{'content':'\\ude00'}")));
 
         assertThat(assembled(summary).at("/choices/0/message/content").asText()).isEqualTo("😀");
     }
 
     @Test
     void whatIsNoJsonInsideAnEventDoesNotSpoilTheAnswer() {
-        ResponseMetadata summary = read(sse("{'score':NaN,'choices':[{'delta':{'content':'a\tb\\q'}}]}"));
+        Parsed summary = read(sse("{'score':NaN,'choices':[{'delta':{'content':'a\tb\\q'}}]}"));
 
         assertThat(assembled(summary).at("/choices/0/message/content").asText()).isEqualTo("a\tb\\q");
         assertThat(assembled(summary).get("score").isNull()).isTrue();
@@ -187,7 +192,7 @@ class OpenAiChatProtocolTest {
 
     @Test
     void theFirstEventAndTheFirstOutputAreToldApart() {
-        ResponseReader reader = new ResponseReader(LlmApi.OPENAI_CHAT_COMPLETIONS, Wire.CAP);
+        ResponseReader reader = new ResponseReader(KnownProtocols.ALL.of(LlmApi.OPENAI_CHAT_COMPLETIONS), Wire.CAP);
 
         Wire.write(reader, "\n\n: waiting\n\n");
         assertThat(reader.hasEvent()).isFalse();
@@ -199,7 +204,7 @@ class OpenAiChatProtocolTest {
         assertThat(reader.hasOutput()).isTrue();
     }
 
-    private static ResponseMetadata read(String body) {
+    private static Parsed read(String body) {
         return Wire.read(LlmApi.OPENAI_CHAT_COMPLETIONS, body);
     }
 }

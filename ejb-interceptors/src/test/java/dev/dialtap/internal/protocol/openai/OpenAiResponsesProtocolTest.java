@@ -4,13 +4,17 @@ import static dev.dialtap.internal.protocol.Wire.assembled;
 import static dev.dialtap.internal.protocol.Wire.json;
 import static dev.dialtap.internal.protocol.Wire.sse;
 import static dev.dialtap.internal.protocol.Wire.tree;
-import dev.dialtap.internal.protocol.ResponseMetadata.Ending;
-import dev.dialtap.internal.protocol.ResponseMetadata;
-import dev.dialtap.internal.protocol.Wire;
+import static dev.dialtap.internal.usage.Quantity.CACHE_READ;
+import static dev.dialtap.internal.usage.Quantity.CACHE_WRITE;
+import static dev.dialtap.internal.usage.Quantity.REASONING;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.dialtap.api.LlmApi;
-import dev.dialtap.api.Usage;
+import dev.dialtap.internal.protocol.Parsed;
+import dev.dialtap.internal.protocol.ResponseMetadata;
+import dev.dialtap.internal.protocol.ResponseMetadata.Ending;
+import dev.dialtap.internal.protocol.Wire;
+import dev.dialtap.internal.usage.Counts;
 import java.util.List;
 import java.util.Set;
 import org.junit.jupiter.api.Test;
@@ -35,7 +39,7 @@ class OpenAiResponsesProtocolTest {
 
     @Test
     void theTerminalEventsOutputIsTheAnswer() {
-        ResponseMetadata summary = read(sse(CREATED)
+        Parsed summary = read(sse(CREATED)
                 + ITEMS
                 + sse("{'type':'response.completed','response':{'status':'completed','output':[{'id':'final'}]}}"));
 
@@ -48,9 +52,8 @@ class OpenAiResponsesProtocolTest {
 
     @Test
     void theItemsStandInForAnOutputThatIsEmptyOrNeverComes() {
-        ResponseMetadata empty =
-                read(sse(CREATED) + ITEMS + sse("{'type':'response.completed','response':{'output':[]}}"));
-        ResponseMetadata resumedAndCut = read(ITEMS);
+        Parsed empty = read(sse(CREATED) + ITEMS + sse("{'type':'response.completed','response':{'output':[]}}"));
+        Parsed resumedAndCut = read(ITEMS);
 
         assertThat(assembled(empty).get("output")).isEqualTo(tree(OUTPUT));
         assertThat(empty.status()).isEqualTo("completed");
@@ -60,34 +63,35 @@ class OpenAiResponsesProtocolTest {
 
     @Test
     void anIncompleteStreamHasItsUsage() {
-        ResponseMetadata summary = read(
+        Parsed summary = read(
                 sse(
                         CREATED,
                         "{'type':'response.incomplete','response':{'status':'incomplete','usage':{'input_tokens':7,'output_tokens':16,'total_tokens':23}}}"));
 
         assertThat(summary.ending()).isEqualTo(Ending.INCOMPLETE);
-        assertThat(summary.usage()).isEqualTo(Usage.of(7, 16));
+        assertThat(summary.usage()).isEqualTo(Counts.of(7, 16));
     }
 
     @Test
     void aFailedStreamWithoutUsageHasNone() {
-        ResponseMetadata summary = read(
+        Parsed summary = read(
                 sse(
                         CREATED,
                         "{'type':'response.failed','response':{'status':'failed','error':{'code':'server_error'},'usage':null}}"));
 
         assertThat(Wire.facts(summary))
-                .isEqualTo(new ResponseMetadata(
-                        true,
-                        "r1",
-                        "lark",
-                        null,
-                        Set.of(),
-                        true,
-                        List.of(),
-                        "failed",
-                        Ending.FAILED,
-                        "server_error",
+                .isEqualTo(new Parsed(
+                        new ResponseMetadata(
+                                true,
+                                "r1",
+                                "lark",
+                                null,
+                                Set.of(),
+                                true,
+                                List.of(),
+                                "failed",
+                                Ending.FAILED,
+                                "server_error"),
                         null));
     }
 
@@ -101,8 +105,7 @@ class OpenAiResponsesProtocolTest {
         "failed,FAILED"
     })
     void aStoredResponseEndsAsItsStatusSays(String status, Ending ending) {
-        ResponseMetadata summary =
-                read(json("{'id':'r2','error':null,'output':[{'status':'other'}],'status':'" + status + "'}"));
+        Parsed summary = read(json("{'id':'r2','error':null,'output':[{'status':'other'}],'status':'" + status + "'}"));
 
         assertThat(summary.status()).isEqualTo(status);
         assertThat(summary.ending()).isEqualTo(ending);
@@ -110,14 +113,18 @@ class OpenAiResponsesProtocolTest {
 
     @Test
     void theDetailsOfUsageAreRead() {
-        ResponseMetadata summary = read(json("""
+        Parsed summary = read(json("""
                 {'usage':{'input_tokens':10,'output_tokens':50,'total_tokens':60,
                  'input_tokens_details':{'cached_tokens':4,'cache_write_tokens':2},'output_tokens_details':{'reasoning_tokens':30}}}"""));
 
-        assertThat(summary.usage()).isEqualTo(Usage.of(10, 50).withCache(4, 2).withReasoning(30));
+        assertThat(summary.usage())
+                .isEqualTo(Counts.of(10, 50)
+                        .with(CACHE_READ, 4L)
+                        .with(CACHE_WRITE, 2L)
+                        .with(REASONING, 30L));
     }
 
-    private static ResponseMetadata read(String body) {
+    private static Parsed read(String body) {
         return Wire.read(LlmApi.OPENAI_RESPONSES, body);
     }
 }

@@ -1,0 +1,23 @@
+package dev.dialtap.internal.export.sink;
+
+import dev.dialtap.api.AnalyticsSink;
+import dev.dialtap.internal.export.queue.Destination;
+import dev.dialtap.internal.export.queue.WaitingEntry;
+import java.io.IOException;
+import java.util.List;
+
+/** An application's sink, as a queue's destination. */
+public record SinkDestination(AnalyticsSink sink) implements Destination {
+    @Override
+    public void deliver(List<WaitingEntry> entries, Runnable delivered) throws IOException {
+        for (WaitingEntry entry : entries) {
+            try {
+                sink.write(entry);
+            } catch (IOException e) {
+                // The queue logs the message, and a sink's own may quote the entry.
+                throw new IOException(e.getClass().getName(), e);
+            }
+            delivered.run();
+        }
+    }
+}

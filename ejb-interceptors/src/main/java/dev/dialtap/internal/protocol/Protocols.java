@@ -1,0 +1,29 @@
+package dev.dialtap.internal.protocol;
+
+import dev.dialtap.api.LlmApi;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** Finds a request's protocol among several. The first that knows a path has it. */
+public record Protocols(List<LlmProtocol> all) {
+    /** The route that a decoded path ends with. Like Jakarta REST, it overlooks a last slash. */
+    public @Nullable Route route(String method, String path) {
+        String trimmed = path.endsWith("/") ? path.substring(0, path.length() - 1) : path;
+        for (LlmProtocol protocol : all) {
+            Route route = protocol.route(method, trimmed);
+            if (route != null) {
+                return route;
+            }
+        }
+        return null;
+    }
+
+    public LlmProtocol of(LlmApi api) {
+        for (LlmProtocol protocol : all) {
+            if (protocol.name().equalsIgnoreCase(api.name())) {
+                return protocol;
+            }
+        }
+        throw new IllegalArgumentException("No protocol is named " + api);
+    }
+}

@@ -1,0 +1,21 @@
+package dev.dialtap.internal.record;
+
+import dev.dialtap.internal.protocol.RequestParameters;
+import dev.dialtap.internal.protocol.ResponseMetadata;
+import dev.dialtap.internal.protocol.Route;
+
+/**
+ * What a call asked of an LLM API and what the answer said, apart from their content.
+ *
+ * @param api the name of its protocol
+ */
+public record LlmCall(
+        String api, String operation, Route.Kind kind, RequestParameters request, ResponseMetadata answer) {
+    public static LlmCall of(Route route, RequestParameters request, ResponseMetadata answer) {
+        return new LlmCall(route.protocol().name(), route.operation(), route.kind(), request, answer);
+    }
+
+    public LlmCall withAnswer(ResponseMetadata changed) {
+        return new LlmCall(api, operation, kind, request, changed);
+    }
+}

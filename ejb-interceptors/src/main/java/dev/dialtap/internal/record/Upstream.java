@@ -1,0 +1,16 @@
+package dev.dialtap.internal.record;
+
+import dev.dialtap.api.Phase;
+import java.time.Duration;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/** What the application stated about its upstream. The URI has its credentials masked. */
+public record Upstream(
+        @Nullable String uri,
+        @Nullable Integer attempts,
+        @Nullable String cacheBreakpointPath,
+        @Nullable Boolean cacheStored,
+        Map<Phase, Duration> phases) {
+    public static final Upstream NONE = new Upstream(null, null, null, null, Map.of());
+}

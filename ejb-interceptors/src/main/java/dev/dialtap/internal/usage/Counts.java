@@ -1,0 +1,112 @@
+package dev.dialtap.internal.usage;
+
+import static dev.dialtap.internal.usage.Quantity.CACHE_READ;
+import static dev.dialtap.internal.usage.Quantity.CACHE_WRITE;
+import static dev.dialtap.internal.usage.Quantity.INPUT;
+import static dev.dialtap.internal.usage.Quantity.OUTPUT;
+import static dev.dialtap.internal.usage.Quantity.REASONING;
+import static dev.dialtap.internal.usage.Quantity.TOTAL;
+
+import dev.dialtap.api.Usage;
+import java.util.Collections;
+import java.util.EnumMap;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/** The counts of one call. A quantity that is absent is unknown, which is not zero. */
+public record Counts(Map<Quantity, Long> known) {
+    public static final Counts NONE = new Counts(Map.of());
+
+    /** Far beyond any real call, and small enough that sums of counts cannot overflow. */
+    public static final long MAX = 1_000_000_000_000L;
+
+    public Counts {
+        known = known.isEmpty() ? Map.of() : Collections.unmodifiableMap(new EnumMap<>(known));
+    }
+
+    public static Counts of(long input, long output) {
+        return new Counts(Map.of(INPUT, input, OUTPUT, output, TOTAL, input + output));
+    }
+
+    /** The counts that an application states. */
+    public static Counts of(Usage usage) {
+        return builder()
+                .put(INPUT, usage.promptTokens())
+                .put(OUTPUT, usage.completionTokens())
+                .put(TOTAL, usage.totalTokens())
+                .put(CACHE_READ, usage.cachedTokens())
+                .put(CACHE_WRITE, usage.cacheWriteTokens())
+                .put(REASONING, usage.reasoningTokens())
+                .build();
+    }
+
+    public static Builder builder() {
+        return new Builder();
+    }
+
+    public @Nullable Long get(Quantity quantity) {
+        return known.get(quantity);
+    }
+
+    public long orZero(Quantity quantity) {
+        return known.getOrDefault(quantity, 0L);
+    }
+
+    public boolean has(Quantity quantity) {
+        return known.containsKey(quantity);
+    }
+
+    /** These counts with one replaced; null makes it unknown. */
+    public Counts with(Quantity quantity, @Nullable Long count) {
+        return toBuilder().put(quantity, count).build();
+    }
+
+    /** Adds each quantity that either side knows. The total stays known only if both state it. */
+    public Counts plus(Counts other) {
+        Builder sum = toBuilder();
+        other.known.forEach((quantity, count) -> sum.put(quantity, orZero(quantity) + count));
+        boolean totalKnown = (known.isEmpty() || has(TOTAL)) && (other.known.isEmpty() || other.has(TOTAL));
+        return (totalKnown ? sum : sum.put(TOTAL, null)).build();
+    }
+
+    /** Whether the parts of some quantity add up to more than its own count. */
+    public boolean isContradictory() {
+        for (Map.Entry<Quantity, Long> whole : known.entrySet()) {
+            long parts = 0;
+            for (Map.Entry<Quantity, Long> part : known.entrySet()) {
+                parts += part.getKey().whole() == whole.getKey() ? part.getValue() : 0;
+            }
+            if (parts > whole.getValue()) {
+                return true;
+            }
+        }
+        return false;
+    }
+
+    public Builder toBuilder() {
+        Builder builder = new Builder();
+        builder.known.putAll(known);
+        return builder;
+    }
+
+    /** Collects counts. */
+    public static final class Builder {
+        private final Map<Quantity, Long> known = new EnumMap<>(Quantity.class);
+
+        private Builder() {}
+
+        /** Null makes the count unknown. */
+        public Builder put(Quantity quantity, @Nullable Long count) {
+            if (count == null) {
+                known.remove(quantity);
+            } else {
+                known.put(quantity, count);
+            }
+            return this;
+        }
+
+        public Counts build() {
+            return new Counts(known);
+        }
+    }
+}

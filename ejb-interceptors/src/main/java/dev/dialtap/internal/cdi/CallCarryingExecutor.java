@@ -37,7 +37,9 @@ record CallCarryingExecutor(Executor original) implements InvocationHandler, Ser
                 .distinct()
                 .toArray(Class<?>[]::new);
         boolean isJakartas = Stream.of(types).anyMatch(type -> type.getName().equals(EXECUTOR_TYPES.get(0)));
-        return !isJakartas || Proxy.isProxyClass(executor.getClass())
+        boolean wrapped = Proxy.isProxyClass(executor.getClass())
+                && Proxy.getInvocationHandler(executor) instanceof CallCarryingExecutor;
+        return !isJakartas || wrapped
                 ? executor
                 : Proxy.newProxyInstance(
                         CallCarryingExecutor.class.getClassLoader(), types, new CallCarryingExecutor(executor));

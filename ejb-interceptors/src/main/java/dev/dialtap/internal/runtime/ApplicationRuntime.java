@@ -30,7 +30,7 @@ import java.util.concurrent.Executor;
 import org.eclipse.microprofile.context.ManagedExecutor;
 import org.eclipse.microprofile.context.ThreadContext;
 
-/** What the web modules of one application share, and how a tap is put together from it. */
+/** What the web modules of one application share, and the wiring of each module's runtime. */
 public final class ApplicationRuntime {
     private final CallClock clock = CallClock.system();
     private final Metrics metrics;

@@ -5,7 +5,7 @@ import java.lang.reflect.Method;
 
 /** What the interceptor needs to know of a method, worked out once. */
 public record BoundMethod(boolean resource, Bindings.Binding binding, String spanName, RequestInfo info) {
-    static BoundMethod of(Class<?> target, Method method) {
+    public static BoundMethod of(Class<?> target, Method method) {
         Class<?> bean = target;
         // The container intercepts through a subclass of its own making.
         while (bean.isSynthetic() && bean.getSuperclass() != null) {

@@ -10,7 +10,7 @@ public final class ModuleRuntime {
     private final CallRegistry calls;
     private final UsageTracker usageTracker;
 
-    ModuleRuntime(Settings settings, CallRegistry calls, UsageTracker usageTracker) {
+    public ModuleRuntime(Settings settings, CallRegistry calls, UsageTracker usageTracker) {
         this.settings = settings;
         this.calls = calls;
         this.usageTracker = usageTracker;
@@ -29,7 +29,7 @@ public final class ModuleRuntime {
         usageTracker.startScan();
     }
 
-    /** For a tap without job sources or sinks, which leaves jobs in Redis to the web modules that have them. */
+    /** For a runtime without job sources or sinks, which leaves jobs in Redis to the web modules that have them. */
     void startScanOfMemory() {
         if (!usageTracker.sharesJobs()) {
             usageTracker.startScan();

@@ -25,7 +25,7 @@ import org.eclipse.microprofile.config.Config;
 import org.eclipse.microprofile.config.ConfigProvider;
 import org.jspecify.annotations.Nullable;
 
-/** The application's taps, one for each web module that has DialTap on, from the first start to the last stop. */
+/** The application's module runtimes, one for each web module that has DialTap on, from the first start to the last stop. */
 @ApplicationScoped
 public class RuntimeRegistry {
     private final Metrics metrics = new Metrics();
@@ -43,7 +43,7 @@ public class RuntimeRegistry {
 
     private record Started(ClassLoader module, ModuleRuntime runtime) {}
 
-    /** Starts the tap of the web module that this thread runs in. */
+    /** Starts the runtime of the web module that this thread runs in. */
     public synchronized ModuleRuntime start(ModuleBeans beans) {
         Settings settings = readSettings(JobNamespace.of(ModuleBeans.applicationName(), ModuleBeans.moduleName()));
         SpanFactory spans = SpanFactory.NONE;
@@ -96,7 +96,7 @@ public class RuntimeRegistry {
         }
     }
 
-    /** The tap of this thread's web module or, for an EJB module, that of the first web module. */
+    /** The runtime of this thread's web module or, for an EJB module, that of the first web module. */
     public Optional<ModuleRuntime> ofThisModule() {
         ClassLoader module = Thread.currentThread().getContextClassLoader();
         return started.stream()

@@ -44,7 +44,7 @@ public enum ServerFeature {
                 : Optional.of("DialTap cannot run on this server. Add to <featureManager> in server.xml: " + missing);
     }
 
-    /** Logs a line for each optional feature that is absent. Telemetry has more states, and speaks for itself. */
+    /** Logs a line for each optional feature that is absent. Telemetry has more states, and logs its own. */
     static void logAbsentOptions() {
         JWT.logIfAbsent("reads no token's claims from the container, only the caller's name");
         METRICS.logIfAbsent("shows nothing on /metrics");

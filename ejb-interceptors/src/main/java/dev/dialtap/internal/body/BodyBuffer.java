@@ -10,7 +10,7 @@ import java.util.List;
  * joined once, so that a long stream is not copied again each time it grows. Not thread-safe.
  */
 public final class BodyBuffer {
-    // A declared length is only a claim, so it reserves no more than this, or a multiple of what has really come.
+    // A caller can declare any length, so no more than this is allocated ahead, or a multiple of the bytes received.
     private static final int MAX_PREALLOCATED = 256 * 1024;
     private static final int GROWTH_FACTOR = 16;
     private static final int SMALLEST_PIECE = 2048;
@@ -58,7 +58,7 @@ public final class BodyBuffer {
         return capacity;
     }
 
-    /** Ends the buffer's use. The budget counts a waiting body by its length, so much spare room is let go. */
+    /** Ends the buffer's use. The budget counts a waiting body by its length, so much spare room is released. */
     public BodyText toText(boolean moreWasLost) {
         int length = length();
         byte[] held = fullPieces.isEmpty() && piece.remaining() <= length / 4 ? piece.array() : joined();

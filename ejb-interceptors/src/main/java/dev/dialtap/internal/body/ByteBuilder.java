@@ -68,7 +68,7 @@ public final class ByteBuilder {
         length = 0;
     }
 
-    /** Keeps no more than the first {@code count} bytes, and lets the array go. */
+    /** Keeps no more than the first {@code count} bytes, and frees the rest of the array. */
     public void shrinkTo(int count) {
         length = Math.min(length, count);
         array = Arrays.copyOf(array, length);

@@ -15,7 +15,7 @@ import java.time.Duration;
 import java.util.function.LongSupplier;
 import org.jspecify.annotations.Nullable;
 
-/** The two bodies of an LLM call as they pass: read for their facts, and kept while that is allowed. Not thread-safe. */
+/** The two bodies of an LLM call as they pass: read for their metadata, and kept while that is allowed. Not thread-safe. */
 final class BodyCapture {
     private final LlmProtocol protocol;
     private final int cap;
@@ -30,11 +30,11 @@ final class BodyCapture {
     private @Nullable Duration firstChunk;
     private @Nullable Duration firstToken;
 
-    // Both null once the bodies are let go.
+    // Both null once the bodies are released.
     private @Nullable BodyBuffer requestBody;
     private @Nullable BodyBuffer responseBody;
 
-    /** What the bodies said. Where they were let go, for whatever reason, {@code bodies} is the budget's omission. */
+    /** What the bodies said. Where they were released, for whatever reason, {@code bodies} is the budget's omission. */
     record Result(RequestParameters request, ResponseMetadata response, Bodies bodies, Timing timing) {
         static Result empty(Duration total) {
             return new Result(

@@ -20,7 +20,7 @@ import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /**
- * One call from its arrival to its result, as the container's adapters see it. Any thread may use it, and it is
+ * One call from its arrival to its record, as the container's adapters see it. Any thread may use it, and it is
  * finished exactly once. A failure while it observes is reported, never thrown.
  */
 public final class Call {

@@ -10,7 +10,7 @@ import dev.dialtap.internal.record.ParentContext;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
-/** Whom a call is billed to: its token, what the application stated, or the root of its call tree. Not thread-safe. */
+/** Decides whom a call is billed to, from its token, the application's statement or the root of its tree. Not thread-safe. */
 final class CallerAttribution {
     private final CapturePolicy capture;
     private final Identity anonymous;

@@ -10,7 +10,7 @@ import java.util.concurrent.ExecutionException;
 import java.util.concurrent.atomic.AtomicReference;
 import org.jspecify.annotations.Nullable;
 
-/** What went wrong with a call outside its status and body. Not thread-safe. */
+/** Failures of a call that its status and body do not show, such as exceptions and disconnects. Not thread-safe. */
 final class FailureTracker {
     private static final int MAX_WRAPPERS = 8;
 
@@ -18,7 +18,7 @@ final class FailureTracker {
     private @Nullable String thrownByResource;
     private @Nullable CompletionStage<?> returnedByResource;
 
-    /** The first mishap counts: what follows is usually its consequence. */
+    /** The first failure counts: what follows is usually its consequence. */
     void add(Outcome outcome) {
         if (first == null) {
             first = outcome;

@@ -4,7 +4,7 @@ import dev.dialtap.api.TappedCall;
 import dev.dialtap.internal.capture.CapturedHeaders;
 
 /**
- * A call as it comes in.
+ * The request line and headers of a call.
  *
  * @param uri the raw path and query, credentials masked
  * @param path the decoded path, which may name the API and the deployment

@@ -12,7 +12,7 @@ import org.jspecify.annotations.Nullable;
 final class Claims {
     private final Map<String, Object> values = new LinkedHashMap<>();
 
-    /** What the token says stands, since it was verified; the application's claims fill the gaps. */
+    /** The token's claims win, since they were verified. The application's only add to them. */
     Claims(Map<String, ?> token, Map<String, ?> stated) {
         token.forEach(this::add);
         stated.forEach(this::add);

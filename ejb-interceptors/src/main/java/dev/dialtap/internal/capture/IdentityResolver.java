@@ -32,7 +32,7 @@ final class IdentityResolver {
     private final List<IdentityProvider> providers;
     private final ClaimSettings collected;
     private final Set<String> providersWarnedOf = ConcurrentHashMap.newKeySet();
-    /** Letter case is ignored: a slip in the setting must not expose a caller's bodies. */
+    /** Letter case is ignored: a typo in the setting must not expose a caller's bodies. */
     private final Set<String> securedRoles = new TreeSet<>(String.CASE_INSENSITIVE_ORDER);
 
     IdentityResolver(CaptureSettings settings) {

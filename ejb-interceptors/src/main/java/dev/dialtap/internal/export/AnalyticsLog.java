@@ -37,7 +37,7 @@ public final class AnalyticsLog {
         this.budget = budget;
         this.faults = faults;
         skipped = metrics.get(MetricId.BODIES_SKIPPED);
-        // A napping writer must never be the reason that the budget runs out.
+        // The writer's wait between batches must never be the reason that the budget runs out.
         flushBytes =
                 settings.bodyBudgetBytes() > 0 ? Math.min(FLUSH_BYTES, settings.bodyBudgetBytes() / 8) : FLUSH_BYTES;
     }

@@ -27,7 +27,7 @@ import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.Executor;
 import org.jspecify.annotations.Nullable;
 
-/** An application's destinations. Web modules that name the same file, or see the same sink, share its lane. */
+/** An application's destinations. Web modules that name the same file, or see the same sink, share its queue. */
 public final class ExportQueues {
     private static final long ROLL_BYTES = 1L << 30;
 
@@ -74,7 +74,7 @@ public final class ExportQueues {
         return worst.name().toLowerCase(Locale.ROOT);
     }
 
-    /** Drains every lane side by side, and logs how many entries each had left at the time limit. */
+    /** Drains every queue side by side, and logs how many entries each had left at the time limit. */
     public void close(Duration limit) {
         long deadline = System.nanoTime() + limit.toNanos();
         byName.values().forEach(ExportQueue::beginClose);

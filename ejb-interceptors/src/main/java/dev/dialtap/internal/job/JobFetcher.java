@@ -13,7 +13,7 @@ import java.io.InputStream;
 import java.util.List;
 import java.util.Optional;
 
-/** Asks the application's sources how a job stands. */
+/** Asks the application's sources for a job's state. */
 public final class JobFetcher {
     private final List<BackgroundJobSource> sources;
     private final LlmProtocol protocol;

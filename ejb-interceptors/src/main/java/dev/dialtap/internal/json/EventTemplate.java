@@ -20,7 +20,7 @@ public final class EventTemplate {
         this.slots = slots;
     }
 
-    /** The frame of a well-formed event, or null if it has none worth comparing. */
+    /** The template of a well-formed event, or null if it has none worth comparing. */
     public static @Nullable EventTemplate of(byte[] event, int from, int to, TemplateSlots slots) {
         int end = frameEnd(event, from, to);
         if (end == from || !slots.hasOneFragment()) {
@@ -41,7 +41,7 @@ public final class EventTemplate {
         return at;
     }
 
-    /** Whether an event has this frame. If so, the bounds of its fragment are set. */
+    /** Whether an event fits this template. If so, the bounds of its fragment are set. */
     public boolean fits(byte[] event, int from, int to) {
         int end = frameEnd(event, from, to);
         int at = from;

@@ -88,7 +88,7 @@ public abstract class Json {
         return NODE_WEIGHT;
     }
 
-    /** Lets go of all content below this value, and returns what takes the value's own place. */
+    /** Releases all content below this value, and returns its replacement. */
     Json withholdContent() {
         return this;
     }

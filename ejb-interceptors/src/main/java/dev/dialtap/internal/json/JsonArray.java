@@ -26,7 +26,7 @@ public final class JsonArray extends Json {
         return elements.isEmpty() ? 0 : (int) (elements.lastKey() >> Integer.SIZE);
     }
 
-    /** The latest element with this index. */
+    /** The last element added with this index. */
     public Json at(int index) {
         Map.Entry<Long, Json> latest = latest(index);
         return latest == null ? MISSING : latest.getValue();

@@ -8,7 +8,7 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * What is wanted from a JSON value. An object or array is entered only where its shape names members or elements; any
+ * What is wanted from a JSON value. An object or array is entered only where its selector names members or elements; any
  * other value is one leaf, treated by its {@link Role}. Immutable.
  */
 public final class JsonSelector {
@@ -60,12 +60,12 @@ public final class JsonSelector {
                 || Stream.of(members).anyMatch(member -> member.selector.hasFacts);
     }
 
-    /** An object of which only these facts are wanted. */
+    /** An object of which only these small members are wanted. */
     public static JsonSelector facts(String... names) {
         return SKIPPED.with(FACT, names);
     }
 
-    /** This shape with more members, which replace any of the same name. */
+    /** This selector with more members, which replace any of the same name. */
     public JsonSelector with(JsonSelector selector, String... names) {
         Member[] all = Stream.concat(
                         Stream.of(members).filter(member -> !List.of(names).contains(member.name)),
@@ -74,7 +74,7 @@ public final class JsonSelector {
         return new JsonSelector(role, all, others == null ? SKIPPED : others, elements);
     }
 
-    /** This shape, with a shape for every member that it does not name. */
+    /** This selector, with one for every member that it does not name. */
     public JsonSelector withOthers(JsonSelector selector) {
         return new JsonSelector(role, members, selector, elements);
     }

@@ -3,7 +3,7 @@ package dev.dialtap.internal.json;
 import dev.dialtap.internal.body.ByteBuilder;
 import org.jspecify.annotations.Nullable;
 
-/** A string, still escaped. Pieces are joined in that form, which also mends a surrogate pair split between two. */
+/** A string, still escaped. Pieces are joined in that form, which also rejoins a surrogate pair split between two. */
 public final class JsonString extends JsonLeaf {
     JsonString(ByteBuilder spelling, boolean isContent) {
         super(spelling, isContent);

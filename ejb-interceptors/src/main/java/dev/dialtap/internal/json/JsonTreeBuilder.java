@@ -7,18 +7,18 @@ import dev.dialtap.internal.body.ByteBuilder;
 import dev.dialtap.internal.json.JsonSelector.Role;
 import org.jspecify.annotations.Nullable;
 
-/** Builds the tree of what a {@link JsonSelector} wants from a document, within bounds. Content never crowds out a fact. */
+/** Builds the tree of what a {@link JsonSelector} wants from a document, within bounds. Metadata is kept even when there is no room for content. */
 public final class JsonTreeBuilder {
     /** What a tree may weigh beyond its text. */
     public static final int STRUCTURE_ROOM = 64 * 1024;
 
     private static final int MAX_FACT_BYTES = 2048;
-    /** Past this weight of facts, an array's further elements are passed over. */
+    /** Past this weight of metadata, an array's further elements are passed over. */
     private static final int FACT_ROOM = 512 * 1024;
 
     private static final int MAX_NAME_BYTES = 256;
-    /** Enough of a value to tell whether it is blank. */
-    private static final int GLIMPSE_BYTES = 8;
+    /** How much of a value is kept to tell whether it is blank. */
+    private static final int BLANK_CHECK_BYTES = 8;
 
     private record Level(
             JsonSelector selector, Json container, @Nullable Level outer) {}
@@ -39,7 +39,7 @@ public final class JsonTreeBuilder {
     private long contentWeight;
     private boolean cut;
 
-    /** Selects facts alone. */
+    /** Selects metadata only. */
     public JsonTreeBuilder(JsonSelector selector) {
         this(selector, 0, TemplateSlots.IGNORED);
     }
@@ -77,14 +77,14 @@ public final class JsonTreeBuilder {
         endToken();
     }
 
-    /** From now on, and in what was selected so far, content only shows whether it was blank. */
+    /** Drops the content selected so far and from now on, keeping only whether each value was blank. */
     public void withholdContent() {
         keepsContent = false;
         room = Math.min(room, STRUCTURE_ROOM);
         root.withholdContent();
         contentWeight = Math.min(contentWeight, room / 2);
         if (tokenLimit > MAX_FACT_BYTES) {
-            tokenLimit = GLIMPSE_BYTES;
+            tokenLimit = BLANK_CHECK_BYTES;
             tokenCut |= token.length() > tokenLimit;
             token.shrinkTo(tokenLimit);
         }
@@ -114,7 +114,7 @@ public final class JsonTreeBuilder {
         tokenLimit = switch (selector.role()) {
             case SKIPPED, PADDING -> 0;
             case FACT -> MAX_FACT_BYTES;
-            case CONTENT, FRAGMENT -> (int) Math.max(GLIMPSE_BYTES, keepsContent ? room - contentWeight : 0);
+            case CONTENT, FRAGMENT -> (int) Math.max(BLANK_CHECK_BYTES, keepsContent ? room - contentWeight : 0);
         };
         return false;
     }

@@ -4,9 +4,9 @@ import dev.dialtap.internal.json.JsonSelector.Role;
 import java.util.ArrayList;
 import java.util.List;
 
-/** Where an event holds its fragment and its padding: the places in which the next event is likely to differ. */
+/** The positions of an event's text fragment and padding, where the next event is likely to differ. */
 public final class TemplateSlots {
-    /** Notes nothing, and so can be shared. */
+    /** Records nothing, and so can be shared. */
     static final TemplateSlots IGNORED = new TemplateSlots(0);
 
     enum Kind {

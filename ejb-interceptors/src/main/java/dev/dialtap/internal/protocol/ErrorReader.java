@@ -17,12 +17,12 @@ public final class ErrorReader {
     public static final JsonSelector ERROR_WITH_CONTENT =
             ERROR.with(JsonSelector.CONTENT, "message").withOthers(JsonSelector.CONTENT);
 
-    /** What every body's shape starts from. Gemini wraps an error in an array. */
+    /** What every body's selector starts from. Gemini wraps an error in an array. */
     public static final JsonSelector BODY = JsonSelector.facts("object", "type", "code")
             .with(ERROR, "error")
             .withElements(JsonSelector.SKIPPED.with(ERROR, "error"));
 
-    /** What every event's shape starts from. */
+    /** What every event's selector starts from. */
     public static final JsonSelector EVENT = JsonSelector.facts("object", "type", "code")
             .with(ERROR_WITH_CONTENT, "error")
             .with(JsonSelector.CONTENT, "message");

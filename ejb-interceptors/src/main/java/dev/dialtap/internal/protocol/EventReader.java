@@ -11,7 +11,7 @@ import dev.dialtap.internal.json.JsonTreeBuilder;
 import dev.dialtap.internal.json.TemplateSlots;
 import org.jspecify.annotations.Nullable;
 
-/** Reads each event of a stream for its facts and merges it into the answer. An event that is no JSON is skipped. */
+/** Reads each event of a stream for its metadata and merges it into the answer. An event that is no JSON is skipped. */
 final class EventReader implements Framer.Listener {
     private static final String DONE = "[DONE]";
     private static final int MAX_DONE_BYTES = 16;

@@ -4,7 +4,7 @@ import dev.dialtap.internal.json.JsonScanner;
 import dev.dialtap.internal.json.JsonTreeBuilder;
 import dev.dialtap.internal.protocol.ResponseMetadata.Ending;
 
-/** An answer that is one JSON document. Only its facts are kept. */
+/** An answer that is one JSON document. Only its metadata is kept. */
 final class JsonBody implements ResponseBody {
     private final LlmProtocol api;
     private final MetadataBuilder metadata;

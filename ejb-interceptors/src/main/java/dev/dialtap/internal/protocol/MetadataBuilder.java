@@ -13,7 +13,7 @@ import java.util.TreeMap;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
-/** What a response has said so far, apart from its content. Saying the same twice changes nothing. */
+/** Collects a response's metadata as its events are read. Setting the same value twice changes nothing. */
 public final class MetadataBuilder {
     private static final int MAX_CHOICES = 256;
     private static final Pattern FAILING_REASON = Pattern.compile("(?i)(\\w+_)?error|insufficient_system_resource");
@@ -78,7 +78,7 @@ public final class MetadataBuilder {
         }
     }
 
-    /** The answer's own word for its state, and the ending that this word stands for, if any. */
+    /** The status that the answer states, and the ending that it implies, if any. */
     public void status(String word, @Nullable Ending ending) {
         status = word;
         statedEnding = ending;

@@ -60,7 +60,7 @@ public final class ResponseReader implements ByteSink {
         return body == null ? 0 : body.heldBytes();
     }
 
-    /** Lets all content go. Everything else in the summary stays exact. */
+    /** Releases all content. The metadata stays exact. */
     public void stopAssembling() {
         assembling = false;
         if (body != null) {

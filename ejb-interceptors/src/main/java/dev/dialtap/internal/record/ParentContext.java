@@ -5,7 +5,7 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
- * What a call hands down to its children.
+ * What children inherit from their parent call.
  *
  * @param path the deployments from the root to the parent
  */

@@ -105,14 +105,14 @@ final class ConfigLookup {
     private Optional<String> unknownKeyWarning(KeySpelling spelling) {
         boolean ours = SECTIONS.stream().anyMatch(spelling::isUnder);
         return knownKeys().stream()
-                .filter(key -> ours || isSlipFor(spelling, key) || lacksSectionOf(spelling, key))
+                .filter(key -> ours || isTypoFor(spelling, key) || lacksSectionOf(spelling, key))
                 .min(Comparator.comparingInt(spelling::distanceTo))
                 .map(nearest -> "DialTap ignores the unknown setting " + PrintableText.of(spelling.key())
                         + ". The nearest known one is " + PrintableText.of(nearest) + ".");
     }
 
-    /** A slip in the section's name, or a key that was pasted with its quotes. */
-    private static boolean isSlipFor(KeySpelling spelling, String key) {
+    /** A typo in the section's name, or a key that was pasted with its quotes. */
+    private static boolean isTypoFor(KeySpelling spelling, String key) {
         return Math.abs(spelling.key().length() - key.length()) <= 2 && spelling.distanceTo(key) <= 2;
     }
 

@@ -65,7 +65,7 @@ record SettingValue(String key, String raw, String source, boolean exact, boolea
             return Pattern.compile(regex, flags);
         } catch (PatternSyntaxException e) {
             throw refuse(
-                    "Mend the regular expression " + PrintableText.of(regex) + ": "
+                    "Fix the regular expression " + PrintableText.of(regex) + ": "
                             + PrintableText.of(e.getDescription())
                             + ". Any text is .* and a list with a comma in a pattern must be a JSON array, such as [\"x-[a-z]{1,9}\"].");
         }

@@ -10,7 +10,7 @@ import java.util.Optional;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
-/** One reading of the settings: typed values, with a note of each effective value and each warning. */
+/** Reads typed settings, and collects the effective values and the warnings. */
 final class SettingsReader {
     static final String HIDDEN = "***";
     private static final String NOT_SET = "not set";

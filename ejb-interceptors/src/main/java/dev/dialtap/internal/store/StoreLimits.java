@@ -1,7 +1,7 @@
 package dev.dialtap.internal.store;
 
 /**
- * The bounds of all that accounting holds.
+ * The limits of call trees, deferred entries and the store in memory.
  *
  * @param treeSize the most calls below one root
  * @param deferredEntries the most entries that wait for children at once

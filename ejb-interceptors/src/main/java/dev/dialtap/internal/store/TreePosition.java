@@ -4,7 +4,7 @@ import dev.dialtap.internal.util.Ids;
 import java.util.List;
 
 /**
- * Where a call stands in the store. The ids are random, so two roots with one trace id never meet.
+ * A call's position in its tree's stored record. The ids are random, so two roots with one trace id never meet.
  *
  * @param above the ancestors that it reports to through the store; those that enclose it in this process are not listed
  */
@@ -17,7 +17,7 @@ public record TreePosition(String tree, String call, List<String> above) {
         return Ids.random(8);
     }
 
-    /** The place of a call that this one encloses. */
+    /** The position of a call that this one encloses. */
     public TreePosition nested() {
         return new TreePosition(tree, newCallId(), above);
     }

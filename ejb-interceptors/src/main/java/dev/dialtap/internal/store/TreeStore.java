@@ -13,7 +13,7 @@ public interface TreeStore {
     /** The answer to a key. */
     sealed interface Admission {}
 
-    /** What a live key gives a child: the calls to report to, and what it inherits. */
+    /** A live key's result: the calls that the child reports to, and what it inherits. */
     record Admitted(List<String> ancestors, StoredRecord parentContext) implements Admission {}
 
     enum Rejected implements Admission {

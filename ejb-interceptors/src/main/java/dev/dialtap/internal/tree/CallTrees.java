@@ -42,7 +42,7 @@ public final class CallTrees {
         return maxCalls;
     }
 
-    /** Makes a key live. The line holds the issuer and the calls that enclose it. */
+    /** Makes a key live. {@code line} has the subtotals of the issuer and of the calls that enclose it. */
     CompletableFuture<?> issue(CallKey key, TreePosition issuer, List<Subtotal> line, ParentContext parentContext) {
         line.forEach(Subtotal::share);
         List<Subtotal> fresh = line.stream().filter(Subtotal::needsRegistering).toList();

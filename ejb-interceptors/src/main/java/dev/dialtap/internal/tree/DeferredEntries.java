@@ -126,7 +126,7 @@ public final class DeferredEntries {
             }
         }
 
-        /** Lets go of an entry that the store has taken over, and counts it there. */
+        /** Releases an entry that the store has taken over, and counts it there. */
         public void handOver(Metric stored) {
             if (gone.compareAndSet(false, true)) {
                 stored.add(1);

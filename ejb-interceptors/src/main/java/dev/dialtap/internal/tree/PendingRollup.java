@@ -3,7 +3,7 @@ package dev.dialtap.internal.tree;
 import dev.dialtap.internal.store.TreePosition;
 
 /**
- * What an ended call still has to do with its call tree. A background job takes it along into the store.
+ * A finished call's pending roll-up: the report to send and the children to wait for. A background job stores it.
  *
  * @param below what its descendants in the process reported
  * @param collects whether other descendants report to it through the store

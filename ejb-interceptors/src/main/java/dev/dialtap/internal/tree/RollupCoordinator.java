@@ -10,7 +10,7 @@ import java.util.List;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
-/** Ends a call's part in its tree: reports its share, waits for its descendants and lets its entry go. */
+/** Ends a call's part in its tree: reports its share, waits for its descendants and exports its entry. */
 public final class RollupCoordinator {
     private static final Duration FIRST_PAUSE = Duration.ofMillis(5);
     private static final Duration LONGEST_PAUSE = Duration.ofMillis(200);

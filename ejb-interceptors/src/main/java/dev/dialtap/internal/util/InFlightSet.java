@@ -6,7 +6,7 @@ import java.util.List;
 import java.util.Set;
 import java.util.concurrent.TimeUnit;
 
-/** Work that has begun and not ended, which a stopping application waits for. */
+/** Work in flight, which a stopping application waits for. */
 public final class InFlightSet<T> {
     private final Set<T> items = new HashSet<>();
 
@@ -25,7 +25,7 @@ public final class InFlightSet<T> {
         return items.size();
     }
 
-    /** Returns what is still underway when patience ends. */
+    /** Returns what is still in flight at the timeout. */
     public synchronized List<T> awaitNone(Duration timeout) {
         long deadline = System.nanoTime() + timeout.toNanos();
         try {

@@ -49,7 +49,7 @@ public final class Scheduler implements AutoCloseable {
     }
 
     private Runnable guarded(Runnable task) {
-        return () -> faults.guard("accounting for usage", task);
+        return () -> faults.guard("running a timer task", task);
     }
 
     private static Thread daemon(String name, Runnable task) {

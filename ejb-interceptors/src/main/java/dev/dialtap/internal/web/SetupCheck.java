@@ -6,7 +6,7 @@ import dev.dialtap.web.AnalyticsListener;
 import jakarta.servlet.ServletContext;
 import java.util.logging.Logger;
 
-/** Tells the operator, once for each web module, which step of the set-up is missing. */
+/** Logs, once for each web module, which set-up step is missing. */
 public final class SetupCheck {
     private static final Logger LOG = Logger.getLogger("dev.dialtap");
     private static final String CLAIMED = SetupCheck.class.getName();
@@ -28,7 +28,7 @@ public final class SetupCheck {
         LOG.warning("DialTap is off in " + name(module) + ". To switch it on, add " + INTERCEPTOR_LINE);
     }
 
-    /** Speaks only if the listener has not run. */
+    /** Logs only if the listener has not run. */
     static void checkListener(ServletContext module) {
         if (!claim(module)) {
             return;

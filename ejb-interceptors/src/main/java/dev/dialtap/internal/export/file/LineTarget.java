@@ -15,6 +15,6 @@ public interface LineTarget {
     /** Writes some of the bytes, and says how many. */
     int write(byte[] bytes, int offset, int length) throws IOException;
 
-    /** Takes back an unfinished line of that many bytes where it can, and lets go of what is open. */
+    /** Takes back an unfinished line of that many bytes where it can, and closes the target. */
     void close(long fragment) throws IOException;
 }

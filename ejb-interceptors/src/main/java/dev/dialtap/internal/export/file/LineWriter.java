@@ -60,14 +60,14 @@ public final class LineWriter extends LineBuffer implements Destination {
             }
             abandonLine(lineStart);
             if (e instanceof IOException) {
-                // The lane would take it for a full disk, and retry this entry for ever.
+                // The queue would take it for a full disk, and retry this entry for ever.
                 throw new IllegalStateException(e);
             }
             throw e;
         }
     }
 
-    /** Writes the whole lines before a failed one, so that the lane drops only that one. */
+    /** Writes the whole lines before a failed one, so that the queue drops only that one. */
     private void abandonLine(long lineStart) throws IOException {
         if (written > lineStart) {
             // A file takes the fragment back on release. A pipe cannot, and the next entry needs a line of its own.

@@ -34,7 +34,7 @@ public final class LogFile implements LineTarget {
         this.faults = faults;
     }
 
-    /** Finds an unusable path now, and mends a file that a crash left in mid-line. */
+    /** Finds an unusable path now, and repairs a file that a crash left in mid-line. */
     public void check() throws IOException {
         BasicFileAttributes present = attributes();
         // Opening a pipe would wait for its reader.

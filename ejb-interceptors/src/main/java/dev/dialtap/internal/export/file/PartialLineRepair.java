@@ -7,7 +7,7 @@ import java.nio.file.Path;
 import java.nio.file.StandardOpenOption;
 import java.util.logging.Logger;
 
-/** Mends a log that ends in mid-line. One malformed line stops some of the log's consumers for the whole file. */
+/** Repairs a log that ends in mid-line. One malformed line stops some of the log's consumers for the whole file. */
 final class PartialLineRepair {
     private static final Logger LOG = Logger.getLogger("dev.dialtap");
 

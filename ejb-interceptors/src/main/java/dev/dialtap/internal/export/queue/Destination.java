@@ -3,7 +3,7 @@ package dev.dialtap.internal.export.queue;
 import java.io.IOException;
 import java.util.List;
 
-/** Where a lane delivers. One thread uses it at a time. */
+/** Where a queue delivers. One thread uses it at a time. */
 public interface Destination {
     /**
      * Delivers entries in order, and runs {@code delivered} once for each that is out whole. After an {@link
@@ -11,6 +11,6 @@ public interface Destination {
      */
     void deliver(List<WaitingEntry> entries, Runnable delivered) throws IOException;
 
-    /** Lets go of what is open. A later delivery opens it again. */
+    /** Closes what is open. A later delivery opens it again. */
     default void release() throws IOException {}
 }

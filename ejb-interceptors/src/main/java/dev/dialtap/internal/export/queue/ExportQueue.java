@@ -16,7 +16,7 @@ import org.jspecify.annotations.Nullable;
 /** One destination's queue, and the one task at a time that drains it. Offering never waits for the destination. */
 public final class ExportQueue {
     private static final Logger LOG = Logger.getLogger("dev.dialtap");
-    // Under load the task naps between batches: waking it for each entry would cost more than writing the entry.
+    // Under load the task waits between batches: waking it for each entry would cost more than writing the entry.
     private static final Duration BATCH_DELAY = Duration.ofMillis(20);
     private static final Duration RETRY_PAUSE = Duration.ofMillis(250);
     private static final Duration STALL = Duration.ofSeconds(5);
@@ -68,7 +68,7 @@ public final class ExportQueue {
         backlog = new Backlog(counts);
     }
 
-    /** Queues the entry, or drops it and says false if {@code limit} entries wait. An urgent one ends the task's nap. */
+    /** Queues the entry, or drops it and says false if {@code limit} entries wait. An urgent one ends the task's wait. */
     public boolean offer(WaitingEntry entry, int limit, boolean urgent) {
         boolean full;
         boolean submit = false;

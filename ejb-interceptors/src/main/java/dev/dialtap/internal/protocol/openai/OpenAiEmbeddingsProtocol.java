@@ -10,7 +10,7 @@ import dev.dialtap.internal.protocol.MetadataBuilder;
 import dev.dialtap.internal.protocol.Route;
 import org.jspecify.annotations.Nullable;
 
-/** OpenAI Embeddings. The API has no streams; of one that a server sends anyway, the facts are read. */
+/** OpenAI Embeddings. The API has no streams; of one that a server sends anyway, the metadata is read. */
 public final class OpenAiEmbeddingsProtocol implements LlmProtocol {
     private static final JsonSelector REQUEST = JsonSelector.facts("model", "stream", "encoding_format");
     private static final JsonSelector BODY =

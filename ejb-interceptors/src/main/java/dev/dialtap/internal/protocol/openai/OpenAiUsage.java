@@ -73,7 +73,7 @@ final class OpenAiUsage {
     private static @Nullable Counts parse(Json usage, CountReader counts) {
         Json input = inputDetails(usage);
         Json output = usage.get("completion_tokens_details").or(usage.get("output_tokens_details"));
-        // A count in the details has the last word over one beside the totals.
+        // A count in the details overrides one beside the totals.
         Counts reported = Counts.builder()
                 .put(INPUT, counts.read(usage, "prompt_tokens", "input_tokens"))
                 .put(OUTPUT, counts.read(usage, "completion_tokens", "output_tokens"))

@@ -125,7 +125,7 @@ final class RedisConnection implements ScriptRunner {
                 : failures.count(reason, cause);
     }
 
-    /** Takes a failed operation as news of the connection, and says what went wrong. */
+    /** Updates the connection's state after a failed operation, and returns the reason. */
     private String noticed(Throwable failure) {
         if (failure instanceof TimeoutException) {
             String reason = "Redis did not answer within " + timeout.toMillis() + " ms";

@@ -30,7 +30,7 @@ class BadSettingsIT {
 
         assertThat(redeployWith("{\"analytics\": {\"headersBlacklist\": [\"x-(\"]}}"))
                 .contains(
-                        "DialTap cannot use analytics.headersBlacklist=[\"x-(\"] (from the AIDIAL_SETTINGS file). Mend the regular expression x-(: Unclosed group");
+                        "DialTap cannot use analytics.headersBlacklist=[\"x-(\"] (from the AIDIAL_SETTINGS file). Fix the regular expression x-(: Unclosed group");
         assertThat(statusOfACall()).isEqualTo(404);
 
         redeployWith("{\"analytics\": {\"headersBlacklist\": [\"x-.*\"]}}");

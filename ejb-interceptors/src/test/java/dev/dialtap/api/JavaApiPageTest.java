@@ -21,7 +21,6 @@ class JavaApiPageTest {
     private static final String IMPORTS = Stream.of(
                     "dev.dialtap.api",
                     "jakarta.enterprise.context",
-                    "jakarta.inject",
                     "jakarta.ws.rs",
                     "jakarta.ws.rs.container",
                     "jakarta.ws.rs.ext",
@@ -52,7 +51,7 @@ class JavaApiPageTest {
                 new SimpleJavaFileObject(URI.create("string:///" + name + ".java"), SimpleJavaFileObject.Kind.SOURCE) {
                     @Override
                     public CharSequence getCharContent(boolean ignoreEncodingErrors) {
-                        return IMPORTS + path + example;
+                        return IMPORTS + "import jakarta.inject.Inject;" + path + example;
                     }
                 };
         StringWriter errors = new StringWriter();

@@ -6,9 +6,13 @@ import static org.assertj.core.api.Assertions.assertThat;
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.dialtap.it.support.Liberty;
 import dev.dialtap.it.support.OtlpReceiver;
+import dev.dialtap.it.support.Patience;
 import dev.dialtap.it.support.ServerPlan;
 import java.io.IOException;
+import java.time.Duration;
 import java.util.Map;
+import java.util.concurrent.CompletableFuture;
+import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 
 /** Every layout with every state of the SDK, on the MicroProfile version that the build chooses. */
@@ -53,6 +57,45 @@ class TelemetryMatrixIT {
                         .contains("no trace headers", "the OpenTelemetry SDK is off");
             }
         }
+    }
+
+    /** The class loader and the named module that older versions need must go with the application. */
+    @Test
+    void redeployingLeaksNoApplication() throws IOException {
+        try (OtlpReceiver otlp = new OtlpReceiver();
+                Liberty server = plan("redeploy")
+                        .exportingTo(otlp)
+                        // Soft references and idle connections would hold stopped applications for a while.
+                        .jvm("-XX:SoftRefLRUPolicyMSPerMB=0")
+                        .xml(
+                                "<httpEndpoint id='defaultHttpEndpoint'><httpOptions keepAliveEnabled='false'/></httpEndpoint>")
+                        .server()
+                        .start()) {
+            for (int round = 0; round < 3; round++) {
+                Layout.WAR.deploy(server, Map.of());
+                new Tracing(server, Layout.WAR.application(), otlp).assertHeadersAndSpan();
+                assertThat(loadedCopies(server)).isPositive();
+                server.undeploy(Layout.WAR.application() + ".war");
+            }
+
+            Patience.until("the stopped applications are collected")
+                    .pollInterval(Duration.ofSeconds(2))
+                    .untilAsserted(() -> {
+                        // Each of Liberty's threads remembers its last request, and so that request's application.
+                        IntStream.range(0, 64)
+                                .mapToObj(call -> server.client().postAsync("/health", ""))
+                                .toList()
+                                .forEach(CompletableFuture::join);
+                        assertThat(loadedCopies(server)).isLessThanOrEqualTo(1);
+                    });
+        }
+    }
+
+    private static long loadedCopies(Liberty server) throws IOException {
+        return server.jcmd("GC.class_histogram")
+                .lines()
+                .filter(line -> line.endsWith(" dev.dialtap.api.LlmApi"))
+                .count();
     }
 
     private static ServerPlan plan(String sdk) {

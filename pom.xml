@@ -21,6 +21,8 @@
   <properties>
     <maven.compiler.release>17</maven.compiler.release>
     <project.build.sourceEncoding>UTF-8</project.build.sourceEncoding>
+    <!-- Every file in an archive has this time, so that a build is reproducible. A release sets it anew. -->
+    <project.build.outputTimestamp>2026-12-26T00:00:00Z</project.build.outputTimestamp>
     <root.dir>${maven.multiModuleProjectDirectory}</root.dir>
     <liberty.version>26.0.0.3</liberty.version>
     <liberty.install>${root.dir}/.liberty/${liberty.version}</liberty.install>

@@ -13,6 +13,10 @@
   <packaging>ejb</packaging>
   <name>DialTap interceptors</name>
 
+  <properties>
+    <last.release>1.0.0</last.release>
+  </properties>
+
   <dependencies>
     <dependency>
       <groupId>com.fasterxml.jackson.core</groupId>
@@ -109,13 +113,23 @@
         <artifactId>maven-ejb-plugin</artifactId>
         <configuration>
           <ejbVersion>4.0</ejbVersion>
+          <archive>
+            <!-- Otherwise a second build would shade the last one's shaded jar. -->
+            <forced>true</forced>
+            <manifest>
+              <addDefaultImplementationEntries>true</addDefaultImplementationEntries>
+            </manifest>
+            <manifestEntries>
+              <Automatic-Module-Name>dev.dialtap</Automatic-Module-Name>
+            </manifestEntries>
+          </archive>
         </configuration>
       </plugin>
       <plugin>
         <artifactId>maven-source-plugin</artifactId>
         <executions>
           <execution>
-            <phase>verify</phase>
+            <phase>package</phase>
             <goals>
               <goal>jar-no-fork</goal>
             </goals>
@@ -126,13 +140,15 @@
         <artifactId>maven-javadoc-plugin</artifactId>
         <configuration>
           <sourceFileIncludes>dev/dialtap/api/*.java</sourceFileIncludes>
+          <!-- The manifest names a module, but the source is not one. -->
+          <legacyMode>true</legacyMode>
           <doclint>all,-missing</doclint>
           <detectOfflineLinks>false</detectOfflineLinks>
           <quiet>true</quiet>
         </configuration>
         <executions>
           <execution>
-            <phase>verify</phase>
+            <phase>package</phase>
             <goals>
               <goal>jar</goal>
             </goals>
@@ -142,78 +158,162 @@
       <!-- The module is a guest: its libraries move to a private package, so the host may bring any version of them. -->
       <plugin>
         <artifactId>maven-shade-plugin</artifactId>
+        <configuration>
+          <relocations>
+            <relocation>
+              <pattern>com.fasterxml.jackson</pattern>
+              <shadedPattern>dev.dialtap.shaded.com.fasterxml.jackson</shadedPattern>
+            </relocation>
+            <relocation>
+              <pattern>io.lettuce</pattern>
+              <shadedPattern>dev.dialtap.shaded.io.lettuce</shadedPattern>
+            </relocation>
+            <relocation>
+              <pattern>io.netty</pattern>
+              <shadedPattern>dev.dialtap.shaded.io.netty</shadedPattern>
+            </relocation>
+            <relocation>
+              <pattern>reactor.</pattern>
+              <shadedPattern>dev.dialtap.shaded.reactor.</shadedPattern>
+            </relocation>
+            <relocation>
+              <pattern>org.reactivestreams</pattern>
+              <shadedPattern>dev.dialtap.shaded.org.reactivestreams</shadedPattern>
+            </relocation>
+            <relocation>
+              <pattern>redis.clients</pattern>
+              <shadedPattern>dev.dialtap.shaded.redis.clients</shadedPattern>
+            </relocation>
+            <relocation>
+              <pattern>org.slf4j</pattern>
+              <shadedPattern>dev.dialtap.shaded.org.slf4j</shadedPattern>
+            </relocation>
+          </relocations>
+          <filters>
+            <filter>
+              <artifact>*:*</artifact>
+              <excludes>
+                <exclude>module-info.class</exclude>
+                <exclude>META-INF/versions/**</exclude>
+                <exclude>META-INF/native-image/**</exclude>
+                <exclude>%regex[META-INF/maven/(?!dev.dialtap/).+]</exclude>
+                <exclude>META-INF/INDEX.LIST</exclude>
+                <exclude>META-INF/io.netty.versions.properties</exclude>
+                <exclude>META-INF/*.kotlin_module</exclude>
+                <!-- These would plug the private copies into the host's Micrometer and BlockHound. -->
+                <exclude>META-INF/services/io.micrometer.*</exclude>
+                <exclude>META-INF/services/reactor.blockhound.*</exclude>
+              </excludes>
+            </filter>
+            <filter>
+              <artifact>io.lettuce:*</artifact>
+              <excludes>
+                <exclude>META-INF/beans.xml</exclude>
+                <exclude>META-INF/services/*Extension</exclude>
+                <exclude>io/lettuce/core/support/*Cdi*</exclude>
+              </excludes>
+            </filter>
+          </filters>
+          <transformers>
+            <transformer implementation="org.apache.maven.plugins.shade.resource.ManifestResourceTransformer"/>
+            <transformer implementation="org.apache.maven.plugins.shade.resource.ServicesResourceTransformer"/>
+            <transformer implementation="org.apache.maven.plugins.shade.resource.AppendingTransformer">
+              <resource>META-INF/LICENSE</resource>
+            </transformer>
+          </transformers>
+        </configuration>
         <executions>
+          <!-- First, because the other one replaces the jar that both start from. -->
           <execution>
+            <id>slim</id>
             <goals>
               <goal>shade</goal>
             </goals>
             <configuration>
-              <relocations>
-                <relocation>
-                  <pattern>com.fasterxml.jackson</pattern>
-                  <shadedPattern>dev.dialtap.shaded.com.fasterxml.jackson</shadedPattern>
-                </relocation>
-                <relocation>
-                  <pattern>io.lettuce</pattern>
-                  <shadedPattern>dev.dialtap.shaded.io.lettuce</shadedPattern>
-                </relocation>
-                <relocation>
-                  <pattern>io.netty</pattern>
-                  <shadedPattern>dev.dialtap.shaded.io.netty</shadedPattern>
-                </relocation>
-                <relocation>
-                  <pattern>reactor.</pattern>
-                  <shadedPattern>dev.dialtap.shaded.reactor.</shadedPattern>
-                </relocation>
-                <relocation>
-                  <pattern>org.reactivestreams</pattern>
-                  <shadedPattern>dev.dialtap.shaded.org.reactivestreams</shadedPattern>
-                </relocation>
-                <relocation>
-                  <pattern>redis.clients</pattern>
-                  <shadedPattern>dev.dialtap.shaded.redis.clients</shadedPattern>
-                </relocation>
-                <relocation>
-                  <pattern>org.slf4j</pattern>
-                  <shadedPattern>dev.dialtap.shaded.org.slf4j</shadedPattern>
-                </relocation>
-              </relocations>
-              <filters>
+              <shadedArtifactAttached>true</shadedArtifactAttached>
+              <shadedClassifierName>slim</shadedClassifierName>
+              <createDependencyReducedPom>false</createDependencyReducedPom>
+              <artifactSet>
+                <excludes>
+                  <exclude>io.lettuce:*</exclude>
+                  <exclude>redis.clients.authentication:*</exclude>
+                  <exclude>io.netty:*</exclude>
+                  <exclude>io.projectreactor:*</exclude>
+                  <exclude>org.reactivestreams:*</exclude>
+                  <exclude>org.slf4j:*</exclude>
+                </excludes>
+              </artifactSet>
+              <filters combine.children="append">
                 <filter>
-                  <artifact>*:*</artifact>
+                  <artifact>dev.dialtap:*</artifact>
                   <excludes>
-                    <exclude>module-info.class</exclude>
-                    <exclude>META-INF/versions/**</exclude>
-                    <exclude>META-INF/native-image/**</exclude>
-                    <exclude>META-INF/maven/**</exclude>
-                    <exclude>META-INF/INDEX.LIST</exclude>
-                    <exclude>META-INF/MANIFEST.MF</exclude>
-                    <exclude>META-INF/io.netty.versions.properties</exclude>
-                    <exclude>META-INF/*.kotlin_module</exclude>
-                    <!-- These would plug the private copies into the host's Micrometer and BlockHound. -->
-                    <exclude>META-INF/services/io.micrometer.*</exclude>
-                    <exclude>META-INF/services/reactor.blockhound.*</exclude>
-                  </excludes>
-                </filter>
-                <filter>
-                  <artifact>io.lettuce:*</artifact>
-                  <excludes>
-                    <exclude>META-INF/beans.xml</exclude>
-                    <exclude>META-INF/services/*Extension</exclude>
-                    <exclude>io/lettuce/core/support/*Cdi*</exclude>
+                    <exclude>META-INF/licenses/redis-client/**</exclude>
                   </excludes>
                 </filter>
               </filters>
-              <transformers>
-                <transformer implementation="org.apache.maven.plugins.shade.resource.ServicesResourceTransformer"/>
-                <transformer implementation="org.apache.maven.plugins.shade.resource.AppendingTransformer">
-                  <resource>META-INF/LICENSE</resource>
-                </transformer>
-              </transformers>
             </configuration>
+          </execution>
+          <execution>
+            <id>whole</id>
+            <goals>
+              <goal>shade</goal>
+            </goals>
           </execution>
         </executions>
       </plugin>
     </plugins>
   </build>
+
+  <profiles>
+    <profile>
+      <id>checks</id>
+      <activation>
+        <property>
+          <name>!quick</name>
+        </property>
+      </activation>
+      <build>
+        <plugins>
+          <!-- Fails on a change that would stop an application of the last release from linking or compiling. -->
+          <plugin>
+            <groupId>com.github.siom79.japicmp</groupId>
+            <artifactId>japicmp-maven-plugin</artifactId>
+            <version>0.27.0</version>
+            <configuration>
+              <oldVersion>
+                <file>
+                  <path>${root.dir}/src/compat/${last.release}/module-classes.jar</path>
+                </file>
+              </oldVersion>
+              <newVersion>
+                <file>
+                  <path>${project.build.directory}/${project.build.finalName}-slim.jar</path>
+                </file>
+              </newVersion>
+              <parameter>
+                <includes>
+                  <include>dev.dialtap.api</include>
+                  <include>dev.dialtap.cdi.AnalyticsInterceptor</include>
+                  <include>dev.dialtap.web.AnalyticsListener</include>
+                </includes>
+                <onlyModified>true</onlyModified>
+                <breakBuildOnBinaryIncompatibleModifications>true</breakBuildOnBinaryIncompatibleModifications>
+                <breakBuildOnSourceIncompatibleModifications>true</breakBuildOnSourceIncompatibleModifications>
+                <ignoreMissingOldVersion>false</ignoreMissingOldVersion>
+                <ignoreMissingNewVersion>false</ignoreMissingNewVersion>
+              </parameter>
+            </configuration>
+            <executions>
+              <execution>
+                <phase>verify</phase>
+                <goals>
+                  <goal>cmp</goal>
+                </goals>
+              </execution>
+            </executions>
+          </plugin>
+        </plugins>
+      </build>
+    </profile>
+  </profiles>
 </project>

@@ -23,6 +23,11 @@ public final class Checkout {
 
     private Checkout() {}
 
+    /** The module's artifact with that classifier. */
+    public static Path moduleJar(String classifier) {
+        return MODULE_JAR.resolveSibling("dialtap-interceptors-" + VERSION + "-" + classifier + ".jar");
+    }
+
     /** A file of the project, by its path from the root. */
     public static String read(String path) {
         try {

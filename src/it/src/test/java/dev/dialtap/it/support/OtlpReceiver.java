@@ -70,6 +70,11 @@ public final class OtlpReceiver implements AutoCloseable {
         return List.copyOf(logRecords);
     }
 
+    /** The latest export of each metric. */
+    public List<Metric> metrics() {
+        return List.copyOf(latestMetrics.values());
+    }
+
     /** The span that an entry names, once it is there. */
     public Span awaitSpan(JsonNode entry) {
         String spanId = entry.at("/trace/core_span_id").asText();

@@ -15,6 +15,15 @@ public interface LlmProtocol {
     /** The value of {@code dial.api}. An {@code LlmApi} constant of this name, in upper case, binds a method to it. */
     String name();
 
+    /**
+     * Who defines the API, by a name that the price catalogue knows the provider by. It is asked for the model when the
+     * upstream's URI names no provider. Null for a server that people run themselves, whose models have no list price.
+     */
+    default @Nullable String vendor() {
+        int end = name().indexOf('_');
+        return end < 0 ? name() : name().substring(0, end);
+    }
+
     /** The value of {@code gen_ai.operation.name}. */
     String operation();
 

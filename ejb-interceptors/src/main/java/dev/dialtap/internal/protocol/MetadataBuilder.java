@@ -26,6 +26,7 @@ public final class MetadataBuilder {
     // By choice; empty for a choice that has begun and not finished.
     private final SortedMap<Integer, String> finishReasons = new TreeMap<>();
     private final CountReader counts = new CountReader();
+    private final BillingBuilder billing = new BillingBuilder();
     private @Nullable String failingReason;
     private boolean recognized;
     private boolean hasData;
@@ -47,6 +48,11 @@ public final class MetadataBuilder {
 
     public CountReader counts() {
         return counts;
+    }
+
+    /** Where the tier, the stated cost, tool calls and other models' steps go. */
+    public BillingBuilder billing() {
+        return billing;
     }
 
     public void usage(Counts reported) {
@@ -131,13 +137,14 @@ public final class MetadataBuilder {
                 stream,
                 id,
                 model,
-                usage,
+                billing.addToolCalls(usage),
                 Set.copyOf(counts.faults()),
                 recognized || usage != null,
                 List.copyOf(reasons),
                 status,
                 failed ? Ending.FAILED : ending,
-                latest(failingReason, errorType));
+                latest(failingReason, errorType),
+                billing.build());
     }
 
     public static <T> @Nullable T latest(@Nullable T earlier, @Nullable T later) {

@@ -1,5 +1,8 @@
 package dev.dialtap.internal.protocol;
 
+import static java.util.Objects.requireNonNullElse;
+
+import dev.dialtap.internal.usage.BillingMetadata;
 import dev.dialtap.internal.usage.Counts;
 import dev.dialtap.internal.usage.UsageFault;
 import java.util.List;
@@ -26,10 +29,16 @@ public record ResponseMetadata(
         List<String> finishReasons,
         @Nullable String status,
         Ending ending,
-        @Nullable String errorType) {
+        @Nullable String errorType,
+        BillingMetadata billing) {
 
-    public static final ResponseMetadata NONE =
-            new ResponseMetadata(false, null, null, null, Set.of(), false, List.of(), null, Ending.UNREAD, null);
+    public static final ResponseMetadata NONE = new ResponseMetadata(
+            false, null, null, null, Set.of(), false, List.of(), null, Ending.UNREAD, null, BillingMetadata.NONE);
+
+    public ResponseMetadata {
+        // A job that an earlier release stored has none.
+        billing = requireNonNullElse(billing, BillingMetadata.NONE);
+    }
 
     public boolean isStatusPending() {
         return "queued".equals(status) || "in_progress".equals(status);
@@ -37,7 +46,7 @@ public record ResponseMetadata(
 
     public ResponseMetadata withEnding(Ending changed) {
         return new ResponseMetadata(
-                stream, id, model, usage, usageFaults, recognized, finishReasons, status, changed, errorType);
+                stream, id, model, usage, usageFaults, recognized, finishReasons, status, changed, errorType, billing);
     }
 
     /** How the body says that the answer ended. */

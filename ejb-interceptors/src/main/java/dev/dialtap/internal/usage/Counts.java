@@ -72,11 +72,17 @@ public record Counts(Map<Quantity, Long> known) {
     /** Whether the parts of some quantity add up to more than its own count. */
     public boolean isContradictory() {
         for (Map.Entry<Quantity, Long> whole : known.entrySet()) {
+            // Modalities divide a count in a way of their own: a token can be both cached and audio.
             long parts = 0;
+            long media = 0;
             for (Map.Entry<Quantity, Long> part : known.entrySet()) {
-                parts += part.getKey().whole() == whole.getKey() ? part.getValue() : 0;
+                Quantity quantity = part.getKey();
+                if (quantity.whole() == whole.getKey() || quantity.modality() == whole.getKey()) {
+                    parts += quantity.isMedia() ? 0 : part.getValue();
+                    media += quantity.isMedia() ? part.getValue() : 0;
+                }
             }
-            if (parts > whole.getValue()) {
+            if (Math.max(parts, media) > whole.getValue()) {
                 return true;
             }
         }

@@ -11,6 +11,7 @@ import dev.dialtap.api.LlmApi;
 import dev.dialtap.api.Usage;
 import dev.dialtap.internal.protocol.ResponseMetadata.Ending;
 import dev.dialtap.internal.protocol.registry.KnownProtocols;
+import dev.dialtap.internal.usage.BillingMetadata;
 import dev.dialtap.internal.usage.Counts;
 import java.util.List;
 import java.util.Set;
@@ -159,7 +160,8 @@ class ResponseReaderTest {
                                 List.of(),
                                 null,
                                 Ending.COMPLETED,
-                                null),
+                                null,
+                                BillingMetadata.NONE),
                         null));
     }
 
@@ -212,7 +214,8 @@ class ResponseReaderTest {
                                 List.of("stop"),
                                 null,
                                 Ending.COMPLETED,
-                                null),
+                                null,
+                                BillingMetadata.NONE),
                         null));
     }
 }

@@ -1,5 +1,6 @@
 package dev.dialtap.internal.protocol.anthropic;
 
+import static dev.dialtap.internal.usage.Quantity.OUTPUT;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.dialtap.internal.json.Json;
@@ -15,6 +16,7 @@ import dev.dialtap.internal.protocol.LlmProtocol;
 import dev.dialtap.internal.protocol.MetadataBuilder;
 import dev.dialtap.internal.protocol.Route;
 import dev.dialtap.internal.protocol.VertexPaths;
+import dev.dialtap.internal.usage.Counts;
 import org.jspecify.annotations.Nullable;
 
 /** Anthropic Messages. */
@@ -164,6 +166,13 @@ public final class AnthropicMessagesProtocol implements LlmProtocol {
         String stopReason = holder.get("stop_reason").text();
         if (stopReason != null) {
             metadata.choice(0, stopReason);
+            // A refusal before any output is free.
+            Counts counts = metadata.usage();
+            metadata.billing()
+                    .waived(stopReason.equals("refusal")
+                            && counts != null
+                            && counts.has(OUTPUT)
+                            && counts.orZero(OUTPUT) == 0);
         }
     }
 

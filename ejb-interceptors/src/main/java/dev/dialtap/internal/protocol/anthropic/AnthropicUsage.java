@@ -2,31 +2,29 @@ package dev.dialtap.internal.protocol.anthropic;
 
 import static dev.dialtap.internal.usage.Quantity.CACHE_READ;
 import static dev.dialtap.internal.usage.Quantity.CACHE_WRITE;
+import static dev.dialtap.internal.usage.Quantity.CACHE_WRITE_1H;
+import static dev.dialtap.internal.usage.Quantity.CODE_EXECUTION;
 import static dev.dialtap.internal.usage.Quantity.INPUT;
 import static dev.dialtap.internal.usage.Quantity.OUTPUT;
 import static dev.dialtap.internal.usage.Quantity.REASONING;
 import static dev.dialtap.internal.usage.Quantity.TOTAL;
+import static dev.dialtap.internal.usage.Quantity.WEB_SEARCH;
+import static java.util.Objects.requireNonNullElse;
 
 import dev.dialtap.internal.json.Json;
 import dev.dialtap.internal.json.JsonSelector;
 import dev.dialtap.internal.protocol.CountReader;
 import dev.dialtap.internal.protocol.MetadataBuilder;
 import dev.dialtap.internal.usage.Counts;
+import dev.dialtap.internal.usage.ModelStep;
 import dev.dialtap.internal.usage.Quantity;
+import java.util.ArrayList;
 import java.util.List;
 
-/** Anthropic's running totals, plus the compaction steps that those totals leave out. */
+/** Anthropic's running totals, plus the steps that those totals leave out. */
 final class AnthropicUsage {
-    private static final JsonSelector DETAILS = JsonSelector.facts("thinking_tokens");
-    private static final JsonSelector COUNTS = JsonSelector.facts(
-            "input_tokens", "output_tokens", "cache_read_input_tokens", "cache_creation_input_tokens");
-    private static final JsonSelector STEP = COUNTS.with(JsonSelector.FACT, "type", "model");
-    static final JsonSelector SELECTOR =
-            COUNTS.with(DETAILS, "output_tokens_details").with(JsonSelector.SKIPPED.withElements(STEP), "iterations");
-    static final JsonSelector SELECTOR_WITH_CONTENT = SELECTOR.with(
-                    DETAILS.withOthers(JsonSelector.CONTENT), "output_tokens_details")
-            .with(JsonSelector.CONTENT.withElements(STEP.withOthers(JsonSelector.CONTENT)), "iterations")
-            .withOthers(JsonSelector.CONTENT);
+    static final JsonSelector SELECTOR = selector(JsonSelector.SKIPPED);
+    static final JsonSelector SELECTOR_WITH_CONTENT = selector(JsonSelector.CONTENT);
 
     private static final List<Quantity> INPUT_CLASSES = List.of(INPUT, CACHE_READ, CACHE_WRITE);
 
@@ -39,10 +37,10 @@ final class AnthropicUsage {
         if (!report.get("iterations").elements().isEmpty()) {
             readSteps(report.get("iterations"), metadata);
         }
-        Counts all = totals.plus(compactions);
-        if (all.has(INPUT)) {
-            all = all.with(INPUT, all.orZero(INPUT) + all.orZero(CACHE_READ) + all.orZero(CACHE_WRITE));
-        }
+        metadata.billing().serviceTier(report.get("service_tier").text());
+        metadata.billing().region(report.get("inference_geo").text());
+        metadata.billing().speed(report.get("speed").text());
+        Counts all = withAllInput(totals.plus(compactions));
         if (all.has(INPUT) && all.has(OUTPUT)) {
             all = all.with(TOTAL, all.orZero(INPUT) + all.orZero(OUTPUT));
         }
@@ -56,8 +54,11 @@ final class AnthropicUsage {
                 .put(INPUT, counts.read(report, "input_tokens"))
                 .put(CACHE_READ, counts.read(report, "cache_read_input_tokens"))
                 .put(CACHE_WRITE, counts.read(report, "cache_creation_input_tokens"))
+                .put(CACHE_WRITE_1H, counts.read(report.get("cache_creation"), "ephemeral_1h_input_tokens"))
                 .put(OUTPUT, counts.read(report, "output_tokens"))
                 .put(REASONING, counts.read(report.get("output_tokens_details"), "thinking_tokens"))
+                .put(WEB_SEARCH, counts.read(report.get("server_tool_use"), "web_search_requests"))
+                .put(CODE_EXECUTION, counts.read(report.get("server_tool_use"), "code_execution_requests"))
                 .build();
     }
 
@@ -75,14 +76,57 @@ final class AnthropicUsage {
 
     /** Each report lists all steps so far. */
     private void readSteps(Json steps, MetadataBuilder metadata) {
-        compactions = Counts.NONE;
+        String fallbackModel = null;
         for (Json step : steps.elements()) {
-            String type = step.get("type").text();
-            if ("compaction".equals(type)) {
-                compactions = compactions.plus(parse(step, metadata.counts()));
-            } else if ("fallback_message".equals(type)) {
+            if ("fallback_message".equals(step.get("type").text())) {
                 metadata.answeredBy(step.get("model"));
+                fallbackModel = requireNonNullElse(step.get("model").text(), "");
             }
         }
+        compactions = Counts.NONE;
+        List<ModelStep> others = new ArrayList<>();
+        for (Json step : steps.elements()) {
+            String type = requireNonNullElse(step.get("type").text(), "");
+            String model = step.get("model").text();
+            if (type.equals("compaction")) {
+                compactions = compactions.plus(parse(step, metadata.counts()));
+            } else if (type.equals("advisor_message")) {
+                others.add(new ModelStep(ModelStep.ADVISOR, model, withAllInput(parse(step, metadata.counts()))));
+            } else if (fallbackModel != null
+                    && (type.equals("message") || !fallbackModel.equals(requireNonNullElse(model, "")))) {
+                // After a fallback the totals are the last model's alone. An attempt without output is free.
+                Counts attempt = withAllInput(parse(step, metadata.counts()));
+                if (attempt.orZero(OUTPUT) > 0) {
+                    others.add(new ModelStep(ModelStep.ATTEMPT, model, attempt));
+                }
+            }
+        }
+        metadata.billing().steps(others);
+    }
+
+    private static Counts withAllInput(Counts own) {
+        return own.has(INPUT)
+                ? own.with(INPUT, own.orZero(INPUT) + own.orZero(CACHE_READ) + own.orZero(CACHE_WRITE))
+                : own;
+    }
+
+    /** @param rest what becomes of the members that hold no fact */
+    private static JsonSelector selector(JsonSelector rest) {
+        JsonSelector object = rest.withOthers(rest);
+        JsonSelector counts = JsonSelector.SKIPPED
+                .withOthers(rest)
+                .with(
+                        JsonSelector.FACT,
+                        "input_tokens",
+                        "output_tokens",
+                        "cache_read_input_tokens",
+                        "cache_creation_input_tokens")
+                .with(object.with(JsonSelector.FACT, "ephemeral_1h_input_tokens"), "cache_creation");
+        return counts.with(JsonSelector.FACT, "service_tier", "inference_geo", "speed")
+                .with(object.with(JsonSelector.FACT, "thinking_tokens"), "output_tokens_details")
+                .with(
+                        object.with(JsonSelector.FACT, "web_search_requests", "code_execution_requests"),
+                        "server_tool_use")
+                .with(rest.withElements(counts.with(JsonSelector.FACT, "type", "model")), "iterations");
     }
 }

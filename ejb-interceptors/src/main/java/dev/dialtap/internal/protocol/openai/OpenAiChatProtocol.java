@@ -36,7 +36,7 @@ public final class OpenAiChatProtocol implements LlmProtocol {
     private static final JsonSelector CHOICE =
             JsonSelector.facts("index", "finish_reason").with(ErrorReader.ERROR, "error");
     private static final JsonSelector BODY = ErrorReader.BODY
-            .with(JsonSelector.FACT, "id", "model")
+            .with(JsonSelector.FACT, "id", "model", "service_tier")
             .with(JsonSelector.SKIPPED.withElements(CHOICE), "choices")
             .with(OpenAiUsage.SELECTOR, "usage")
             .with(JsonSelector.SKIPPED.with(OpenAiUsage.SELECTOR, "usage"), "x_groq");
@@ -49,8 +49,8 @@ public final class OpenAiChatProtocol implements LlmProtocol {
             .with(OpenAiUsage.SELECTOR_WITH_CONTENT, "usage")
             .withOthers(JsonSelector.CONTENT);
     private static final JsonSelector CHUNK = ErrorReader.EVENT
-            .with(JsonSelector.FACT, "id", "model")
-            .with(JsonSelector.CONTENT, "created", "system_fingerprint", "service_tier")
+            .with(JsonSelector.FACT, "id", "model", "service_tier")
+            .with(JsonSelector.CONTENT, "created", "system_fingerprint")
             .with(JsonSelector.SKIPPED.withElements(CHUNK_CHOICE), "choices")
             .with(OpenAiUsage.SELECTOR_WITH_CONTENT, "usage")
             .with(
@@ -108,6 +108,7 @@ public final class OpenAiChatProtocol implements LlmProtocol {
     @Override
     public void readBody(Json body, MetadataBuilder metadata) {
         metadata.identify(body);
+        metadata.billing().serviceTier(body.get("service_tier").text());
         int position = 0;
         for (Json choice : body.get("choices").elements()) {
             metadata.choice(

@@ -32,10 +32,12 @@ public final class OpenAiResponsesProtocol implements LlmProtocol {
             .with(JsonSelector.facts("effort"), "reasoning")
             .with(JsonSelector.SKIPPED.with(JsonSelector.facts("type"), "format"), "text");
 
-    private static final JsonSelector BODY =
-            ErrorReader.BODY.with(JsonSelector.FACT, "id", "model", "status").with(OpenAiUsage.SELECTOR, "usage");
+    private static final JsonSelector BODY = HostedTools.selectInResponse(ErrorReader.BODY, JsonSelector.SKIPPED)
+            .with(JsonSelector.FACT, "id", "model", "status", "service_tier")
+            .with(OpenAiUsage.SELECTOR, "usage");
 
-    private static final JsonSelector RESPONSE = JsonSelector.facts("id", "model", "status")
+    private static final JsonSelector RESPONSE = HostedTools.selectInResponse(
+                    JsonSelector.facts("id", "model", "status", "service_tier"), JsonSelector.CONTENT)
             .with(ErrorReader.ERROR_WITH_CONTENT, "error")
             .with(OpenAiUsage.SELECTOR_WITH_CONTENT, "usage")
             .withOthers(JsonSelector.CONTENT);
@@ -56,6 +58,8 @@ public final class OpenAiResponsesProtocol implements LlmProtocol {
             "response.incomplete", "incomplete",
             "response.cancelled", "cancelled",
             "response.failed", "failed");
+
+    private final HostedTools tools = new HostedTools();
 
     @Override
     public String name() {
@@ -86,6 +90,11 @@ public final class OpenAiResponsesProtocol implements LlmProtocol {
     }
 
     @Override
+    public LlmProtocol forOneResponse() {
+        return new OpenAiResponsesProtocol();
+    }
+
+    @Override
     public JsonSelector requestSelector() {
         return REQUEST;
     }
@@ -104,6 +113,10 @@ public final class OpenAiResponsesProtocol implements LlmProtocol {
     public void readBody(Json response, MetadataBuilder metadata) {
         metadata.identify(response);
         OpenAiUsage.read(response.get("usage"), metadata);
+        if (!response.isBlank()) {
+            metadata.billing().serviceTier(response.get("service_tier").text());
+            tools.readResponse(response, metadata);
+        }
         String kind = response.get("object").text();
         if (kind != null && (kind.equals("response") || kind.startsWith("response."))) {
             metadata.recognized();
@@ -121,6 +134,9 @@ public final class OpenAiResponsesProtocol implements LlmProtocol {
         ErrorReader.readMember(response, metadata);
         if (typeOf(event).startsWith("response.")) {
             metadata.recognized();
+        }
+        if (typeOf(event).equals("response.output_item.done")) {
+            tools.readItem(event.get("output_index"), event.get("item"), metadata);
         }
         String implied = STATUS_BY_TERMINAL_EVENT.get(typeOf(event));
         if (implied != null) {

@@ -1,47 +1,39 @@
 package dev.dialtap.internal.protocol.openai;
 
+import static dev.dialtap.internal.usage.Quantity.AUDIO_CACHE_READ;
+import static dev.dialtap.internal.usage.Quantity.AUDIO_INPUT;
+import static dev.dialtap.internal.usage.Quantity.AUDIO_OUTPUT;
+import static dev.dialtap.internal.usage.Quantity.AUDIO_SECOND;
 import static dev.dialtap.internal.usage.Quantity.CACHE_READ;
 import static dev.dialtap.internal.usage.Quantity.CACHE_WRITE;
+import static dev.dialtap.internal.usage.Quantity.CACHE_WRITE_12H;
+import static dev.dialtap.internal.usage.Quantity.CACHE_WRITE_1H;
+import static dev.dialtap.internal.usage.Quantity.IMAGE_CACHE_READ;
+import static dev.dialtap.internal.usage.Quantity.IMAGE_INPUT;
+import static dev.dialtap.internal.usage.Quantity.IMAGE_OUTPUT;
 import static dev.dialtap.internal.usage.Quantity.INPUT;
 import static dev.dialtap.internal.usage.Quantity.OUTPUT;
 import static dev.dialtap.internal.usage.Quantity.REASONING;
 import static dev.dialtap.internal.usage.Quantity.TOTAL;
-import static java.util.Objects.requireNonNullElse;
+import static dev.dialtap.internal.usage.Quantity.VIDEO_INPUT;
+import static dev.dialtap.internal.usage.Quantity.WEB_SEARCH;
 
 import dev.dialtap.internal.json.Json;
 import dev.dialtap.internal.json.JsonSelector;
+import dev.dialtap.internal.protocol.BillingBuilder;
 import dev.dialtap.internal.protocol.CountReader;
 import dev.dialtap.internal.protocol.MetadataBuilder;
 import dev.dialtap.internal.usage.Counts;
 import dev.dialtap.internal.usage.Quantity;
+import java.math.BigDecimal;
+import java.math.RoundingMode;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** The {@code usage} of the OpenAI APIs, under the names that compatible servers give its counts too. */
 final class OpenAiUsage {
-    private static final JsonSelector DETAILS = JsonSelector.facts(
-            "cached_tokens", "cache_write_tokens", "cache_creation_tokens", "reasoning_tokens", "audio_tokens");
-    private static final String[] DETAILS_NAMES = {
-        "prompt_tokens_details", "completion_tokens_details", "input_tokens_details", "output_tokens_details"
-    };
-
-    static final JsonSelector SELECTOR = JsonSelector.facts(
-                    "prompt_tokens",
-                    "completion_tokens",
-                    "total_tokens",
-                    "input_tokens",
-                    "output_tokens",
-                    "prompt_cache_hit_tokens",
-                    "cached_tokens",
-                    "num_cached_tokens",
-                    "cache_read_input_tokens",
-                    "cache_creation_input_tokens",
-                    "reasoning_tokens")
-            .with(DETAILS, DETAILS_NAMES);
-
-    static final JsonSelector SELECTOR_WITH_CONTENT = SELECTOR.with(
-                    DETAILS.withOthers(JsonSelector.CONTENT), DETAILS_NAMES)
-            .withOthers(JsonSelector.CONTENT);
+    static final JsonSelector SELECTOR = selector(JsonSelector.SKIPPED);
+    static final JsonSelector SELECTOR_WITH_CONTENT = selector(JsonSelector.CONTENT);
 
     private OpenAiUsage() {}
 
@@ -55,8 +47,10 @@ final class OpenAiUsage {
         Counts reported = usage.isBlank() ? null : parse(usage, metadata.counts());
         if (reported != null) {
             boolean usable = metadata.counts().faults().isEmpty();
-            long audio = requireNonNullElse(metadata.counts().read(inputDetails(usage), "audio_tokens"), 0L);
-            metadata.usage(updated(metadata.usage(), usable ? withTotalAccountedFor(reported, audio) : reported));
+
+            metadata.usage(updated(metadata.usage(), usable ? withTotalAccountedFor(reported) : reported));
+            metadata.billing().serviceTier(usage.get("service_tier").text());
+            metadata.billing().statedCost(StatedCost.read(usage));
         }
     }
 
@@ -67,10 +61,12 @@ final class OpenAiUsage {
             long rest = reported.orZero(TOTAL) - reported.orZero(OUTPUT);
             metadata.usage(
                     reported.has(TOTAL) && rest >= reported.orZero(INPUT) ? reported.with(INPUT, rest) : reported);
+            metadata.billing().statedCost(StatedCost.read(usage));
         }
     }
 
-    private static @Nullable Counts parse(Json usage, CountReader counts) {
+    /** Null without an input, output or total count. */
+    static @Nullable Counts parse(Json usage, CountReader counts) {
         Json input = inputDetails(usage);
         Json output = usage.get("completion_tokens_details").or(usage.get("output_tokens_details"));
         // A count in the details overrides one beside the totals.
@@ -97,6 +93,17 @@ final class OpenAiUsage {
                         REASONING,
                         MetadataBuilder.latest(
                                 counts.read(usage, "reasoning_tokens"), counts.read(output, "reasoning_tokens")))
+                .put(CACHE_WRITE_1H, counts.read(usage.get("cache_creation"), "ephemeral_1h_input_tokens"))
+                .put(CACHE_WRITE_12H, counts.read(input.get("cache_write_tokens_details"), "ttl_12h_tokens"))
+                .put(AUDIO_INPUT, counts.read(input, "audio_tokens"))
+                .put(IMAGE_INPUT, counts.read(input, "image_tokens"))
+                .put(VIDEO_INPUT, counts.read(input, "video_tokens"))
+                .put(AUDIO_CACHE_READ, counts.read(input.get("cached_tokens_details"), "audio_tokens"))
+                .put(IMAGE_CACHE_READ, counts.read(input.get("cached_tokens_details"), "image_tokens"))
+                .put(AUDIO_OUTPUT, counts.read(output, "audio_tokens"))
+                .put(IMAGE_OUTPUT, counts.read(output, "image_tokens"))
+                .put(WEB_SEARCH, counts.read(usage.get("server_tool_use"), "web_search_requests"))
+                .put(AUDIO_SECOND, seconds(usage.get("prompt_audio_seconds")))
                 .build();
         return reported.has(INPUT) || reported.has(OUTPUT) || reported.has(TOTAL) ? reported : null;
     }
@@ -105,7 +112,8 @@ final class OpenAiUsage {
      * What the total has beyond prompt and completion is output, since xAI and Gemini leave reasoning out of the
      * completion. The exception is Mistral, which leaves audio out of the prompt.
      */
-    private static Counts withTotalAccountedFor(Counts usage, long audio) {
+    private static Counts withTotalAccountedFor(Counts usage) {
+        long audio = usage.orZero(AUDIO_INPUT);
         long prompt = usage.orZero(INPUT);
         long reasoning = usage.orZero(REASONING);
         long excess = usage.orZero(TOTAL) - prompt - usage.orZero(OUTPUT);
@@ -133,17 +141,71 @@ final class OpenAiUsage {
             sideKept |= kept;
             if (kept || later.orZero(side) == earlier.orZero(side)) {
                 earlier.known().forEach((quantity, count) -> {
-                    if ((quantity == side || quantity.whole() == side) && count > 0 && later.orZero(quantity) == 0) {
+                    if ((quantity == side || quantity.isPartOf(side)) && count > 0 && later.orZero(quantity) == 0) {
                         merged.put(quantity, count);
                     }
                 });
             }
         }
+        earlier.known().forEach((quantity, count) -> {
+            if (!quantity.isTokens() && later.orZero(quantity) == 0) {
+                merged.put(quantity, count);
+            }
+        });
         Counts counts = merged.build();
         return sideKept ? counts.with(TOTAL, counts.orZero(INPUT) + counts.orZero(OUTPUT)) : counts;
     }
 
     private static Json inputDetails(Json usage) {
         return usage.get("prompt_tokens_details").or(usage.get("input_tokens_details"));
+    }
+
+    /** @param rest what becomes of the members that hold no fact */
+    private static JsonSelector selector(JsonSelector rest) {
+        JsonSelector object = rest.withOthers(rest);
+        JsonSelector details = object.with(
+                        JsonSelector.FACT,
+                        "cached_tokens",
+                        "cache_write_tokens",
+                        "cache_creation_tokens",
+                        "reasoning_tokens",
+                        "audio_tokens",
+                        "image_tokens",
+                        "video_tokens")
+                .with(object.with(JsonSelector.FACT, "audio_tokens", "image_tokens"), "cached_tokens_details")
+                .with(object.with(JsonSelector.FACT, "ttl_12h_tokens"), "cache_write_tokens_details");
+        return StatedCost.select(JsonSelector.SKIPPED.withOthers(rest))
+                .with(
+                        JsonSelector.FACT,
+                        "prompt_tokens",
+                        "completion_tokens",
+                        "total_tokens",
+                        "input_tokens",
+                        "output_tokens",
+                        "prompt_cache_hit_tokens",
+                        "cached_tokens",
+                        "num_cached_tokens",
+                        "cache_read_input_tokens",
+                        "cache_creation_input_tokens",
+                        "reasoning_tokens",
+                        "prompt_audio_seconds",
+                        "service_tier")
+                .with(
+                        details,
+                        "prompt_tokens_details",
+                        "completion_tokens_details",
+                        "input_tokens_details",
+                        "output_tokens_details")
+                .with(object.with(JsonSelector.FACT, "ephemeral_1h_input_tokens"), "cache_creation")
+                .with(object.with(JsonSelector.FACT, "web_search_requests"), "server_tool_use");
+    }
+
+    /** A second that was begun counts. */
+    private static @Nullable Long seconds(Json duration) {
+        BigDecimal seconds = duration.number();
+        return seconds != null && BillingBuilder.isCost(seconds)
+                ? Long.valueOf(Math.min(
+                        Counts.MAX, seconds.setScale(0, RoundingMode.CEILING).longValue()))
+                : null;
     }
 }

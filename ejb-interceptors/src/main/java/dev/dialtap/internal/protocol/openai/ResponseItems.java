@@ -11,7 +11,7 @@ final class ResponseItems {
     private static final JsonSelector PART = JsonSelector.CONTENT
             .with(JsonSelector.CONTENT.withElements(JsonSelector.CONTENT), "annotations")
             .withOthers(JsonSelector.CONTENT);
-    private static final JsonSelector ITEM = JsonSelector.CONTENT
+    private static final JsonSelector ITEM = HostedTools.selectInItem(JsonSelector.CONTENT, JsonSelector.CONTENT)
             .with(JsonSelector.CONTENT.withElements(PART), "content", "summary")
             .withOthers(JsonSelector.CONTENT);
 

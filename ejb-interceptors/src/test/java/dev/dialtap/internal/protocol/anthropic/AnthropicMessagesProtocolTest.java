@@ -14,6 +14,7 @@ import dev.dialtap.internal.protocol.Parsed;
 import dev.dialtap.internal.protocol.ResponseMetadata;
 import dev.dialtap.internal.protocol.ResponseMetadata.Ending;
 import dev.dialtap.internal.protocol.Wire;
+import dev.dialtap.internal.usage.BillingMetadata;
 import dev.dialtap.internal.usage.Counts;
 import java.util.List;
 import java.util.Set;
@@ -57,7 +58,8 @@ class AnthropicMessagesProtocolTest {
                                 List.of("tool_use"),
                                 null,
                                 Ending.COMPLETED,
-                                null),
+                                null,
+                                BillingMetadata.NONE),
                         null));
         assertThat(assembled(summary)).isEqualTo(tree("""
                 {'id':'m1','type':'message','role':'assistant','model':'wren','stop_reason':'tool_use',

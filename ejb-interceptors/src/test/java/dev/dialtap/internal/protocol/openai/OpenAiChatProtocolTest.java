@@ -15,6 +15,7 @@ import dev.dialtap.internal.protocol.ResponseMetadata.Ending;
 import dev.dialtap.internal.protocol.ResponseReader;
 import dev.dialtap.internal.protocol.Wire;
 import dev.dialtap.internal.protocol.registry.KnownProtocols;
+import dev.dialtap.internal.usage.BillingMetadata;
 import dev.dialtap.internal.usage.Counts;
 import java.util.List;
 import java.util.Set;
@@ -50,7 +51,8 @@ class OpenAiChatProtocolTest {
                                 List.of("stop"),
                                 null,
                                 Ending.COMPLETED,
-                                null),
+                                null,
+                                BillingMetadata.NONE),
                         null));
         assertThat(assembled(summary)).isEqualTo(tree("""
                 {'id':'c1','object':'chat.completion','created':17,'model':'heron','prompt_filter_results':[{'prompt_index':0}],
@@ -78,7 +80,8 @@ class OpenAiChatProtocolTest {
                                 List.of("stop", "length"),
                                 null,
                                 Ending.COMPLETED,
-                                null),
+                                null,
+                                BillingMetadata.NONE),
                         null));
     }
 

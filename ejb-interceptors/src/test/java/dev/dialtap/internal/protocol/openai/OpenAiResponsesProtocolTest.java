@@ -14,6 +14,7 @@ import dev.dialtap.internal.protocol.Parsed;
 import dev.dialtap.internal.protocol.ResponseMetadata;
 import dev.dialtap.internal.protocol.ResponseMetadata.Ending;
 import dev.dialtap.internal.protocol.Wire;
+import dev.dialtap.internal.usage.BillingMetadata;
 import dev.dialtap.internal.usage.Counts;
 import java.util.List;
 import java.util.Set;
@@ -91,7 +92,8 @@ class OpenAiResponsesProtocolTest {
                                 List.of(),
                                 "failed",
                                 Ending.FAILED,
-                                "server_error"),
+                                "server_error",
+                                BillingMetadata.NONE),
                         null));
     }
 

@@ -1,0 +1,23 @@
+package dev.dialtap.internal.usage;
+
+import java.math.BigDecimal;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What an answer says about its price, beyond its counts. Words are spelled as on the wire.
+ *
+ * @param serviceTier the tier that answered, which need not be the one that was asked for
+ * @param region where inference ran
+ * @param statedCost the vendor's own figure, in US dollars
+ * @param waived whether the vendor charges nothing for the call's own counts
+ */
+public record BillingMetadata(
+        @Nullable String serviceTier,
+        @Nullable String region,
+        @Nullable String speed,
+        @Nullable BigDecimal statedCost,
+        List<ModelStep> steps,
+        boolean waived) {
+    public static final BillingMetadata NONE = new BillingMetadata(null, null, null, null, List.of(), false);
+}

@@ -26,6 +26,7 @@ class ArchitectureTest {
             "metrics",
             "util",
             "usage",
+            "catalog",
             "settings",
             "capture",
             "body",

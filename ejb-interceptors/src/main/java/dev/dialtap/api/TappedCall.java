@@ -18,6 +18,9 @@ public interface TappedCall {
     /** States where the call was sent. Credentials in the URI are masked. */
     void upstreamUri(String uri);
 
+    /** States the id that the vendor gave the request. It is needed only if its header is not passed on to the client. */
+    default void upstreamRequestId(String id) {}
+
     /** States the call's own usage, in place of any in its response body and of any that was stated before. */
     void usage(Usage usage);
 

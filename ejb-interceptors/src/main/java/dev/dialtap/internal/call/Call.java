@@ -138,6 +138,15 @@ public final class Call {
         responseEncoding = contentEncoding;
     }
 
+    /** Takes the vendor's request id from the headers that the application passes on, unless it has stated one. */
+    public void responseHeaders(Function<String, @Nullable String> header) {
+        update(open -> {
+            if (open.overrides.requestId == null && open.isLlmCall()) {
+                open.overrides.requestId = RequestIdHeaders.find(header);
+            }
+        });
+    }
+
     public synchronized void responseBytes(byte[] bytes, int offset, int length) {
         try {
             BodyCapture capturedBodies = state.capturedBodies();

@@ -44,6 +44,11 @@ final class CallHandle implements TappedCall {
     }
 
     @Override
+    public void upstreamRequestId(String id) {
+        call.update(open -> open.overrides.requestId = id.isBlank() ? null : id);
+    }
+
+    @Override
     public void usage(Usage usage) {
         call.update(open -> open.overrides.usage.replace(usage));
     }

@@ -15,6 +15,9 @@ final class CallOverrides {
     @Nullable
     String upstreamUri;
 
+    @Nullable
+    String requestId;
+
     final StatedUsage usage = new StatedUsage();
 
     @Nullable
@@ -29,6 +32,6 @@ final class CallOverrides {
     final Map<Phase, Duration> phases = new EnumMap<>(Phase.class);
 
     Upstream upstream() {
-        return new Upstream(upstreamUri, attempts, cacheBreakpointPath, cacheStored, Map.copyOf(phases));
+        return new Upstream(upstreamUri, attempts, cacheBreakpointPath, cacheStored, Map.copyOf(phases), requestId);
     }
 }

@@ -210,6 +210,10 @@ final class CallState {
         return status == 200 && is(Route.Kind.GENERATE) && !info.isInvocation() && overrides.usage.isEmpty();
     }
 
+    boolean isLlmCall() {
+        return route != null;
+    }
+
     private boolean is(Route.Kind kind) {
         return route != null && route.kind() == kind;
     }

@@ -21,8 +21,9 @@ class StatusBean implements AnalyticsStatus {
     public Map<String, Long> metrics() {
         Map<String, Long> values = new LinkedHashMap<>();
         for (Metric metric : runtimes.metrics().all()) {
+            Metric.Label label = metric.label();
             values.put(
-                    metric.sink() == null ? metric.name() : metric.name() + "{sink=\"" + metric.sink() + "\"}",
+                    label == null ? metric.name() : metric.name() + "{" + label.name() + "=\"" + label.value() + "\"}",
                     metric.value());
         }
         return values;

@@ -8,19 +8,27 @@ import org.jspecify.annotations.Nullable;
 public final class Metric {
     private final String name;
     private final String description;
-    private final @Nullable String sink;
+    private final @Nullable Label label;
     private final LongAdder value = new LongAdder();
     private volatile LongConsumer mirror = amount -> {};
 
-    Metric(String name, String description, @Nullable String sink) {
+    /** What tells the numbers of one name apart. */
+    public record Label(String name, String value) {}
+
+    Metric(String name, String description, @Nullable Label label) {
         this.name = name;
         this.description = description;
-        this.sink = sink;
+        this.label = label;
     }
 
     public void add(long amount) {
         value.add(amount);
         mirror.accept(amount);
+    }
+
+    /** For a gauge that one thread keeps. */
+    public void set(long now) {
+        add(now - value());
     }
 
     public long value() {
@@ -45,8 +53,7 @@ public final class Metric {
         return description;
     }
 
-    /** The value of the {@code sink} label, where the number belongs to an application's sink. */
-    public @Nullable String sink() {
-        return sink;
+    public @Nullable Label label() {
+        return label;
     }
 }

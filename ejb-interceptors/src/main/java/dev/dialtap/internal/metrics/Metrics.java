@@ -27,13 +27,18 @@ public final class Metrics {
     }
 
     /** The number with this name and sink label, made on first use. */
-    public synchronized Metric ofSink(String name, String description, String sink) {
+    public Metric ofSink(String name, String description, String sink) {
+        return labelled(name, description, new Metric.Label("sink", sink));
+    }
+
+    /** The number with this name and label, made on first use. The label must not hold caller-written text. */
+    public synchronized Metric labelled(String name, String description, Metric.Label label) {
         for (Metric known : all) {
-            if (known.name().equals(name) && sink.equals(known.sink())) {
+            if (known.name().equals(name) && label.equals(known.label())) {
                 return known;
             }
         }
-        Metric metric = new Metric(name, description, sink);
+        Metric metric = new Metric(name, description, label);
         all.add(metric);
         exporters.forEach(exporter -> exporter.accept(metric));
         return metric;

@@ -1,18 +1,25 @@
 package dev.dialtap.internal.pipeline;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.dialtap.internal.body.Bodies;
 import dev.dialtap.internal.body.BodyFilter;
 import dev.dialtap.internal.job.StoredJob;
 import dev.dialtap.internal.metrics.FaultReporter;
+import dev.dialtap.internal.metrics.Metric;
 import dev.dialtap.internal.metrics.MetricId;
 import dev.dialtap.internal.metrics.Metrics;
 import dev.dialtap.internal.pricing.Pricing;
 import dev.dialtap.internal.protocol.Route;
+import dev.dialtap.internal.record.Billing;
 import dev.dialtap.internal.record.CallRecord;
 import dev.dialtap.internal.span.CallSpan;
 import dev.dialtap.internal.span.SpanFactory;
 import dev.dialtap.internal.tree.CallNode;
+import java.util.EnumMap;
 import java.util.List;
+import java.util.Locale;
+import java.util.Map;
 import java.util.function.Consumer;
 
 /** The way from a finished call to its line. Each step takes the record and gives it on; none of them blocks. */
@@ -24,6 +31,7 @@ public final class CallPipeline {
     private final Consumer<CallRecord> export;
     private final Metrics metrics;
     private final FaultReporter faults;
+    private final Map<Billing.Unpriced, Metric> unpriced = new EnumMap<>(Billing.Unpriced.class);
 
     /** The last step, {@code export}, queues a record for the log file and the sinks. */
     public CallPipeline(
@@ -38,20 +46,29 @@ public final class CallPipeline {
         this.pricing = pricing;
         this.spans = spans;
         this.usage = usage;
-        this.export = export;
+        this.export = record -> export.accept(finishBill(record));
         this.metrics = metrics;
         this.faults = faults;
+        for (Billing.Unpriced reason : Billing.Unpriced.values()) {
+            unpriced.put(
+                    reason,
+                    metrics.labelled(
+                            "dial_analytics_calls_unpriced_total",
+                            "Calls with spend that has no price, or no sure one",
+                            new Metric.Label("reason", reason.name().toLowerCase(Locale.ROOT))));
+        }
         usage.onJobEnded(this::completeJob);
     }
 
     /** Takes a call once, when it has finished. Its record is exported now, after its children, or after its job. */
     public void complete(CallRecord finished, CallSpan span, CallNode node) {
-        CallRecord filtered = filterBodies(finished);
-        CallRecord priced = pricing.price(filtered);
+        String jobId = finished.backgroundJobId();
+        // A job is priced when it ends. Prices by the character need the bodies as they were sent.
+        boolean pending = jobId != null && finished.charges().usage() == null;
+        CallRecord priced = filterBodies(pending ? finished : pricing.price(finished, node.mayRelay()));
         faults.guard("enriching a span", () -> span.publish(priced));
         count(priced);
 
-        String jobId = priced.backgroundJobId();
         if (jobId == null) {
             node.rollUp(priced, export);
         } else {
@@ -65,12 +82,22 @@ public final class CallPipeline {
 
     /** Takes a deferred record back, with its job's answer, through the same steps. Its span is long over. */
     private void completeJob(StoredJob ended, Runnable afterExport) {
-        CallRecord filtered = filterBodies(ended.record());
-        CallRecord priced = pricing.price(filtered);
+        CallRecord priced =
+                filterBodies(pricing.price(ended.record(), ended.rollup().mayRelay()));
         faults.guard("measuring a background job", () -> spans.jobEnded(priced));
         count(priced);
 
         usage.rollups().rollUp(priced, ended.rollup(), export, afterExport);
+    }
+
+    /** The last look at a price, once it is known what the call's descendants used. */
+    private CallRecord finishBill(CallRecord record) {
+        CallRecord billed = pricing.afterRollup(record);
+        Billing billing = billed.charges().billing();
+        if (billing != null && billing.unpriced() != null) {
+            requireNonNull(unpriced.get(billing.unpriced())).add(1);
+        }
+        return billed;
     }
 
     private CallRecord filterBodies(CallRecord record) {

@@ -1,62 +1,161 @@
 package dev.dialtap.internal.pricing;
 
-import static dev.dialtap.internal.usage.Quantity.CACHE_READ;
-import static dev.dialtap.internal.usage.Quantity.CACHE_WRITE;
-import static dev.dialtap.internal.usage.Quantity.INPUT;
-import static dev.dialtap.internal.usage.Quantity.OUTPUT;
+import static dev.dialtap.internal.usage.Quantity.INPUT_CHARACTER;
 import static java.util.Objects.requireNonNullElse;
 
+import dev.dialtap.internal.catalog.Catalog;
+import dev.dialtap.internal.catalog.CatalogSource;
+import dev.dialtap.internal.catalog.Modifier;
+import dev.dialtap.internal.record.Billing;
+import dev.dialtap.internal.record.Billing.Source;
+import dev.dialtap.internal.record.Billing.Unpriced;
 import dev.dialtap.internal.record.CallRecord;
-import dev.dialtap.internal.record.Charges;
+import dev.dialtap.internal.record.LlmCall;
 import dev.dialtap.internal.settings.Price;
+import dev.dialtap.internal.settings.PriceSettings;
+import dev.dialtap.internal.usage.BillingMetadata;
 import dev.dialtap.internal.usage.Counts;
+import dev.dialtap.internal.usage.ModelStep;
 import java.math.BigDecimal;
+import java.util.HashMap;
 import java.util.List;
-import java.util.Optional;
-import java.util.function.Function;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
 
-/** Turns tokens into money, exactly. */
+/** Gives a call its own price and the explanation of it: exact, or flagged. */
 public final class Pricing {
-    private final Function<String, Optional<Price>> prices;
+    private final PriceSettings settings;
 
-    public Pricing(Function<String, Optional<Price>> prices) {
-        this.prices = prices;
+    public Pricing(PriceSettings settings) {
+        this.settings = settings;
     }
 
-    /** The entry with its own price, or the same entry if it has none. */
-    public CallRecord price(CallRecord entry) {
-        Counts usage = entry.charges().usage();
-        String deployment = entry.deployment();
-        if (usage == null || deployment == null || (!usage.has(INPUT) && !usage.has(OUTPUT))) {
-            return entry;
+    /**
+     * Prices a finished call.
+     *
+     * @param mayRelay whether its usage may be its descendants'. Unless the settings say how to price it, that is left
+     *     to {@link #afterRollup}
+     */
+    public CallRecord price(CallRecord call, boolean mayRelay) {
+        if (!UsageCheck.hasSpend(call)) {
+            return call;
         }
-        Optional<Price> rates = prices.apply(deployment);
-        if (rates.isEmpty()) {
-            return entry;
+        Price price = priceOf(call.deployment());
+        Bill bill = new Bill(price.discount());
+        boolean isModel = !mayRelay || price.catalogProvider() != null;
+        if (isModel || !price.rates().isEmpty()) {
+            fill(bill, call, price, isModel);
+        } else {
+            bill.ratedBy(Source.CHILDREN);
         }
-        BigDecimal cost = cost(usage, rates.get());
-        return entry.withCharges(new Charges(
-                usage,
-                cost,
-                cost,
-                List.of(),
-                entry.charges().partial(),
-                entry.charges().faults()));
+        return bill.addTo(call, settings.currency());
     }
 
-    private static BigDecimal cost(Counts usage, Price rates) {
-        long read = usage.orZero(CACHE_READ);
-        long written = usage.orZero(CACHE_WRITE);
-        long fresh = Math.max(0, Math.max(0, usage.orZero(INPUT) - read) - written);
-        BigDecimal promptRate = requireNonNullElse(rates.prompt(), BigDecimal.ZERO);
-        BigDecimal cost = plus(BigDecimal.ZERO, fresh, promptRate);
-        cost = plus(cost, read, requireNonNullElse(rates.cacheRead(), promptRate));
-        cost = plus(cost, written, requireNonNullElse(rates.cacheWrite(), promptRate));
-        cost = plus(cost, usage.orZero(OUTPUT), requireNonNullElse(rates.completion(), BigDecimal.ZERO));
-        return Charges.tidy(cost);
+    /** Decides what {@link #price} left open, now that the descendants have reported. */
+    public CallRecord afterRollup(CallRecord call) {
+        Billing billing = call.charges().billing();
+        if (billing == null || billing.source() != Source.CHILDREN) {
+            return call;
+        }
+        return switch (Relay.of(call.charges())) {
+            case RELAYED -> call;
+            case OWN -> price(call, false);
+            case UNCLEAR -> {
+                Bill bill = new Bill(BigDecimal.ZERO);
+                bill.flag(call.charges().usage() == null ? Unpriced.NO_USAGE : Unpriced.MAYBE_RELAYED, null);
+                yield bill.addTo(call, settings.currency());
+            }
+        };
     }
 
-    private static BigDecimal plus(BigDecimal sum, long tokens, BigDecimal rate) {
-        return tokens == 0 ? sum : sum.add(rate.multiply(BigDecimal.valueOf(tokens)));
+    /** @param isModel false for an application's own rates, beside which its children's list prices have no place */
+    private void fill(Bill bill, CallRecord call, Price price, boolean isModel) {
+        BillingMetadata answer = call.answer().billing();
+        boolean fromAnswer = UsageCheck.isFromAnswer(call);
+        BigDecimal stated = answer.statedCost();
+        if (stated != null
+                && fromAnswer
+                && price.rates().isEmpty()
+                && settings.currency().equals(PriceSettings.USD)) {
+            bill.ratedBy(Source.VENDOR);
+            bill.add("stated_cost", 1, stated, null);
+            return;
+        }
+        Counts counts = requireNonNullElse(call.charges().usage(), Counts.NONE);
+        if (price.isPerCharacter() && !counts.has(INPUT_CHARACTER)) {
+            counts = CharacterCounter.count(call);
+        }
+        Unpriced gap = UsageCheck.gap(call, counts);
+        if (gap != null) {
+            bill.flag(gap, null);
+        }
+        CatalogSource source = isModel ? settings.catalog() : null;
+        Catalog catalog = source == null ? null : source.current();
+        if (answer.waived() && fromAnswer) {
+            bill.ratedBy(Source.VENDOR);
+        } else if (UsageCheck.isBillable(counts)) {
+            addWork(bill, call, price, catalog, counts, null);
+        }
+        for (ModelStep step : isModel ? answer.steps() : List.<ModelStep>of()) {
+            if (UsageCheck.isBillable(step.counts())) {
+                addWork(bill, call, priceOfStep(step, price), catalog, step.counts(), step);
+            } else {
+                bill.flag(Unpriced.NO_USAGE, step.kind());
+            }
+        }
+    }
+
+    private static void addWork(
+            Bill bill,
+            CallRecord call,
+            Price price,
+            @Nullable Catalog catalog,
+            Counts counts,
+            @Nullable ModelStep step) {
+        String url = withoutQuery(call.upstream().uri());
+        Listing listing = catalog == null ? null : Listing.find(catalog, call, price, url, step);
+        if (listing == null && price.rates().isEmpty()) {
+            bill.flag(
+                    catalog == null ? Unpriced.MISSING_RATE : Unpriced.UNKNOWN_MODEL,
+                    step == null ? Listing.modelOf(call) : requireNonNullElse(step.model(), step.kind()));
+            return;
+        }
+        BillingMetadata answer = call.answer().billing();
+        List<Modifier> modifiers = Modifiers.of(answer, url);
+        if (step != null && !step.kind().equals(ModelStep.ATTEMPT)) {
+            // A tool runs at its own pace, whatever the tier and speed of the model that called it.
+            modifiers.removeIf(modifier -> modifier.name().equals(Modifiers.SPEED)
+                    || (step.kind().equals(ModelStep.IMAGE_TOOL)
+                            && modifier.name().equals(Modifiers.TIER)));
+        }
+        LlmCall llm = call.llm();
+        Work work = new Work(
+                counts,
+                step,
+                modifiers,
+                answer,
+                llm == null ? "" : llm.api(),
+                call.request().time());
+        new RateCard(work, price, listing).addTo(bill);
+    }
+
+    /** The rates that are set under the name of the step's model, with the provider and multipliers of the call. */
+    private Price priceOfStep(ModelStep step, Price ofCall) {
+        Price ofModel = priceOf(step.model());
+        Map<String, BigDecimal> multipliers = new HashMap<>(ofCall.multipliers());
+        multipliers.putAll(ofModel.multipliers());
+        return new Price(
+                ofModel.rates(), multipliers, ofModel.longContext(), ofCall.discount(), ofCall.catalogProvider(), null);
+    }
+
+    private Price priceOf(@Nullable String deployment) {
+        return deployment == null
+                ? Price.NONE
+                : settings.prices().apply(deployment).orElse(Price.NONE);
+    }
+
+    private static @Nullable String withoutQuery(@Nullable String uri) {
+        int query = uri == null ? -1 : uri.indexOf('?');
+        return uri == null || query < 0 ? uri : uri.substring(0, query);
     }
 }

@@ -18,6 +18,7 @@ import org.jspecify.annotations.Nullable;
  * @param descendants one report for each descendant that had usage
  * @param partial whether a descendant's report may be missing
  * @param faults why the call's own counts cannot be trusted
+ * @param billing null before the call is priced, and for one that spent nothing
  */
 public record Charges(
         @Nullable Counts usage,
@@ -25,13 +26,14 @@ public record Charges(
         @Nullable BigDecimal price,
         List<ModelUsage> descendants,
         boolean partial,
-        Set<UsageFault> faults) {
+        Set<UsageFault> faults,
+        @Nullable Billing billing) {
 
     /** One descendant's own tokens, under its deployment's name. */
     public record ModelUsage(String model, Counts usage) {}
 
     public static Charges unpriced(@Nullable Counts usage) {
-        return new Charges(usage, null, null, List.of(), false, Set.of());
+        return new Charges(usage, null, null, List.of(), false, Set.of(), null);
     }
 
     /** The charges for counts as they were reported, which are billed even if they contradict each other. */
@@ -41,7 +43,23 @@ public record Charges(
         if (usage != null && usage.isContradictory()) {
             faults.add(UsageFault.CONTRADICTORY);
         }
-        return new Charges(usage, null, null, List.of(), false, Collections.unmodifiableSet(faults));
+        return new Charges(usage, null, null, List.of(), false, Collections.unmodifiableSet(faults), null);
+    }
+
+    /** These charges with an own price in place of any that they had. */
+    public Charges billed(@Nullable BigDecimal own, @Nullable Billing explanation) {
+        BigDecimal below = price == null || ownPrice == null
+                ? price
+                : price.compareTo(ownPrice) == 0 ? null : price.subtract(ownPrice);
+        return new Charges(usage, own, sum(own, below), descendants, partial, faults, explanation);
+    }
+
+    /** Null only if both are. */
+    public static @Nullable BigDecimal sum(@Nullable BigDecimal first, @Nullable BigDecimal second) {
+        if (first == null) {
+            return second;
+        }
+        return second == null ? first : tidy(first.add(second));
     }
 
     /** The amount as people write it: 260, not 260.00 or 2.6E+2. */

@@ -5,12 +5,13 @@ import java.time.Duration;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
-/** What the application stated about its upstream. The URI has its credentials masked. */
+/** What the application stated or relayed about its upstream. The URI has its credentials masked. */
 public record Upstream(
         @Nullable String uri,
         @Nullable Integer attempts,
         @Nullable String cacheBreakpointPath,
         @Nullable Boolean cacheStored,
-        Map<Phase, Duration> phases) {
-    public static final Upstream NONE = new Upstream(null, null, null, null, Map.of());
+        Map<Phase, Duration> phases,
+        @Nullable String requestId) {
+    public static final Upstream NONE = new Upstream(null, null, null, null, Map.of(), null);
 }

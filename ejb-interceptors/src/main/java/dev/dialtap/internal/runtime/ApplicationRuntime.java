@@ -10,6 +10,7 @@ import dev.dialtap.internal.call.CallClock;
 import dev.dialtap.internal.call.CallContext;
 import dev.dialtap.internal.call.CallRegistry;
 import dev.dialtap.internal.capture.CapturePolicy;
+import dev.dialtap.internal.catalog.CatalogSource;
 import dev.dialtap.internal.export.AnalyticsLog;
 import dev.dialtap.internal.export.ExportQueues;
 import dev.dialtap.internal.job.JobFetcher;
@@ -19,16 +20,20 @@ import dev.dialtap.internal.metrics.Metrics;
 import dev.dialtap.internal.pipeline.CallPipeline;
 import dev.dialtap.internal.pipeline.StoreRegistry;
 import dev.dialtap.internal.pipeline.UsageTracker;
+import dev.dialtap.internal.pricing.CatalogWatcher;
 import dev.dialtap.internal.pricing.Pricing;
 import dev.dialtap.internal.protocol.registry.KnownProtocols;
 import dev.dialtap.internal.settings.Settings;
 import dev.dialtap.internal.span.SpanFactory;
+import dev.dialtap.internal.util.Scheduler;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.Executor;
+import java.util.concurrent.Future;
 import org.eclipse.microprofile.context.ManagedExecutor;
 import org.eclipse.microprofile.context.ThreadContext;
+import org.jspecify.annotations.Nullable;
 
 /** What the web modules of one application share, and the wiring of each module's runtime. */
 public final class ApplicationRuntime {
@@ -65,7 +70,7 @@ public final class ApplicationRuntime {
                 new UsageTracker(settings.usage(), stores, inThisModule(), fetcher, metrics, faults, clock.wall());
         List<BodyFilter> bodyFilters = List.of(new BodyPolicy(capture.collectsBodies()));
         CallPipeline pipeline = new CallPipeline(
-                bodyFilters, new Pricing(settings.usage().prices()), spans, usage, log::append, metrics, faults);
+                bodyFilters, new Pricing(settings.pricing()), spans, usage, log::append, metrics, faults);
         CallContext context = new CallContext(
                 capture,
                 KnownProtocols.ALL,
@@ -78,7 +83,22 @@ public final class ApplicationRuntime {
                 faults,
                 clock,
                 stores.scheduler());
-        return new ModuleRuntime(settings, new CallRegistry(context), usage);
+        return new ModuleRuntime(
+                settings,
+                new CallRegistry(context),
+                usage,
+                watch(settings.pricing().catalog()));
+    }
+
+    /** On a timer of its own, since a slow disk must not hold up roll-ups. */
+    private @Nullable Scheduler watch(@Nullable CatalogSource catalog) {
+        if (catalog == null) {
+            return null;
+        }
+        Scheduler timer = new Scheduler("dialtap-prices", faults);
+        Future<?> unused = timer.every(
+                CatalogWatcher.INTERVAL, CatalogWatcher.INTERVAL, new CatalogWatcher(catalog, metrics, clock.wall()));
+        return timer;
     }
 
     public String writerState() {

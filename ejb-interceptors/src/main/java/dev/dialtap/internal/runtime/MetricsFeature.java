@@ -39,8 +39,9 @@ class MetricsFeature implements OptionalFeature {
                 .withName(metric.name())
                 .withDescription(metric.description())
                 .build();
-        String sink = metric.sink();
-        Tag[] tags = sink == null ? new Tag[] {application} : new Tag[] {application, new Tag("sink", sink)};
+        Metric.Label label = metric.label();
+        Tag[] tags =
+                label == null ? new Tag[] {application} : new Tag[] {application, new Tag(label.name(), label.value())};
         if (metric.isCounter()) {
             metric.mirrorTo(registry.counter(metadata, tags)::inc);
         } else {

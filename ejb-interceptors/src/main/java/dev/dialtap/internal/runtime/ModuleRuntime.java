@@ -3,14 +3,19 @@ package dev.dialtap.internal.runtime;
 import dev.dialtap.internal.call.CallRegistry;
 import dev.dialtap.internal.pipeline.UsageTracker;
 import dev.dialtap.internal.settings.Settings;
+import dev.dialtap.internal.util.Scheduler;
+import org.jspecify.annotations.Nullable;
 
 /** DialTap as one web module runs it, with that module's settings. */
 public final class ModuleRuntime {
     private final Settings settings;
     private final CallRegistry calls;
     private final UsageTracker usageTracker;
+    private final @Nullable Scheduler catalogTimer;
 
-    public ModuleRuntime(Settings settings, CallRegistry calls, UsageTracker usageTracker) {
+    public ModuleRuntime(
+            Settings settings, CallRegistry calls, UsageTracker usageTracker, @Nullable Scheduler catalogTimer) {
+        this.catalogTimer = catalogTimer;
         this.settings = settings;
         this.calls = calls;
         this.usageTracker = usageTracker;
@@ -41,5 +46,8 @@ public final class ModuleRuntime {
         // Most of the time allowed is kept for writing.
         calls.close(settings.log().shutdownTimeout().dividedBy(4));
         usageTracker.close();
+        if (catalogTimer != null) {
+            catalogTimer.close();
+        }
     }
 }

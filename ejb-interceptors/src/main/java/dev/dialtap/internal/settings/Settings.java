@@ -16,6 +16,7 @@ public record Settings(
         LogSettings log,
         CaptureSettings capture,
         TracingSettings tracing,
+        PriceSettings pricing,
         UsageSettings usage,
         Map<String, String> effective) {
     private static final Logger LOG = Logger.getLogger("dev.dialtap");
@@ -23,7 +24,7 @@ public record Settings(
     /**
      * Reads and checks the settings, and logs any warnings and one line with the values in force.
      *
-     * @param outputDir what a relative log file is relative to
+     * @param outputDir what a relative log file or price catalogue is relative to
      * @param jobNamespace the default of {@code backgroundJob.namespace}
      * @throws SettingsException if a value cannot be used
      */
@@ -40,8 +41,9 @@ public record Settings(
         CaptureSettings capture = CaptureSection.read(reader);
         TracingSettings tracing = new TracingSettings(
                 reader.flag("tracing.genAiSpanAttributes", true), reader.flag("tracing.responseTraceHeaders", true));
+        PriceSettings pricing = PriceSection.read(reader, outputDir);
         UsageSettings usage = UsageSection.read(reader, jobNamespace);
-        return new Settings(log, capture, tracing, usage, reader.effective());
+        return new Settings(log, capture, tracing, pricing, usage, reader.effective());
     }
 
     private String startupLine() {

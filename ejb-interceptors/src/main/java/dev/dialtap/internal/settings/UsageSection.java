@@ -2,18 +2,14 @@ package dev.dialtap.internal.settings;
 
 import static java.util.Objects.requireNonNullElse;
 
-import java.math.BigDecimal;
 import java.net.URI;
 import java.net.URISyntaxException;
-import java.util.HashMap;
 import java.util.Locale;
-import java.util.Map;
 import java.util.Optional;
-import java.util.function.Function;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
-/** Reads the prices and the settings of the usage store and of background jobs. */
+/** Reads the settings of the usage store and of background jobs. */
 final class UsageSection {
     private static final String REDIS_URI = "deploymentStats.redisUri";
     private static final Pattern REDIS_SCHEME = Pattern.compile("rediss?(-sentinel)?|redis[-+](socket|ssl|tls)");
@@ -36,7 +32,6 @@ final class UsageSection {
                     .refuse("Set " + REDIS_URI + " to a node of the cluster as well.");
         }
         return new UsageSettings(
-                prices(reader),
                 redisUri.orElse(null),
                 cluster,
                 reader.millis("deploymentStats.ttlMs", 3_600_000, 1),
@@ -71,49 +66,5 @@ final class UsageSection {
     private static String withoutSecrets(String uri) {
         return uri.replaceFirst("//.*@", "//" + SettingsReader.HIDDEN + "@")
                 .replaceFirst("\\?[^#]*", "?" + SettingsReader.HIDDEN);
-    }
-
-    private static Function<String, Optional<Price>> prices(SettingsReader reader) {
-        Map<String, Price> byName = new HashMap<>();
-        Map<String, Price> byVariable = new HashMap<>();
-        for (ConfigLookup.Member deployment : reader.lookup().members("pricing")) {
-            price(reader, "pricing." + deployment.name() + ".").ifPresent(price -> {
-                byName.put(deployment.name(), price);
-                if (deployment.loose()) {
-                    byVariable.put(KeySpelling.variable(deployment.name()), price);
-                }
-            });
-        }
-        return deployment -> Optional.ofNullable(byName.get(deployment))
-                .or(() -> byVariable.isEmpty()
-                        ? Optional.empty()
-                        : Optional.ofNullable(byVariable.get(KeySpelling.variable(deployment))));
-    }
-
-    private static Optional<Price> price(SettingsReader reader, String prefix) {
-        reader.value(prefix + "unit")
-                .filter(unit -> !unit.text().equalsIgnoreCase("token"))
-                .ifPresent(unit -> {
-                    throw unit.refuse("Only the unit token is priced: give rates per token.");
-                });
-        Price price = new Price(
-                rate(reader, prefix + "prompt"),
-                rate(reader, prefix + "completion"),
-                rate(reader, prefix + "cacheRead"),
-                rate(reader, prefix + "cacheWrite"));
-        return price.equals(new Price(null, null, null, null)) ? Optional.empty() : Optional.of(price);
-    }
-
-    private static @Nullable BigDecimal rate(SettingsReader reader, String key) {
-        SettingValue value = reader.value(key).orElse(null);
-        if (value == null) {
-            return null;
-        }
-        BigDecimal rate = value.decimal("0.0000025");
-        if (rate.signum() < 0) {
-            throw value.refuse("Write a price per token of 0 or more.");
-        }
-        reader.note(key, rate.stripTrailingZeros().toPlainString());
-        return rate;
     }
 }

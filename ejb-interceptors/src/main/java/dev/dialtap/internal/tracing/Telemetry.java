@@ -65,14 +65,14 @@ public final class Telemetry implements TelemetryHandle {
     private Runnable observe(Metric first, Metrics meters) {
         Consumer<ObservableLongMeasurement> callback = measurement -> {
             for (Metric metric : meters.all()) {
-                String sink = metric.sink();
+                Metric.Label label = metric.label();
                 if (metric.name().equals(first.name())) {
                     measurement.record(
                             metric.value(),
-                            sink == null
+                            label == null
                                     ? labels
                                     : labels.toBuilder()
-                                            .put(TelemetryNames.SINK, sink)
+                                            .put(label.name(), label.value())
                                             .build());
                 }
             }

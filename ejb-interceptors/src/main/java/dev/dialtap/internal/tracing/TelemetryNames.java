@@ -73,7 +73,6 @@ final class TelemetryNames {
     static final String TIME_PER_OUTPUT_TOKEN = "gen_ai.server.time_per_output_token";
     static final String TOKEN_USAGE = "gen_ai.client.token.usage";
     static final AttributeKey<String> APPLICATION = stringKey("application");
-    static final AttributeKey<String> SINK = stringKey("sink");
 
     private TelemetryNames() {}
 }

@@ -99,6 +99,11 @@ public final class CallNode {
         return new CallNode(this, below, line);
     }
 
+    /** Whether a descendant has reported usage or still may, so that the call's own usage may be a copy of it. */
+    public synchronized boolean mayRelay() {
+        return subtotal != null && subtotal.mayHaveUsage();
+    }
+
     /** Reports the call's share to its ancestors, and exports its record once its descendants' shares are added. */
     public void rollUp(CallRecord record, Consumer<CallRecord> export) {
         Links links = end();

@@ -9,4 +9,9 @@ import dev.dialtap.internal.store.TreePosition;
  * @param collects whether other descendants report to it through the store
  * @param carried what it passes to the ancestors in the store, beyond its own share
  */
-public record PendingRollup(TreePosition position, Rollup below, boolean collects, Rollup carried) {}
+public record PendingRollup(TreePosition position, Rollup below, boolean collects, Rollup carried) {
+    /** As {@link CallNode#mayRelay}. */
+    public boolean mayRelay() {
+        return collects || below.mayHaveUsage();
+    }
+}

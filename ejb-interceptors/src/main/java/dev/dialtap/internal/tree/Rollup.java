@@ -30,16 +30,14 @@ public record Rollup(@Nullable BigDecimal price, List<ModelUsage> usages, boolea
         return new Rollup(charges.ownPrice(), usages, charges.partial());
     }
 
-    static @Nullable BigDecimal sum(@Nullable BigDecimal first, @Nullable BigDecimal second) {
-        if (first == null) {
-            return second;
-        }
-        return second == null ? first : Charges.tidy(first.add(second));
+    /** Whether any of these calls had usage, or may have had. */
+    boolean mayHaveUsage() {
+        return partial || !usages.isEmpty();
     }
 
     Rollup plus(Rollup other) {
         return new Rollup(
-                sum(price, other.price),
+                Charges.sum(price, other.price),
                 Stream.concat(usages.stream(), other.usages.stream()).toList(),
                 partial || other.partial);
     }
@@ -50,9 +48,10 @@ public record Rollup(@Nullable BigDecimal price, List<ModelUsage> usages, boolea
         return entry.withCharges(new Charges(
                 own.usage(),
                 own.ownPrice(),
-                sum(own.ownPrice(), price),
+                Charges.sum(own.ownPrice(), price),
                 usages,
                 partial || own.partial(),
-                own.faults()));
+                own.faults(),
+                own.billing()));
     }
 }

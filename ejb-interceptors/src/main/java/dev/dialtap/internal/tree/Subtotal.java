@@ -1,5 +1,6 @@
 package dev.dialtap.internal.tree;
 
+import dev.dialtap.internal.record.Charges;
 import dev.dialtap.internal.record.Charges.ModelUsage;
 import java.math.BigDecimal;
 import java.util.ArrayList;
@@ -44,10 +45,15 @@ final class Subtotal {
         if (closed) {
             return;
         }
-        price = Rollup.sum(price, report.price());
+        price = Charges.sum(price, report.price());
         int taken = Math.min(report.usages().size(), maxUsages - usages.size());
         usages.addAll(report.usages().subList(0, taken));
         partial |= report.partial() || taken < report.usages().size();
+    }
+
+    /** Whether a descendant has reported usage, or still may. */
+    synchronized boolean mayHaveUsage() {
+        return shared || open > 0 || partial || !usages.isEmpty();
     }
 
     synchronized boolean hasOpen() {

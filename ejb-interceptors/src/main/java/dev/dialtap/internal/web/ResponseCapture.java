@@ -93,6 +93,7 @@ final class ResponseCapture {
         source = tee;
         scope.answering();
         call.responseStarted(tee.getStatus(), tee.getHeader("Content-Encoding"));
+        call.responseHeaders(tee::getHeader);
         return true;
     }
 

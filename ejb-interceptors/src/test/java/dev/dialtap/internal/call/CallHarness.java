@@ -66,7 +66,7 @@ public final class CallHarness {
                         Stream.of(new BodyPolicy(capture.collectsBodies())), moreFilters.stream())
                 .toList();
         CallPipeline pipeline = new CallPipeline(
-                filters, new Pricing(this.settings.usage().prices()), spans, usage, results::add, metrics, faults);
+                filters, new Pricing(this.settings.pricing()), spans, usage, results::add, metrics, faults);
         ByteSemaphore inFlight = new ByteSemaphore(metrics.get(MetricId.IN_FLIGHT_BODY_BYTES));
         calls = new CallRegistry(new CallContext(
                 capture,

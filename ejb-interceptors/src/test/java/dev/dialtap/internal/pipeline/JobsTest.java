@@ -12,6 +12,7 @@ import dev.dialtap.api.BackgroundJob;
 import dev.dialtap.api.BackgroundJobSource;
 import dev.dialtap.internal.body.Bodies;
 import dev.dialtap.internal.metrics.MetricId;
+import dev.dialtap.internal.record.Billing;
 import dev.dialtap.internal.record.CallRecord;
 import dev.dialtap.internal.record.Charges;
 import dev.dialtap.internal.record.Outcome;
@@ -146,7 +147,8 @@ class JobsTest extends OnEitherStore {
                         500,
                         Outcome.failed("job_expired"),
                         new Timing(Duration.ofMillis(TestServers.JOB_TTL.toMillis()), null, null)));
-        assertThat(servers.entryOf(endless).charges()).isEqualTo(Charges.unpriced(null));
+        assertThat(servers.entryOf(endless).charges().price()).isNull();
+        assertThat(servers.entryOf(endless).charges().billing().unpriced()).isEqualTo(Billing.Unpriced.NO_USAGE);
         assertThat(servers.entryOf(late).charges().price()).hasToString("5");
     }
 
@@ -202,7 +204,7 @@ class JobsTest extends OnEitherStore {
 
         CallRecord repeated = first.call(queued(ID));
         assertThat(servers.entryOf(repeated).charges())
-                .isEqualTo(new Charges(null, null, null, List.of(), true, Set.of()));
+                .isEqualTo(new Charges(null, null, null, List.of(), true, Set.of(), null));
         first.call(fetch(finished(ID)));
 
         assertThat(servers.entryOf(created).charges().price()).hasToString("5");

@@ -30,7 +30,13 @@ class NestingTest extends OnEitherStore {
 
         assertThat(servers.entries())
                 .containsExactly(call.withCharges(new Charges(
-                        Counts.of(3, 0), new BigDecimal("0.3"), new BigDecimal("0.3"), List.of(), false, Set.of())));
+                        Counts.of(3, 0),
+                        new BigDecimal("0.3"),
+                        new BigDecimal("0.3"),
+                        List.of(),
+                        false,
+                        Set.of(),
+                        TestRecords.billing(3, 0))));
     }
 
     @Test
@@ -44,8 +50,8 @@ class NestingTest extends OnEitherStore {
                 servers.entryOf(first.finish(agent, application("agent"))).charges();
 
         assertThat(charges)
-                .isEqualTo(
-                        new Charges(null, null, new BigDecimal("3"), List.of(tokens(10), tokens(20)), false, Set.of()));
+                .isEqualTo(new Charges(
+                        null, null, new BigDecimal("3"), List.of(tokens(10), tokens(20)), false, Set.of(), null));
         assertThat(servers.entries().stream()
                         .map(entry -> entry.charges().usage())
                         .filter(Objects::nonNull)
@@ -152,7 +158,7 @@ class NestingTest extends OnEitherStore {
         assertThat(first.entries)
                 .last()
                 .extracting(entry -> entry.charges())
-                .isEqualTo(new Charges(null, null, new BigDecimal("0.4"), List.of(tokens(4)), true, Set.of()));
+                .isEqualTo(new Charges(null, null, new BigDecimal("0.4"), List.of(tokens(4)), true, Set.of(), null));
     }
 
     /** Calls nest by key or in the process, on either server, and end in any order. */
@@ -208,7 +214,7 @@ class NestingTest extends OnEitherStore {
         second.finish(late, application("late"));
 
         assertThat(servers.entryOf(first.finish(root, application("app"))).charges())
-                .isEqualTo(new Charges(null, null, new BigDecimal("0.6"), List.of(tokens(6)), false, Set.of()));
+                .isEqualTo(new Charges(null, null, new BigDecimal("0.6"), List.of(tokens(6)), false, Set.of(), null));
     }
 
     private static Charges.ModelUsage tokens(long count) {

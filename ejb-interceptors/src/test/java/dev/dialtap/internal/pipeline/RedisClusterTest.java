@@ -12,7 +12,6 @@ import java.io.IOException;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.time.InstantSource;
-import java.util.Optional;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
@@ -50,9 +49,8 @@ class RedisClusterTest extends StoreContract {
         Metrics metrics = new Metrics();
         try (StoreRegistry other = new StoreRegistry(metrics, new FaultReporter(metrics, InstantSource.system()))) {
             String uri = "redis://tap:secret@localhost:" + seed.port();
-            Store named = other.open(
-                    new UsageSettings(name -> Optional.empty(), uri, true, TTL, TTL, TTL, TTL, TTL, null),
-                    InstantSource.system());
+            Store named =
+                    other.open(new UsageSettings(uri, true, TTL, TTL, TTL, TTL, TTL, null), InstantSource.system());
 
             assertThat(named.jobs("shop").find(Ids.random(32))).succeedsWithin(Duration.ofMinutes(1));
             Eventually.until(named::isUp);

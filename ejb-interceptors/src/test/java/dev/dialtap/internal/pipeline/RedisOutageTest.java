@@ -53,7 +53,13 @@ class RedisOutageTest extends OnRedis {
         assertThatThrownBy(() -> server.usageTracker.jobs().find(ID)).isInstanceOf(StoreUnavailableException.class);
         assertThat(servers.entryOf(server.finish(ended, model(1))).charges())
                 .isEqualTo(new Charges(
-                        Counts.of(1, 0), new BigDecimal("0.1"), new BigDecimal("0.1"), List.of(), true, Set.of()));
+                        Counts.of(1, 0),
+                        new BigDecimal("0.1"),
+                        new BigDecimal("0.1"),
+                        List.of(),
+                        true,
+                        Set.of(),
+                        TestRecords.billing(1, 0)));
         assertThat(servers.entryOf(server.call(queued(ID))).charges().partial()).isTrue();
         assertThat(server.stores.state()).isEqualTo("down");
         assertThat(server.count(MetricId.STORE_FAILURES)).isGreaterThanOrEqualTo(4);
@@ -164,7 +170,7 @@ class RedisOutageTest extends OnRedis {
         CallRecord created = server.call(TestRecords.creating(
                 TestRecords.entry("model", Counts.of(30, 0)), "alice", TestRecords.stored(ID, "in_progress")));
         assertThat(servers.entryOf(created).charges())
-                .isEqualTo(new Charges(null, null, null, List.of(), true, Set.of()));
+                .isEqualTo(new Charges(null, null, null, List.of(), true, Set.of(), null));
         relay.advice();
         server.connected().call(fetch(finished(ID)));
 

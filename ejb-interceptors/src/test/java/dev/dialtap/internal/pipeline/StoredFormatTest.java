@@ -58,7 +58,7 @@ class StoredFormatTest extends OnRedis {
             new Bodies.Kept(
                     new BodyText(new byte[] {0, '\n', -1}, 3, true), BodyText.of("queued"), BodyText.of("assembled")),
             null,
-            new Upstream("http://upstream/responses", null, null, null, Map.of()),
+            new Upstream("http://upstream/responses", null, null, null, Map.of(), null),
             null);
 
     private TestServers.Server server;
@@ -107,7 +107,8 @@ class StoredFormatTest extends OnRedis {
                         new BigDecimal("7.1"),
                         List.of(inProcess, byKey),
                         false,
-                        Set.of()));
+                        Set.of(),
+                        TestRecords.billing(30, 10)));
     }
 
     @Test

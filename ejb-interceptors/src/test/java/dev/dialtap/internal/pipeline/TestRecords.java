@@ -12,6 +12,7 @@ import dev.dialtap.internal.protocol.ResponseMetadata;
 import dev.dialtap.internal.protocol.ResponseReader;
 import dev.dialtap.internal.protocol.Route;
 import dev.dialtap.internal.protocol.registry.KnownProtocols;
+import dev.dialtap.internal.record.Billing;
 import dev.dialtap.internal.record.CallRecord;
 import dev.dialtap.internal.record.Charges;
 import dev.dialtap.internal.record.LlmCall;
@@ -21,9 +22,11 @@ import dev.dialtap.internal.record.Timing;
 import dev.dialtap.internal.record.Upstream;
 import dev.dialtap.internal.usage.Counts;
 import dev.dialtap.internal.util.Ids;
+import java.math.BigDecimal;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
+import java.util.stream.Stream;
 
 /** Finished calls, as the rest of the module hands them to accounting. */
 public final class TestRecords {
@@ -63,6 +66,16 @@ public final class TestRecords {
     /** A call of the deployment {@code model} with that many prompt tokens. */
     static CallRecord model(long tokens) {
         return entry("model", Counts.of(tokens, 0));
+    }
+
+    /** The bill for that many tokens of the deployment {@code model}. */
+    static Billing billing(long input, long output) {
+        List<Billing.Item> items = Stream.of(
+                        new Billing.Item("input", input, new BigDecimal("0.1"), null, null),
+                        new Billing.Item("output", output, new BigDecimal("0.2"), null, null))
+                .filter(item -> item.quantity() > 0)
+                .toList();
+        return new Billing("USD", Billing.Source.SETTINGS, null, null, null, items, null, List.of());
     }
 
     static CallRecord queued(String id) {

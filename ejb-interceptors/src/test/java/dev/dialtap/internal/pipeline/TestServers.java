@@ -12,13 +12,13 @@ import dev.dialtap.internal.metrics.Metrics;
 import dev.dialtap.internal.pricing.Pricing;
 import dev.dialtap.internal.protocol.registry.KnownProtocols;
 import dev.dialtap.internal.record.CallRecord;
-import dev.dialtap.internal.settings.Price;
+import dev.dialtap.internal.settings.PriceSettings;
+import dev.dialtap.internal.settings.TestPrices;
 import dev.dialtap.internal.settings.UsageSettings;
 import dev.dialtap.internal.span.CallSpan;
 import dev.dialtap.internal.span.SpanFactory;
 import dev.dialtap.internal.store.StoreLimits;
 import dev.dialtap.internal.tree.CallNode;
-import java.math.BigDecimal;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
@@ -43,7 +43,10 @@ final class TestServers implements AfterEachCallback {
     static final Duration SCAN_INTERVAL = Duration.ofMillis(20);
     static final int MAX_BODY_BYTES = 200;
 
-    private static final Price MODEL_PRICE = new Price(new BigDecimal("0.1"), new BigDecimal("0.2"), null, null);
+    private static final PriceSettings PRICES = new PriceSettings(
+            name -> Optional.of(TestPrices.of("0.1", "0.2")).filter(price -> name.equals("model")),
+            null,
+            PriceSettings.USD);
 
     private final AtomicReference<Instant> now = new AtomicReference<>(TestRecords.ARRIVAL);
     private final List<Server> servers = new ArrayList<>();
@@ -166,15 +169,7 @@ final class TestServers implements AfterEachCallback {
             this.metrics = metrics;
             this.stores = stores;
             UsageSettings settings = new UsageSettings(
-                    name -> Optional.of(MODEL_PRICE).filter(price -> name.equals("model")),
-                    redisUri,
-                    cluster,
-                    RECORD_TTL,
-                    timeout,
-                    CHILD_WAIT,
-                    JOB_TTL,
-                    SCAN_INTERVAL,
-                    namespace);
+                    redisUri, cluster, RECORD_TTL, timeout, CHILD_WAIT, JOB_TTL, SCAN_INTERVAL, namespace);
             FaultReporter faults = new FaultReporter(metrics, now::get);
             JobFetcher fetcher =
                     new JobFetcher(sources, KnownProtocols.ALL.of(LlmApi.OPENAI_RESPONSES), MAX_BODY_BYTES, faults);
@@ -188,7 +183,7 @@ final class TestServers implements AfterEachCallback {
             };
             pipeline = new CallPipeline(
                     List.of(new BodyPolicy(true)),
-                    new Pricing(settings.prices()),
+                    new Pricing(PRICES),
                     spans,
                     usageTracker,
                     entries::add,

@@ -8,10 +8,12 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.dialtap.api.LlmApi;
 import dev.dialtap.api.Usage;
 import dev.dialtap.internal.pipeline.TestRecords;
+import dev.dialtap.internal.record.Billing.Unpriced;
 import dev.dialtap.internal.record.Charges;
 import dev.dialtap.internal.settings.Price;
+import dev.dialtap.internal.settings.PriceSettings;
+import dev.dialtap.internal.settings.TestPrices;
 import dev.dialtap.internal.usage.Counts;
-import java.math.BigDecimal;
 import java.util.Optional;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -24,7 +26,7 @@ class PricingTest {
                 {"type":"message","stop_reason":"end_turn","usage":{"input_tokens":10,
                  "cache_creation_input_tokens":100,"cache_read_input_tokens":1000,"output_tokens":5}}""").usage();
 
-        Charges charges = charges(usage, price("1", "5", "0.1", "1.25"));
+        Charges charges = charges(usage, TestPrices.of("1", "5", "0.1", "1.25"));
 
         assertThat(charges.usage().get(INPUT)).isEqualTo(1110);
         assertThat(charges.usage().get(TOTAL)).isEqualTo(1115);
@@ -38,7 +40,7 @@ class PricingTest {
             tiny rates                      | 7                   | 3  |     |    | 0.00000015 | 6E-7|      |   | 0.00000285
             cache rates fall back to prompt | 100                 | 0  | 60  | 30 | 2          |     |      |   | 200
             a free cache read               | 100                 | 0  | 80  |    | 2          |     | 0    |   | 40
-            a missing rate is free          | 100                 | 10 |     |    |            | 3   |      |   | 30
+            a missing rate adds nothing     | 100                 | 10 |     |    |            | 3   |      |   | 30
             embeddings have no output       | 8                   |    |     |    | 0.5        | 9   |      |   | 4
             more cached than prompt tokens  | 10                  | 0  | 20  | 5  | 1          |     | 0.1  | 2 | 12
             reported zeros cost zero        | 0                   | 0  |     |    | 0.25       | 1   |      |   | 0
@@ -57,7 +59,7 @@ class PricingTest {
             String cost) {
         Counts usage = Counts.of(new Usage(prompt, completion, null, read, written, null));
 
-        assertThat(charges(usage, price(promptRate, completionRate, readRate, writeRate))
+        assertThat(charges(usage, TestPrices.of(promptRate, completionRate, readRate, writeRate))
                         .price()
                         .toPlainString())
                 .isEqualTo(cost);
@@ -65,7 +67,7 @@ class PricingTest {
 
     @Test
     void doesNotChargeReasoningOnTopOfOutput() {
-        assertThat(charges(Counts.of(10, 50).with(REASONING, 30L), price("1", "2", null, null))
+        assertThat(charges(Counts.of(10, 50).with(REASONING, 30L), TestPrices.of("1", "2", null, null))
                         .price())
                 .hasToString("110");
     }
@@ -74,9 +76,9 @@ class PricingTest {
     void givesNoPriceWithoutRatesOrWithoutCounts() {
         Counts onlyTotal = Counts.of(new Usage(null, null, 9L, null, null, null));
 
-        assertThat(charges(Counts.of(1, 1), null)).isEqualTo(Charges.unpriced(Counts.of(1, 1)));
-        assertThat(charges(null, price("1", "1", null, null))).isEqualTo(Charges.unpriced(null));
-        assertThat(charges(onlyTotal, price("1", "1", null, null))).isEqualTo(Charges.unpriced(onlyTotal));
+        assertUnpriced(charges(Counts.of(1, 1), null), Unpriced.MISSING_RATE);
+        assertThat(charges(null, TestPrices.of("1", "1", null, null))).isEqualTo(Charges.unpriced(null));
+        assertUnpriced(charges(onlyTotal, TestPrices.of("1", "1", null, null)), Unpriced.NO_USAGE);
     }
 
     @Test
@@ -84,21 +86,18 @@ class PricingTest {
         Counts usage = TestRecords.read(LlmApi.OPENAI_CHAT_COMPLETIONS, """
                 {"choices":[],"usage":{"prompt_tokens":2,"completion_tokens":1,"cost":99,"aggCost":99,"price":99}}""").usage();
 
-        assertThat(charges(usage, price("1", "1", null, null)).price()).hasToString("3");
+        assertThat(charges(usage, TestPrices.of("1", "1", null, null)).price()).hasToString("3");
         assertThat(charges(usage, null).price()).isNull();
     }
 
     private static Charges charges(Counts usage, Price price) {
-        return new Pricing(name -> Optional.ofNullable(price))
-                .price(TestRecords.entry("model", usage))
+        return new Pricing(new PriceSettings(name -> Optional.ofNullable(price), null, PriceSettings.USD))
+                .price(TestRecords.entry("model", usage), false)
                 .charges();
     }
 
-    private static Price price(String prompt, String completion, String cacheRead, String cacheWrite) {
-        return new Price(rate(prompt), rate(completion), rate(cacheRead), rate(cacheWrite));
-    }
-
-    private static BigDecimal rate(String text) {
-        return text == null ? null : new BigDecimal(text);
+    private static void assertUnpriced(Charges charges, Unpriced reason) {
+        assertThat(charges.price()).isNull();
+        assertThat(charges.billing().unpriced()).isEqualTo(reason);
     }
 }

@@ -46,8 +46,8 @@ class DialConfigSourcesTest {
         assertThat(settings.capture().securedRoles()).containsExactly("Legal Team");
         assertThat(settings.log().bodyBudgetBytes()).isEqualTo(1_717_986_919);
         assertThat(settings.tracing()).isEqualTo(new TracingSettings(false, true));
-        assertThat(settings.usage().prices().apply("gpt-4.1").orElseThrow().prompt())
-                .isEqualTo("0.00000010000000000000000001");
+        assertThat(settings.pricing().prices().apply("gpt-4.1"))
+                .contains(TestPrices.of("0.00000010000000000000000001"));
     }
 
     @ParameterizedTest

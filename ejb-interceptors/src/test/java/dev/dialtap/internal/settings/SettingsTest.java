@@ -5,7 +5,6 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import java.math.BigDecimal;
 import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
@@ -135,7 +134,7 @@ class SettingsTest {
         pricing.echo.prompt=0,000002                    | decimal point
         pricing.echo.prompt=-1                          | 0 or more
         pricing.echo.prompt=1e999999999                 | such as 0.0000025
-        pricing.echo.unit=char_without_whitespace       | per token
+        pricing.echo.unit=word                          | token or char_without_whitespace
         """)
     void aBadValueIsRefusedWithItsKeyValueSourceAndMend(String line, String advice) {
         assertThatThrownBy(TestSettings.properties(line)::read)
@@ -276,12 +275,11 @@ class SettingsTest {
                         "pricing.gpt-4-1.completion=3",
                         "pricing.gpt-4-1.cacheWrite=0")
                 .read()
-                .usage()
+                .pricing()
                 .prices();
 
-        assertThat(prices.apply("gpt-4.1"))
-                .contains(new Price(new BigDecimal("0.000002"), null, new BigDecimal("0.0000005"), null));
-        assertThat(prices.apply("gpt-4-1")).contains(new Price(null, new BigDecimal("3"), null, BigDecimal.ZERO));
+        assertThat(prices.apply("gpt-4.1")).contains(TestPrices.of("0.000002", null, "0.0000005"));
+        assertThat(prices.apply("gpt-4-1")).contains(TestPrices.of(null, "3", null, "0"));
         assertThat(prices.apply("gpt-4")).isEmpty();
         assertThat(prices.apply("gpt_4_1")).isEmpty();
     }

@@ -3,7 +3,6 @@ package dev.dialtap.internal.settings;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.tuple;
 
-import java.math.BigDecimal;
 import java.util.regex.Pattern;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -80,11 +79,9 @@ class SpellingsTest {
         TestSettings overFile = TestSettings.properties("pricing.gpt-4.1.prompt=1", "pricing.gpt-4.1.completion=3")
                 .variable(variable, "2");
 
-        assertThat(alone.read().usage().prices().apply("gpt-4.1"))
-                .contains(new Price(new BigDecimal(2), null, null, null));
+        assertThat(alone.read().pricing().prices().apply("gpt-4.1")).contains(TestPrices.of("2"));
         assertThat(alone.warnings()).isEmpty();
-        assertThat(overFile.read().usage().prices().apply("gpt-4.1"))
-                .contains(new Price(new BigDecimal(2), new BigDecimal(3), null, null));
+        assertThat(overFile.read().pricing().prices().apply("gpt-4.1")).contains(TestPrices.of("2", "3"));
         assertThat(overFile.warnings()).isEmpty();
     }
 

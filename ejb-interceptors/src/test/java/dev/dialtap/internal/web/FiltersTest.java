@@ -48,7 +48,7 @@ class FiltersTest {
             },
             0);
     private final FirstFilter first =
-            new FirstFilter(new ModuleRuntime(harness.settings, harness.calls, harness.usage));
+            new FirstFilter(new ModuleRuntime(harness.settings, harness.calls, harness.usage, null));
     private final FakeServlet servlet = new FakeServlet(CallHarness.CHAT, "{\"model\":\"wren\"}");
 
     @Test

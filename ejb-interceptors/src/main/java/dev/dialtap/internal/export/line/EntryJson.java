@@ -54,6 +54,7 @@ public final class EntryJson {
         writeCaller(entry, line);
         ChargesJson.write(entry.charges(), line);
         writeRoute(entry, line);
+        BillingJson.write(entry, line);
         writeEnding(entry.response(), line);
         if (entry.bodies() instanceof Bodies.Omitted reason) {
             line.string("bodies_omitted", reason.name().toLowerCase(Locale.ROOT));

@@ -51,10 +51,11 @@ class EntryJsonTest {
                         new BigDecimal("1E+1"),
                         List.of(new Charges.ModelUsage("owl", Counts.of(1, 2))),
                         true,
-                        Set.of()),
+                        Set.of(),
+                        null),
                 new Bodies.Kept(BodyText.of("q"), BodyText.of("data: a\n\n"), BodyText.of("{}")),
                 null,
-                new Upstream("https://up.example/v1", null, null, null, Map.of()),
+                new Upstream("https://up.example/v1", null, null, null, Map.of(), null),
                 null);
 
         assertThat(EntryJson.of(entry, false)).isEqualTo("""
@@ -88,7 +89,8 @@ class EntryJsonTest {
 
     @Test
     void aParentWithNoTokensOfItsOwnCarriesThePriceOnZeros() {
-        CallRecord parent = plain.withCharges(new Charges(null, null, BigDecimal.ONE, List.of(), false, Set.of()));
+        CallRecord parent =
+                plain.withCharges(new Charges(null, null, BigDecimal.ONE, List.of(), false, Set.of(), null));
 
         assertThat(EntryJson.of(parent, false))
                 .contains(

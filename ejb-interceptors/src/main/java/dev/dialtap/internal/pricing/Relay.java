@@ -1,0 +1,66 @@
+package dev.dialtap.internal.pricing;
+
+import static dev.dialtap.internal.usage.Quantity.INPUT;
+import static dev.dialtap.internal.usage.Quantity.OUTPUT;
+import static java.util.Objects.requireNonNullElse;
+
+import dev.dialtap.internal.record.Charges;
+import dev.dialtap.internal.usage.Counts;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.stream.Stream;
+
+/** Whose work the usage of a call with descendants is. */
+enum Relay {
+    /** No descendant's tokens can be among the call's. */
+    OWN,
+    /** The call reports nothing, or repeats what its descendants reported. */
+    RELAYED,
+    UNCLEAR;
+
+    private record Tokens(long input, long output) {
+        static Tokens of(Counts counts) {
+            return new Tokens(counts.orZero(INPUT), counts.orZero(OUTPUT));
+        }
+
+        Tokens plus(Tokens other) {
+            return new Tokens(input + other.input, output + other.output);
+        }
+    }
+
+    /** Judges a call whose descendants' usage has been added. */
+    static Relay of(Charges charges) {
+        List<Charges.ModelUsage> descendants = charges.descendants();
+        if (descendants.isEmpty()) {
+            return charges.partial() ? UNCLEAR : OWN;
+        }
+        Tokens own = Tokens.of(requireNonNullElse(charges.usage(), Counts.NONE));
+        if (own.equals(new Tokens(0, 0)) || isCopyOrSum(own, descendants)) {
+            return RELAYED;
+        }
+        // A call that only looked something up with an embedding has not added that to an answer's usage.
+        boolean mayContain = descendants.stream()
+                .map(descendant -> Tokens.of(descendant.usage()))
+                .anyMatch(theirs -> theirs.output() > 0 || own.output() == 0);
+        return mayContain || charges.partial() ? UNCLEAR : OWN;
+    }
+
+    /** One descendant's, all of one deployment's, or everyone's, with or without those that relay in turn. */
+    private static boolean isCopyOrSum(Tokens own, List<Charges.ModelUsage> descendants) {
+        Set<Tokens> distinct = new HashSet<>();
+        Map<String, Tokens> byDeployment = new HashMap<>();
+        for (Charges.ModelUsage descendant : descendants) {
+            distinct.add(Tokens.of(descendant.usage()));
+            byDeployment.merge(descendant.model(), Tokens.of(descendant.usage()), Tokens::plus);
+        }
+        return distinct.contains(own)
+                || byDeployment.containsValue(own)
+                || Stream.of(distinct, byDeployment.values())
+                        .anyMatch(parts -> parts.stream()
+                                .reduce(new Tokens(0, 0), Tokens::plus)
+                                .equals(own));
+    }
+}

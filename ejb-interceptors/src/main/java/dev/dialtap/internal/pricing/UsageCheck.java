@@ -1,0 +1,74 @@
+package dev.dialtap.internal.pricing;
+
+import static dev.dialtap.internal.usage.Quantity.INPUT;
+import static dev.dialtap.internal.usage.Quantity.INPUT_CHARACTER;
+import static dev.dialtap.internal.usage.Quantity.OUTPUT;
+
+import dev.dialtap.internal.protocol.ResponseMetadata;
+import dev.dialtap.internal.protocol.Route;
+import dev.dialtap.internal.record.Billing.Unpriced;
+import dev.dialtap.internal.record.CallRecord;
+import dev.dialtap.internal.record.LlmCall;
+import dev.dialtap.internal.record.Outcome;
+import dev.dialtap.internal.usage.Counts;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+
+/** Tells whether a call's counts cover all that it spent. */
+final class UsageCheck {
+    private UsageCheck() {}
+
+    /** Whether a model did work that is billed, or may have. An error, a fetch and a token count are free. */
+    static boolean hasSpend(CallRecord call) {
+        if (call.charges().usage() != null) {
+            return true;
+        }
+        if (!call.is(Route.Kind.GENERATE)) {
+            return false;
+        }
+        Outcome outcome = call.response().outcome();
+        if (call.response().status() / 100 != 2) {
+            return outcome.status() == Outcome.Status.ABORTED || "job_expired".equals(outcome.errorType());
+        }
+        return call.answer().stream() || call.answer().ending() != ResponseMetadata.Ending.FAILED;
+    }
+
+    /** Whether the counts are the answer's, and not the application's own. */
+    static boolean isFromAnswer(CallRecord call) {
+        return Objects.equals(call.charges().usage(), call.answer().usage());
+    }
+
+    /** Whether there is anything to apply a rate to. A total alone is not. */
+    static boolean isBillable(Counts counts) {
+        return counts.has(INPUT)
+                || counts.has(OUTPUT)
+                || counts.known().keySet().stream().anyMatch(quantity -> !quantity.isTokens());
+    }
+
+    /** Null if the counts are whole. */
+    static @Nullable Unpriced gap(CallRecord call, Counts counts) {
+        boolean billable = isBillable(counts);
+        if (call.answer().stream() && isFromAnswer(call) && isCutShort(call, billable)) {
+            return Unpriced.BROKEN_STREAM;
+        }
+        if (!call.charges().faults().isEmpty()) {
+            return Unpriced.INVALID_USAGE;
+        }
+        LlmCall llm = call.llm();
+        boolean chat = llm != null && llm.operation().equals("chat") && !counts.has(INPUT_CHARACTER);
+        // Some proxies fill in zeros for a usage that they never saw.
+        boolean lacksSide = chat && isFromAnswer(call) && (counts.orZero(INPUT) == 0 || !counts.has(OUTPUT));
+        return !billable || lacksSide ? Unpriced.NO_USAGE : null;
+    }
+
+    private static boolean isCutShort(CallRecord call, boolean hasUsage) {
+        ResponseMetadata answer = call.answer();
+        return switch (answer.ending()) {
+            case BROKEN_OFF, UNREAD -> true;
+            // A response that fails in good order ends with its usage.
+            case FAILED -> !hasUsage || !"failed".equals(answer.status());
+            case COMPLETED, INCOMPLETE, PENDING, EMPTY ->
+                !hasUsage && call.response().outcome().status() == Outcome.Status.ABORTED;
+        };
+    }
+}

@@ -1,0 +1,67 @@
+package dev.dialtap.internal.record;
+
+import java.math.BigDecimal;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * How a call's own price came about.
+ *
+ * @param source null if nothing gave a price
+ * @param catalogId the catalogue's provider and model that matched
+ * @param catalogDate the date of that catalogue
+ * @param statedCost the vendor's own figure, in US dollars
+ * @param items their amounts add up to the call's own price
+ * @param unpriced why some spend has no price, or no sure one; null if the price is whole
+ * @param missing what the price lacks, such as a model's name, a quantity's kind or a tier
+ */
+public record Billing(
+        String currency,
+        @Nullable Source source,
+        @Nullable String catalogId,
+        @Nullable String catalogDate,
+        @Nullable BigDecimal statedCost,
+        List<Item> items,
+        @Nullable Unpriced unpriced,
+        List<String> missing) {
+
+    /**
+     * So many units of one kind, of which no other item has any.
+     *
+     * @param step the kind of another model's step that they belong to; null for the call's own
+     * @param model that step's model
+     */
+    public record Item(
+            String kind,
+            long quantity,
+            BigDecimal rate,
+            @Nullable String step,
+            @Nullable String model) {
+        public BigDecimal amount() {
+            return rate.multiply(BigDecimal.valueOf(quantity));
+        }
+    }
+
+    /** Where the rates came from. Written in lower case. */
+    public enum Source {
+        SETTINGS,
+        CATALOG,
+        SETTINGS_AND_CATALOG,
+        /** The vendor's stated cost. */
+        VENDOR,
+        /** The usage is relayed, and billed on the entries of the call's descendants. */
+        CHILDREN
+    }
+
+    /** Written in lower case. Of several reasons, an entry has the first. */
+    public enum Unpriced {
+        BROKEN_STREAM,
+        NO_USAGE,
+        UNKNOWN_MODEL,
+        /** The call has children, and its usage may or may not include theirs. */
+        MAYBE_RELAYED,
+        MISSING_RATE,
+        MISSING_TIER,
+        INVALID_USAGE
+    }
+}

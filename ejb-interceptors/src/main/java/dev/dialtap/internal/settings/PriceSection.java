@@ -1,0 +1,171 @@
+package dev.dialtap.internal.settings;
+
+import static dev.dialtap.internal.usage.Quantity.CACHE_READ;
+import static dev.dialtap.internal.usage.Quantity.CACHE_WRITE;
+import static dev.dialtap.internal.usage.Quantity.INPUT;
+import static dev.dialtap.internal.usage.Quantity.INPUT_CHARACTER;
+import static dev.dialtap.internal.usage.Quantity.OUTPUT;
+import static dev.dialtap.internal.usage.Quantity.OUTPUT_CHARACTER;
+import static dev.dialtap.internal.usage.Quantity.TOTAL;
+
+import dev.dialtap.internal.catalog.CatalogSource;
+import dev.dialtap.internal.catalog.ModelQuery;
+import dev.dialtap.internal.usage.Counts;
+import dev.dialtap.internal.usage.Quantity;
+import java.math.BigDecimal;
+import java.nio.file.Path;
+import java.util.Collections;
+import java.util.EnumMap;
+import java.util.EnumSet;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Optional;
+import java.util.function.Function;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** Reads {@code pricing.<deployment>.*}. */
+final class PriceSection {
+    private static final List<String> MULTIPLIERS =
+            List.of("flex", "priority", "batch", "scale", "ultrafast", "provisioned", "fast", "region");
+    // The keys of a decision tree lie below its rate's, and name no deployment.
+    private static final Pattern TREE_PATH =
+            Pattern.compile("(?i)[._]cache(read|write)([._]if(true|false))*([._]test)?$");
+
+    private final SettingsReader reader;
+    private final RateReader numbers;
+    private final @Nullable CatalogSource catalog;
+
+    private PriceSection(SettingsReader reader, @Nullable CatalogSource catalog) {
+        this.reader = reader;
+        this.catalog = catalog;
+        numbers = new RateReader(reader);
+    }
+
+    static PriceSettings read(SettingsReader reader, Path outputDir) {
+        String currency = CatalogSection.currency(reader);
+        CatalogSource catalog = CatalogSection.open(reader, outputDir, currency);
+        return new PriceSettings(new PriceSection(reader, catalog).prices(), catalog, currency);
+    }
+
+    private Function<String, Optional<Price>> prices() {
+        Map<String, Price> byName = new HashMap<>();
+        Map<String, Price> byVariable = new HashMap<>();
+        for (ConfigLookup.Member member : reader.lookup().members("pricing")) {
+            String name = TREE_PATH.matcher(member.name()).replaceFirst("");
+            Price price = byName.computeIfAbsent(name, deployment -> price("pricing." + deployment + "."));
+            if (member.loose()) {
+                byVariable.putIfAbsent(KeySpelling.variable(name), price);
+            }
+        }
+        byName.values().removeIf(Price.NONE::equals);
+        byVariable.values().removeIf(Price.NONE::equals);
+        return deployment -> Optional.ofNullable(byName.get(deployment))
+                .or(() -> byVariable.isEmpty()
+                        ? Optional.empty()
+                        : Optional.ofNullable(byVariable.get(KeySpelling.variable(deployment))));
+    }
+
+    private Price price(String prefix) {
+        Map<String, BigDecimal> multipliers = new HashMap<>();
+        for (String name : MULTIPLIERS) {
+            Optional.ofNullable(multiplier(prefix + name + "Multiplier"))
+                    .ifPresent(factor -> multipliers.put(name, factor));
+        }
+        List<String> listing =
+                reader.value(prefix + "catalog").map(this::listing).orElse(List.of());
+        return new Price(
+                rates(prefix),
+                Map.copyOf(multipliers),
+                longContext(prefix),
+                reader.value(prefix + "discount").map(this::discount).orElse(BigDecimal.ZERO),
+                listing.isEmpty() ? null : listing.get(0),
+                listing.size() < 2 ? null : listing.get(1));
+    }
+
+    private Map<Quantity, RateRule> rates(String prefix) {
+        boolean perCharacter =
+                reader.value(prefix + "unit").map(this::isCharacters).orElse(false);
+        Map<Quantity, RateRule> rates = new EnumMap<>(Quantity.class);
+        for (Quantity quantity : EnumSet.complementOf(EnumSet.of(TOTAL))) {
+            String key = prefix + quantity.setting();
+            RateRule rule = quantity == CACHE_READ || quantity == CACHE_WRITE
+                    ? numbers.fixedOrTree(key)
+                    : numbers.fixed(key, quantity.isTokens());
+            if (rule != null && perCharacter && (quantity == INPUT || quantity == OUTPUT)) {
+                rates.put(quantity == INPUT ? INPUT_CHARACTER : OUTPUT_CHARACTER, rule);
+            } else if (rule != null) {
+                rates.put(quantity, rule);
+            }
+        }
+        return Collections.unmodifiableMap(rates);
+    }
+
+    private boolean isCharacters(SettingValue unit) {
+        return switch (unit.text().toLowerCase(Locale.ROOT)) {
+            case "token" -> false;
+            case "char_without_whitespace" -> {
+                reader.note(unit.key(), unit.text());
+                yield true;
+            }
+            default -> throw unit.refuse("Write token or char_without_whitespace, and give rates for one of them.");
+        };
+    }
+
+    private Price.@Nullable LongContext longContext(String prefix) {
+        Optional<SettingValue> tokens = reader.value(prefix + "longContextTokens");
+        BigDecimal input = multiplier(prefix + "longContextPromptMultiplier");
+        BigDecimal output = multiplier(prefix + "longContextCompletionMultiplier");
+        if (tokens.isEmpty() && input == null && output == null) {
+            return null;
+        }
+        if (tokens.isEmpty() || input == null || output == null) {
+            throw new SettingsException("DialTap needs all three of " + PrintableText.of(prefix)
+                    + "longContextTokens, longContextPromptMultiplier and longContextCompletionMultiplier, or none.");
+        }
+        return new Price.LongContext(
+                reader.note(tokens.get().key(), tokens.get().whole(0, Counts.MAX)), input, output);
+    }
+
+    private @Nullable BigDecimal multiplier(String key) {
+        return numbers.number(key, "a multiplier", "0.5");
+    }
+
+    private BigDecimal discount(SettingValue value) {
+        String digits = value.text().replaceFirst("\\h*%$", "");
+        if (digits.matches("\\d{1,3}(\\.\\d{0,20})?|\\.\\d{1,20}")) {
+            BigDecimal share = new BigDecimal(digits).movePointLeft(value.text().endsWith("%") ? 2 : 0);
+            if (share.compareTo(BigDecimal.ONE) <= 0) {
+                reader.note(value.key(), share.stripTrailingZeros().toPlainString());
+                return share;
+            }
+        }
+        throw value.refuse("Write the share that is taken off, from 0 to 1 or as a percentage: 0.15 or 15%.");
+    }
+
+    /** The provider and, if one is named, the model. */
+    private List<String> listing(SettingValue value) {
+        List<String> parts =
+                Stream.of(value.text().split("/", 2)).map(String::strip).toList();
+        if (parts.contains("")) {
+            throw value.refuse("Write a provider of the catalogue, or a provider and a model, such as azure/gpt-4o.");
+        }
+        if (catalog == null) {
+            reader.warn(value, "has no effect until " + CatalogSection.CATALOG + " is set.");
+        } else if (!catalog.current().hasProvider(parts.get(0))) {
+            throw value.refuse("The catalogue has no such provider. Write provider/model, with one of: "
+                    + PrintableText.oneLine(String.join(", ", catalog.current().providerIds())) + ".");
+        } else if (parts.size() == 2
+                && catalog.current()
+                        .find(new ModelQuery(parts.get(0), null, null, parts.get(1)))
+                        .isEmpty()) {
+            throw value.refuse(
+                    "The catalogue has no such model under that provider: correct the name, or give the deployment rates of its own.");
+        }
+        reader.note(value.key(), value.text());
+        return parts;
+    }
+}

@@ -1,0 +1,87 @@
+package dev.dialtap.internal.settings;
+
+import java.math.BigDecimal;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** Reads one rate: a number, or a decision tree whose members are keys below the rate's own. */
+final class RateReader {
+    private static final int MAX_DEPTH = 16;
+
+    private final SettingsReader reader;
+
+    RateReader(SettingsReader reader) {
+        this.reader = reader;
+    }
+
+    /** A number of 0 or more; null if the key is not set. */
+    @Nullable
+    BigDecimal number(String key, String what, String example) {
+        SettingValue value = reader.value(key).orElse(null);
+        if (value == null) {
+            return null;
+        }
+        BigDecimal number = value.decimal(example);
+        if (number.signum() < 0) {
+            throw value.refuse("Write " + what + " of 0 or more.");
+        }
+        reader.note(key, number.stripTrailingZeros().toPlainString());
+        return number;
+    }
+
+    @Nullable
+    RateRule fixed(String key, boolean perToken) {
+        BigDecimal rate = perToken ? number(key, "a price per token", "0.0000025") : number(key, "a price", "0.01");
+        return rate == null ? null : new RateRule.Fixed(rate);
+    }
+
+    @Nullable
+    RateRule fixedOrTree(String key) {
+        return fixedOrTree(key, 0);
+    }
+
+    private @Nullable RateRule fixedOrTree(String key, int depth) {
+        RateRule fixed = fixed(key, true);
+        if (Stream.of(".test", ".ifTrue", ".ifFalse")
+                .noneMatch(part -> reader.lookup().hasKeysUnder(key + part))) {
+            return fixed;
+        }
+        if (fixed != null) {
+            throw reader.value(key).orElseThrow().refuse("It is also set as a decision tree: keep one of the two.");
+        }
+        SettingValue field = required(key + ".test.field");
+        if (depth == MAX_DEPTH) {
+            throw field.refuse("A decision tree may be " + MAX_DEPTH + " tests deep.");
+        }
+        SettingValue operator = required(key + ".test.operator");
+        return new RateRule.Choice(
+                field(field),
+                RateRule.Operator.of(operator.text())
+                        .orElseThrow(() -> operator.refuse("Write ==, !=, <, <=, > or >=.")),
+                required(key + ".test.value").text(),
+                fixedOrTree(key + ".ifTrue", depth + 1),
+                fixedOrTree(key + ".ifFalse", depth + 1));
+    }
+
+    private @Nullable RateField field(SettingValue value) {
+        RateField field = RateField.of(value.text()).orElse(null);
+        if (field == null && !value.text().startsWith("$")) {
+            throw value.refuse(
+                    "Write promptTokens, cachedReadTokens, cachedWriteTokens, serviceTier, ttl or a JSONPath such as $.usage.speed.");
+        }
+        if (field == null) {
+            reader.warn(
+                    value,
+                    "is a path that DialTap does not read. The test is false, and calls that reach it are flagged as unpriced.");
+        }
+        return field;
+    }
+
+    private SettingValue required(String key) {
+        SettingValue value = reader.value(key)
+                .orElseThrow(() -> new SettingsException("DialTap needs " + PrintableText.of(key)
+                        + ". Each test of a decision tree has a field, an operator and a value."));
+        reader.note(key, value.text());
+        return value;
+    }
+}

@@ -21,6 +21,7 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.function.Consumer;
+import java.util.function.UnaryOperator;
 
 /** The way from a finished call to its line. Each step takes the record and gives it on; none of them blocks. */
 public final class CallPipeline {
@@ -65,7 +66,8 @@ public final class CallPipeline {
         String jobId = finished.backgroundJobId();
         // A job is priced when it ends. Prices by the character need the bodies as they were sent.
         boolean pending = jobId != null && finished.charges().usage() == null;
-        CallRecord priced = filterBodies(pending ? finished : pricing.price(finished, node.mayRelay()));
+        CallRecord priced =
+                filterBodies(pending ? finished : price(finished, call -> pricing.price(call, node.descendants())));
         faults.guard("enriching a span", () -> span.publish(priced));
         count(priced);
 
@@ -82,8 +84,8 @@ public final class CallPipeline {
 
     /** Takes a deferred record back, with its job's answer, through the same steps. Its span is long over. */
     private void completeJob(StoredJob ended, Runnable afterExport) {
-        CallRecord priced =
-                filterBodies(pricing.price(ended.record(), ended.rollup().mayRelay()));
+        CallRecord priced = filterBodies(
+                price(ended.record(), call -> pricing.price(call, ended.rollup().descendants())));
         faults.guard("measuring a background job", () -> spans.jobEnded(priced));
         count(priced);
 
@@ -92,12 +94,22 @@ public final class CallPipeline {
 
     /** The last look at a price, once it is known what the call's descendants used. */
     private CallRecord finishBill(CallRecord record) {
-        CallRecord billed = pricing.afterRollup(record);
+        CallRecord billed = price(record, pricing::afterRollup);
         Billing billing = billed.charges().billing();
         if (billing != null && billing.unpriced() != null) {
             requireNonNull(unpriced.get(billing.unpriced())).add(1);
         }
         return billed;
+    }
+
+    /** If pricing fails, the call still gets its entry, flagged. */
+    private CallRecord price(CallRecord record, UnaryOperator<CallRecord> step) {
+        try {
+            return step.apply(record);
+        } catch (RuntimeException | VirtualMachineError e) {
+            faults.report("pricing a call", e);
+            return pricing.flagged(record, Billing.Unpriced.MISSING_RATE);
+        }
     }
 
     private CallRecord filterBodies(CallRecord record) {

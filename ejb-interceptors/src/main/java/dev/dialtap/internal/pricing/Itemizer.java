@@ -29,7 +29,7 @@ final class Itemizer {
         for (int i = QUANTITIES.length - 1; i >= 0; i--) {
             Quantity quantity = QUANTITIES[i];
             long rest = counts.orZero(quantity);
-            if (rest == 0 || !standsAlone(quantity, rated)) {
+            if (!counts.has(quantity) || !standsAlone(quantity, rated)) {
                 continue;
             }
             for (Map.Entry<Quantity, Long> part : parts.entrySet()) {

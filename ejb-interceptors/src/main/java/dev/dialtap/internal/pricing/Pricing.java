@@ -10,6 +10,7 @@ import dev.dialtap.internal.record.Billing;
 import dev.dialtap.internal.record.Billing.Source;
 import dev.dialtap.internal.record.Billing.Unpriced;
 import dev.dialtap.internal.record.CallRecord;
+import dev.dialtap.internal.record.Charges;
 import dev.dialtap.internal.record.LlmCall;
 import dev.dialtap.internal.settings.Price;
 import dev.dialtap.internal.settings.PriceSettings;
@@ -30,42 +31,48 @@ public final class Pricing {
         this.settings = settings;
     }
 
-    /**
-     * Prices a finished call.
-     *
-     * @param mayRelay whether its usage may be its descendants'. Unless the settings say how to price it, that is left
-     *     to {@link #afterRollup}
-     */
-    public CallRecord price(CallRecord call, boolean mayRelay) {
+    /** Prices a finished call, unless that depends on descendants that have yet to report. */
+    public CallRecord price(CallRecord call, Descendants below) {
         if (!UsageCheck.hasSpend(call)) {
             return call;
         }
         Price price = priceOf(call.deployment());
+        Relay relay = Relay.of(call.charges().usage(), below);
+        boolean isModel = relay == Relay.OWN || (relay == Relay.UNCLEAR && price.catalogProvider() != null);
         Bill bill = new Bill(price.discount());
-        boolean isModel = !mayRelay || price.catalogProvider() != null;
         if (isModel || !price.rates().isEmpty()) {
             fill(bill, call, price, isModel);
+        } else if (relay == Relay.UNCLEAR) {
+            bill.flag(call.charges().usage() == null ? Unpriced.NO_USAGE : Unpriced.MAYBE_RELAYED, null);
         } else {
             bill.ratedBy(Source.CHILDREN);
         }
         return bill.addTo(call, settings.currency());
     }
 
-    /** Decides what {@link #price} left open, now that the descendants have reported. */
+    /** Decides what {@link #price} left open, now that the descendants have reported or the wait is over. */
     public CallRecord afterRollup(CallRecord call) {
-        Billing billing = call.charges().billing();
-        if (billing == null || billing.source() != Source.CHILDREN) {
+        Charges charges = call.charges();
+        Billing billing = charges.billing();
+        if (billing == null) {
+            // A job that could not be stored is written before it has a usage.
+            return UsageCheck.hasSpend(call) ? flagged(call, Unpriced.NO_USAGE) : call;
+        }
+        if (billing.source() != Source.CHILDREN) {
             return call;
         }
-        return switch (Relay.of(call.charges())) {
-            case RELAYED -> call;
-            case OWN -> price(call, false);
-            case UNCLEAR -> {
-                Bill bill = new Bill(BigDecimal.ZERO);
-                bill.flag(call.charges().usage() == null ? Unpriced.NO_USAGE : Unpriced.MAYBE_RELAYED, null);
-                yield bill.addTo(call, settings.currency());
-            }
-        };
+        CallRecord priced = price(call, new Descendants(charges.descendants(), charges.partial(), false));
+        // Its ancestors have taken its share as having no price, and their sums must stay those of the entries.
+        boolean tooLate =
+                call.trace().parentSpanId() != null && priced.charges().ownPrice() != null;
+        return tooLate ? flagged(call, Unpriced.MAYBE_RELAYED) : priced;
+    }
+
+    /** The call with no price of its own, for this reason. */
+    public CallRecord flagged(CallRecord call, Unpriced reason) {
+        Bill bill = new Bill(BigDecimal.ZERO);
+        bill.flag(reason, null);
+        return bill.addTo(call, settings.currency());
     }
 
     /** @param isModel false for an application's own rates, beside which its children's list prices have no place */

@@ -100,7 +100,7 @@ final class RateCard {
                 bill.flag(Unpriced.MISSING_RATE, quantity.kind());
             }
         }
-        noteSources(used, bill);
+        noteSources(used, parts.counts().isEmpty(), bill);
         if (byTokens) {
             flagPremiums(bill);
             flagTiers(used, bill);
@@ -163,8 +163,9 @@ final class RateCard {
         });
     }
 
-    private void noteSources(Set<Quantity> used, Bill bill) {
-        boolean listed = !own.containsAll(used);
+    /** @param nothingUsed whether every count is 0, which a known model gives a price of 0 */
+    private void noteSources(Set<Quantity> used, boolean nothingUsed, Bill bill) {
+        boolean listed = !own.containsAll(used) || (nothingUsed && own.isEmpty());
         if (!Collections.disjoint(own, used) || (used.isEmpty() && !own.isEmpty())) {
             bill.ratedBy(Source.SETTINGS);
         }

@@ -12,6 +12,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /** Whose work the usage of a call with descendants is. */
 enum Relay {
@@ -19,7 +20,9 @@ enum Relay {
     OWN,
     /** The call reports nothing, or repeats what its descendants reported. */
     RELAYED,
-    UNCLEAR;
+    UNCLEAR,
+    /** Descendants have yet to report. */
+    PENDING;
 
     private record Tokens(long input, long output) {
         static Tokens of(Counts counts) {
@@ -31,21 +34,31 @@ enum Relay {
         }
     }
 
-    /** Judges a call whose descendants' usage has been added. */
-    static Relay of(Charges charges) {
-        List<Charges.ModelUsage> descendants = charges.descendants();
-        if (descendants.isEmpty()) {
-            return charges.partial() ? UNCLEAR : OWN;
+    static Relay of(@Nullable Counts usage, Descendants below) {
+        List<Charges.ModelUsage> descendants = below.usages();
+        if (below.pending()) {
+            return PENDING;
         }
-        Tokens own = Tokens.of(requireNonNullElse(charges.usage(), Counts.NONE));
-        if (own.equals(new Tokens(0, 0)) || isCopyOrSum(own, descendants)) {
+        if (descendants.isEmpty()) {
+            return below.partial() ? UNCLEAR : OWN;
+        }
+        Counts counts = requireNonNullElse(usage, Counts.NONE);
+        Tokens own = Tokens.of(counts);
+        if (own.equals(new Tokens(0, 0))) {
+            // Seconds of audio and the like come without tokens.
+            boolean nothingNew = counts.known().values().stream().allMatch(count -> count == 0)
+                    || descendants.stream()
+                            .anyMatch(descendant -> descendant.usage().equals(counts));
+            return nothingNew ? RELAYED : UNCLEAR;
+        }
+        if (isCopyOrSum(own, descendants)) {
             return RELAYED;
         }
         // A call that only looked something up with an embedding has not added that to an answer's usage.
         boolean mayContain = descendants.stream()
                 .map(descendant -> Tokens.of(descendant.usage()))
                 .anyMatch(theirs -> theirs.output() > 0 || own.output() == 0);
-        return mayContain || charges.partial() ? UNCLEAR : OWN;
+        return mayContain || below.partial() ? UNCLEAR : OWN;
     }
 
     /** One descendant's, all of one deployment's, or everyone's, with or without those that relay in turn. */

@@ -2,6 +2,7 @@ package dev.dialtap.internal.tree;
 
 import static java.util.Objects.requireNonNullElseGet;
 
+import dev.dialtap.internal.pricing.Descendants;
 import dev.dialtap.internal.record.CallRecord;
 import dev.dialtap.internal.record.ParentContext;
 import dev.dialtap.internal.store.CallKey;
@@ -99,9 +100,9 @@ public final class CallNode {
         return new CallNode(this, below, line);
     }
 
-    /** Whether a descendant has reported usage or still may, so that the call's own usage may be a copy of it. */
-    public synchronized boolean mayRelay() {
-        return subtotal != null && subtotal.mayHaveUsage();
+    /** What its descendants have reported so far. The call's own usage may be a copy of it. */
+    public synchronized Descendants descendants() {
+        return subtotal == null ? Descendants.NONE : subtotal.descendants();
     }
 
     /** Reports the call's share to its ancestors, and exports its record once its descendants' shares are added. */

@@ -1,5 +1,6 @@
 package dev.dialtap.internal.tree;
 
+import dev.dialtap.internal.pricing.Descendants;
 import dev.dialtap.internal.store.TreePosition;
 
 /**
@@ -10,8 +11,8 @@ import dev.dialtap.internal.store.TreePosition;
  * @param carried what it passes to the ancestors in the store, beyond its own share
  */
 public record PendingRollup(TreePosition position, Rollup below, boolean collects, Rollup carried) {
-    /** As {@link CallNode#mayRelay}. */
-    public boolean mayRelay() {
-        return collects || below.mayHaveUsage();
+    /** As {@link CallNode#descendants}. */
+    public Descendants descendants() {
+        return new Descendants(below.usages(), below.partial(), collects);
     }
 }

@@ -30,11 +30,6 @@ public record Rollup(@Nullable BigDecimal price, List<ModelUsage> usages, boolea
         return new Rollup(charges.ownPrice(), usages, charges.partial());
     }
 
-    /** Whether any of these calls had usage, or may have had. */
-    boolean mayHaveUsage() {
-        return partial || !usages.isEmpty();
-    }
-
     Rollup plus(Rollup other) {
         return new Rollup(
                 Charges.sum(price, other.price),

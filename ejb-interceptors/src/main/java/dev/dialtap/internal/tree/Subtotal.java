@@ -1,5 +1,6 @@
 package dev.dialtap.internal.tree;
 
+import dev.dialtap.internal.pricing.Descendants;
 import dev.dialtap.internal.record.Charges;
 import dev.dialtap.internal.record.Charges.ModelUsage;
 import java.math.BigDecimal;
@@ -51,9 +52,8 @@ final class Subtotal {
         partial |= report.partial() || taken < report.usages().size();
     }
 
-    /** Whether a descendant has reported usage, or still may. */
-    synchronized boolean mayHaveUsage() {
-        return shared || open > 0 || partial || !usages.isEmpty();
+    synchronized Descendants descendants() {
+        return new Descendants(List.copyOf(usages), partial, shared || open > 0);
     }
 
     synchronized boolean hasOpen() {

@@ -25,11 +25,11 @@ import dev.dialtap.internal.span.CallSpan;
 import dev.dialtap.internal.span.SpanFactory;
 import java.time.Duration;
 import java.time.Instant;
-import java.time.InstantSource;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
 import java.util.concurrent.atomic.AtomicLong;
+import java.util.concurrent.atomic.AtomicReference;
 import java.util.stream.Stream;
 
 /** Calls with no container around them, on a clock that the test moves. */
@@ -42,6 +42,7 @@ public final class CallHarness {
     public final Settings settings;
     public final UsageTracker usage;
     private final AtomicLong nanos = new AtomicLong();
+    private final AtomicReference<Instant> now = new AtomicReference<>(Instant.EPOCH);
 
     public CallHarness(SpanFactory spans, long inFlightLimit, String... settings) {
         this(KnownProtocols.ALL, List.of(), spans, inFlightLimit, settings);
@@ -54,7 +55,7 @@ public final class CallHarness {
             SpanFactory spans,
             long inFlightLimit,
             String... settings) {
-        CallClock clock = new CallClock(InstantSource.fixed(Instant.EPOCH), nanos::get);
+        CallClock clock = new CallClock(now::get, nanos::get);
         FaultReporter faults = new FaultReporter(metrics, clock.wall());
         this.settings = TestSettings.properties(settings).read();
         CapturePolicy capture = new CapturePolicy(this.settings.capture());
@@ -102,6 +103,11 @@ public final class CallHarness {
     public static void answer(Call call, String text) {
         byte[] bytes = text.getBytes(UTF_8);
         call.responseBytes(bytes, 0, bytes.length);
+    }
+
+    /** Calls that are opened from now on arrive at this time. */
+    public void setTime(Instant time) {
+        now.set(time);
     }
 
     public void pass(Duration time) {

@@ -7,10 +7,10 @@ import org.awaitility.core.ConditionFactory;
 import org.awaitility.core.ThrowingRunnable;
 
 /** Waits for another thread or process. The limit only ends a test that has failed. */
-final class Eventually {
+public final class Eventually {
     private Eventually() {}
 
-    static void until(Callable<Boolean> condition) {
+    public static void until(Callable<Boolean> condition) {
         timeout().until(condition);
     }
 

@@ -204,7 +204,7 @@ class JobsTest extends OnEitherStore {
 
         CallRecord repeated = first.call(queued(ID));
         assertThat(servers.entryOf(repeated).charges())
-                .isEqualTo(new Charges(null, null, null, List.of(), true, Set.of(), null));
+                .isEqualTo(new Charges(null, null, null, List.of(), true, Set.of(), TestRecords.NO_USAGE));
         first.call(fetch(finished(ID)));
 
         assertThat(servers.entryOf(created).charges().price()).hasToString("5");

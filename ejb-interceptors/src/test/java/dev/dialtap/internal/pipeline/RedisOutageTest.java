@@ -170,7 +170,7 @@ class RedisOutageTest extends OnRedis {
         CallRecord created = server.call(TestRecords.creating(
                 TestRecords.entry("model", Counts.of(30, 0)), "alice", TestRecords.stored(ID, "in_progress")));
         assertThat(servers.entryOf(created).charges())
-                .isEqualTo(new Charges(null, null, null, List.of(), true, Set.of(), null));
+                .isEqualTo(new Charges(null, null, null, List.of(), true, Set.of(), TestRecords.NO_USAGE));
         relay.advice();
         server.connected().call(fetch(finished(ID)));
 

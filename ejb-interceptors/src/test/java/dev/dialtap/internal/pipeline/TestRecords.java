@@ -35,6 +35,8 @@ public final class TestRecords {
     static final ParentContext ANCESTRY =
             new ParentContext("a".repeat(32), "b".repeat(16), List.of("app"), CALLER, "chat-1", "analyst", "alice");
     static final String QUESTION = "{\"input\":\"Grüße\"}";
+    static final Billing NO_USAGE =
+            new Billing("USD", null, null, null, null, List.of(), Billing.Unpriced.NO_USAGE, List.of());
 
     private static final RequestParameters BACKGROUND = new RequestParameters(
             null, null, true, null, null, null, null, null, null, null, null, null, null, null, List.of());

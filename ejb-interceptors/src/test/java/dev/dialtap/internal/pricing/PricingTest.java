@@ -92,7 +92,7 @@ class PricingTest {
 
     private static Charges charges(Counts usage, Price price) {
         return new Pricing(new PriceSettings(name -> Optional.ofNullable(price), null, PriceSettings.USD))
-                .price(TestRecords.entry("model", usage), false)
+                .price(TestRecords.entry("model", usage), Descendants.NONE)
                 .charges();
     }
 

@@ -47,7 +47,7 @@ public final class TestSettings {
         return this;
     }
 
-    TestSettings json(Path folder, String text) throws IOException {
+    public TestSettings json(Path folder, String text) throws IOException {
         return variable(
                 "AIDIAL_SETTINGS",
                 Files.writeString(folder.resolve("settings.json"), text).toString());

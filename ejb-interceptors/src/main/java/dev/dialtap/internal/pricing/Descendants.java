@@ -1,0 +1,14 @@
+package dev.dialtap.internal.pricing;
+
+import dev.dialtap.internal.record.Charges.ModelUsage;
+import java.util.List;
+
+/**
+ * What a call's descendants have reported when it is priced.
+ *
+ * @param partial whether a report may have been lost
+ * @param pending whether reports may still come
+ */
+public record Descendants(List<ModelUsage> usages, boolean partial, boolean pending) {
+    public static final Descendants NONE = new Descendants(List.of(), false, false);
+}

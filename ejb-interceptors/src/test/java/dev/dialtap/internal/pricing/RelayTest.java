@@ -1,0 +1,157 @@
+package dev.dialtap.internal.pricing;
+
+import static dev.dialtap.internal.pricing.PricedCalls.BUILTIN;
+import static dev.dialtap.internal.pricing.PricedCalls.CHAT;
+import static dev.dialtap.internal.pricing.PricedCalls.chat;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.dialtap.api.LlmApi;
+import dev.dialtap.api.Usage;
+import dev.dialtap.internal.call.Call;
+import dev.dialtap.internal.call.CallHarness;
+import dev.dialtap.internal.call.RequestInfo;
+import dev.dialtap.internal.pipeline.Eventually;
+import dev.dialtap.internal.record.Billing.Source;
+import dev.dialtap.internal.record.Billing.Unpriced;
+import dev.dialtap.internal.record.CallRecord;
+import dev.dialtap.internal.record.Charges;
+import java.math.BigDecimal;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
+
+/** Over any call tree, the sum of the calls' own prices is the bill, and the root's price is that sum. */
+class RelayTest {
+    private static final String ONE_CALL = "0.00021";
+
+    private PricedCalls calls = new PricedCalls(BUILTIN);
+
+    @ParameterizedTest
+    @ValueSource(strings = {"", "pricing.d.catalog=openai/gpt-4o-mini"})
+    void anApplicationThatPassesOnItsChildsAnswerCostsNothingMore(String setting) {
+        calls = new PricedCalls(BUILTIN, setting);
+        Call root = calls.open(CHAT);
+        Call middle = childOf(root);
+        model(childOf(middle));
+        model(middle);
+
+        Charges charges = model(root).charges();
+
+        assertThat(charges.billing().source()).isEqualTo(Source.CHILDREN);
+        assertBill(charges, ONE_CALL);
+    }
+
+    @Test
+    void norDoesOneThatAddsUpItsChildren() {
+        Call root = calls.open(CHAT);
+        model(childOf(root));
+        model(childOf(root));
+
+        assertBill(calls.finish(root, chat("gpt-4o-mini", 2000, 200)).charges(), "0.00042");
+    }
+
+    @Test
+    void aChildThatJoinedByKeyIsNotBilledTwiceEither() {
+        Call root = calls.open(CHAT);
+        Call child = calls.open(CHAT);
+        assertThat(child.handle().joinParent(root.handle().issueKey().orElseThrow()))
+                .isTrue();
+        model(child);
+        model(root);
+
+        assertBill(written(2).charges(), ONE_CALL);
+    }
+
+    @Test
+    void aCallThatOnlyLookedSomethingUpPaysForItsOwnAnswer() {
+        Call root = calls.open(CHAT);
+        Call middle = childOf(root);
+        Call lookup = childOf(middle);
+        lookup.handle().deployment("text-embedding-3-small");
+        lookup.handle().usage(new Usage(500L, null, null, null, null, null));
+        lookup.finish(200);
+        model(middle);
+
+        assertBill(model(root).charges(), "0.00022");
+    }
+
+    @Test
+    void aRootWhoseKeyNobodyUsedPaysForItself() {
+        Call root = calls.open(CHAT);
+        assertThat(root.handle().issueKey()).isPresent();
+        CallHarness.answer(root, chat("gpt-4o-mini", 1000, 100));
+        root.finish(200);
+
+        assertBill(written(1).charges(), ONE_CALL);
+    }
+
+    @Test
+    void usageThatMayIncludeAChildsIsFlagged() {
+        Call root = calls.open(CHAT);
+        model(childOf(root));
+
+        Charges charges = calls.finish(root, chat("gpt-4o-mini", 1500, 120)).charges();
+
+        assertThat(charges.ownPrice()).isNull();
+        assertThat(charges.billing().unpriced()).isEqualTo(Unpriced.MAYBE_RELAYED);
+        assertThat(calls.unpriced("maybe_relayed")).isEqualTo(1);
+    }
+
+    @Test
+    void unlessTheDeploymentIsDeclaredAModel() {
+        calls = new PricedCalls(BUILTIN, "pricing.d.catalog=openai");
+        Call root = calls.open(CHAT);
+        model(childOf(root));
+
+        assertBill(calls.finish(root, chat("gpt-4o-mini", 2000, 100)).charges(), "0.00057");
+    }
+
+    @Test
+    void aPriceThatComesTooLateForTheAncestorsIsFlagged() {
+        Call root = calls.open(CHAT);
+        Call middle = childOf(root);
+        assertThat(middle.handle().issueKey()).isPresent();
+        CallHarness.answer(middle, chat("gpt-4o-mini", 1000, 100));
+        middle.finish(200);
+
+        assertThat(written(1).charges().billing().unpriced()).isEqualTo(Unpriced.MAYBE_RELAYED);
+    }
+
+    @Test
+    void anApplicationsOwnRatesAreAFeeOnTop() {
+        calls = new PricedCalls(BUILTIN, "pricing.d.prompt=0.001", "pricing.d.completion=0");
+        Call root = calls.open(CHAT);
+        Call child = childOf(root);
+        child.handle().deployment("model");
+        model(child);
+
+        assertBill(model(root).charges(), "1.00021");
+    }
+
+    private Call childOf(Call parent) {
+        Call child = calls.harness.calls.openNested(RequestInfo.ofInvocation(getClass(), "ask"), "ask", parent);
+        child.bind(LlmApi.OPENAI_CHAT_COMPLETIONS, "");
+        return child;
+    }
+
+    private CallRecord model(Call call) {
+        return calls.finish(call, chat("gpt-4o-mini", 1000, 100));
+    }
+
+    private CallRecord written(int count) {
+        Eventually.until(() -> calls.harness.results.size() == count);
+        return calls.harness.results.get(count - 1);
+    }
+
+    private void assertBill(Charges root, String bill) {
+        assertThat(root.price()).isEqualByComparingTo(bill);
+        assertThat(calls.harness.results)
+                .allSatisfy(entry ->
+                        assertThat(entry.charges().billing().unpriced()).isNull());
+        assertThat(calls.harness.results.stream()
+                        .flatMap(entry -> Stream.ofNullable(entry.charges().ownPrice()))
+                        .reduce(BigDecimal.ZERO, BigDecimal::add))
+                .isEqualByComparingTo(bill);
+    }
+}

@@ -24,7 +24,7 @@ import org.eclipse.microprofile.context.ThreadContext;
  */
 public final class CallExecutor implements AutoCloseable {
     private static final Pattern RELAYED_HEADER = Pattern.compile(
-            "(?i)content-encoding|cache-control|location|www-authenticate|retry-after(-ms)?|(x-)?request-id|x-should-retry|(x|anthropic)-ratelimit-.*");
+            "(?i)content-encoding|cache-control|location|www-authenticate|retry-after(-ms)?|(x-|apim-)?request-id|x-amzn-requestid|x-should-retry|(x|anthropic)-ratelimit-.*");
 
     private final ThreadContext application = ThreadContext.builder()
             .propagated(ThreadContext.APPLICATION)

@@ -7,7 +7,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.function.Consumer;
-import java.util.stream.Stream;
 import org.eclipse.microprofile.config.Config;
 
 /** All that the gateway is configured with; docs/sample.md explains each setting. */
@@ -57,7 +56,7 @@ public record GatewaySettings(
             Optional<String> apiKey = values.secret(prefix + ".apiKey");
             // A caller who could choose the model would get any model at this deployment's rates.
             Optional<String> model = values.text(prefix + ".model")
-                    .or(() -> hasRates(values, name) ? Optional.of(name) : Optional.empty())
+                    .or(() -> FixedRates.areSet(values, name) ? Optional.of(name) : Optional.empty())
                     .filter(text -> !text.equals("*"));
             Deployment.Type type = values.choice(prefix + ".type", Deployment.Type.MODEL);
             boolean includeUsage = values.flag(prefix + ".includeUsage", true);
@@ -67,12 +66,6 @@ public record GatewaySettings(
                             name, endpoint, apiKey.orElse(null), model.orElse(null), type, includeUsage)));
         }
         return List.copyOf(deployments);
-    }
-
-    private static boolean hasRates(SettingsReader values, String deployment) {
-        return Stream.of("prompt", "completion", "cacheRead", "cacheWrite")
-                .anyMatch(rate ->
-                        values.text("pricing." + deployment + "." + rate).isPresent());
     }
 
     private static List<ApiKey> keys(SettingsReader values) {

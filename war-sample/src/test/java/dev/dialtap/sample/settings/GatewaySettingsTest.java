@@ -59,6 +59,11 @@ class GatewaySettingsTest {
     @CsvSource({
         "pricing.gpt-4.1.prompt=1, '', gpt-4.1",
         "pricing.gpt-4.1.cacheRead=0, '', gpt-4.1",
+        "pricing.gpt-4.1.cacheWrite.test.field=ttl, '', gpt-4.1",
+        "pricing.gpt-4.1.catalog=azure/gpt-4o, '', gpt-4.1",
+        "pricing.gpt-4.1.catalog=azure, '', ",
+        "pricing.gpt-4.1.discount=10%, '', ",
+        "pricing.gpt-4.1.flexMultiplier=0.5, '', ",
         "pricing.gpt-4.prompt=1, '', ",
         "pricing.gpt-4.1.prompt=1, ' * ', ",
         "pricing.gpt-4.1.prompt=1, other, other",
@@ -71,6 +76,21 @@ class GatewaySettingsTest {
                 "gateway.deployments.gpt-4.1.model=" + configured);
 
         assertThat(settings.deployments().get(0).model()).isEqualTo(sent);
+    }
+
+    @Test
+    void everyRateOnTheSettingsPageFixesTheModel() throws IOException {
+        String page = Files.readString(Path.of("../docs/settings.md"));
+        String table = page.substring(page.indexOf("A rate is the exact price"), page.indexOf("A multiplier applies"));
+        List<String> rates = Pattern.compile("`pricing\\.<deployment>\\.(\\w+)`")
+                .matcher(table)
+                .results()
+                .map(row -> row.group(1))
+                .toList();
+
+        assertThat(rates)
+                .contains("prompt", "webSearch")
+                .allSatisfy(rate -> aDeploymentWithRatesFixesItsModel("pricing.gpt-4.1." + rate + "=1", "", "gpt-4.1"));
     }
 
     @Test

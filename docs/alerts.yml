@@ -50,6 +50,19 @@ groups:
         expr: increase(dial_analytics_calls_with_invalid_usage_total[30m]) > 0
         labels: {severity: warning}
         annotations: {summary: An upstream reported token counts that cannot be right}
+      - alert: DialTapCallsUnpriced
+        expr: increase(dial_analytics_calls_unpriced_total[30m]) > 0
+        labels: {severity: warning}
+        annotations: {summary: 'Spend has no price, or no sure one: {{ $labels.reason }}'}
+      - alert: DialTapPriceCatalogBroken
+        expr: dial_analytics_price_catalog_broken > 0
+        for: 5m
+        labels: {severity: warning}
+        annotations: {summary: The price catalogue's file is unusable and older rates are in force}
+      - alert: DialTapPriceCatalogOld
+        expr: dial_analytics_price_catalog_age_seconds > 90 * 86400
+        labels: {severity: warning}
+        annotations: {summary: The price catalogue is more than 90 days old}
       - alert: DialTapFaults
         expr: increase(dial_analytics_faults_total[10m]) > 0
         labels: {severity: warning}

@@ -2,14 +2,15 @@
 // Makes the module's built-in price catalogue from Pydantic's genai-prices package.
 // Usage: node scripts/update-prices.mjs <package version> <its release date>
 import { execFileSync } from 'node:child_process';
-import { mkdtempSync, rmSync, writeFileSync } from 'node:fs';
+import { copyFileSync, mkdtempSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { pathToFileURL } from 'node:url';
 
 const PACKAGE = '@pydantic/genai-prices';
-const OUTPUT = new URL(
-  '../ejb-interceptors/src/main/resources/dev/dialtap/internal/catalog/builtin.json', import.meta.url);
+const RESOURCES = new URL('../ejb-interceptors/src/main/resources/', import.meta.url);
+const OUTPUT = new URL('dev/dialtap/internal/catalog/builtin.json', RESOURCES);
+const LICENCE = new URL('META-INF/licenses/genai-prices-MIT.txt', RESOURCES);
 
 // What the package lacks: provider, model ids, modifier and the factor on every token rate. For one modifier the first
 // line that matches counts. A model without a line has no price for that modifier, so its calls are flagged.
@@ -44,6 +45,7 @@ async function download(version) {
   try {
     const run = (program, ...args) => execFileSync(program, args, { cwd: folder, encoding: 'utf8' }).trim();
     run('tar', 'xzf', run('npm', 'pack', '--silent', `${PACKAGE}@${version}`));
+    copyFileSync(join(folder, 'package/LICENSE'), LICENCE);
     const library = await import(pathToFileURL(join(folder, 'package/dist/index.js')));
     return await library.waitForUpdate();
   } finally {

@@ -11,6 +11,9 @@ tests:
       - {series: dial_analytics_log_entries_waiting, values: 0x40}
       - {series: dial_analytics_log_entries_written_total, values: 0+10x40}
       - {series: dial_analytics_log_entries_dropped_total, values: 0x40}
+      - {series: dial_analytics_calls_unpriced_total, values: 3x40}
+      - {series: dial_analytics_price_catalog_broken, values: 0x40}
+      - {series: dial_analytics_price_catalog_age_seconds, values: 86400+60x40}
     promql_expr_test:
       - expr: count by (alertname) (ALERTS{alertstate="firing"})
         eval_time: 40m
@@ -49,6 +52,9 @@ tests:
       - {series: dial_analytics_store_failures_total, values: 0+1x40}
       - {series: dial_analytics_calls_without_usage_total, values: 0+1x40}
       - {series: dial_analytics_calls_with_invalid_usage_total, values: 0+1x40}
+      - {series: 'dial_analytics_calls_unpriced_total{reason="unknown_model"}', values: 0+1x40}
+      - {series: dial_analytics_price_catalog_broken, values: 1x40}
+      - {series: dial_analytics_price_catalog_age_seconds, values: 7776000+60x40}
       - {series: dial_analytics_faults_total, values: 0+1x40}
     promql_expr_test:
       - expr: count by (alertname) (ALERTS{alertstate="firing"})
@@ -60,4 +66,7 @@ tests:
           - {labels: '{alertname="DialTapStoreFailing"}', value: 1}
           - {labels: '{alertname="DialTapCallsWithoutUsage"}', value: 1}
           - {labels: '{alertname="DialTapInvalidUsage"}', value: 1}
+          - {labels: '{alertname="DialTapCallsUnpriced"}', value: 1}
+          - {labels: '{alertname="DialTapPriceCatalogBroken"}', value: 1}
+          - {labels: '{alertname="DialTapPriceCatalogOld"}', value: 1}
           - {labels: '{alertname="DialTapFaults"}', value: 1}

@@ -10,6 +10,7 @@ import dev.dialtap.internal.protocol.RequestParameters;
 import dev.dialtap.internal.protocol.RequestReader;
 import dev.dialtap.internal.protocol.ResponseMetadata;
 import dev.dialtap.internal.protocol.ResponseReader;
+import dev.dialtap.internal.protocol.Route;
 import dev.dialtap.internal.record.Timing;
 import java.time.Duration;
 import java.util.function.LongSupplier;
@@ -110,6 +111,10 @@ final class BodyCapture {
     @Nullable
     String responseId() {
         return responseReader.id();
+    }
+
+    Route answered(Route asked) {
+        return responseReader.answered(asked);
     }
 
     /** Forgets response bytes that the container discarded before they were sent. */

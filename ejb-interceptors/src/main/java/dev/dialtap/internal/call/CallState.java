@@ -47,12 +47,13 @@ final class CallState {
         route = context.protocols().route(info.method(), info.path());
     }
 
-    /** Names the API, unless bytes have already been read as another's. */
+    /** Names the API, unless bytes have already been read as those of one that the path is sure of. */
     void bind(LlmProtocol protocol) {
-        if (route != null && route.protocol() == protocol) {
+        if (route != null && route.protocol().name().equals(protocol.name())) {
             route = route.as(is(Route.Kind.OTHER) ? Route.Kind.GENERATE : route.kind())
-                    .withTentative(false);
-        } else if (capturedBodies == null) {
+                    .provenBy(Route.Proof.PATH);
+        } else if (capturedBodies == null || (route != null && route.tentative())) {
+            dropCapture();
             route = protocol.boundRoute(info.isInvocation() ? "POST" : info.method());
         }
     }
@@ -132,7 +133,7 @@ final class CallState {
         ResponseMetadata answer = needsAnswer(status) || read.response().ending() != ResponseMetadata.Ending.EMPTY
                 ? read.response()
                 : read.response().withEnding(ResponseMetadata.Ending.UNREAD);
-        boolean free = is(Route.Kind.FETCH) || is(Route.Kind.COUNT_TOKENS);
+        boolean free = route != null && route.kind().isFree();
         ParentContext parent = attribution.parentContext();
         return new CallRecord(
                 attribution.identity(),
@@ -158,16 +159,16 @@ final class CallState {
         if (bodies != null) {
             try {
                 read = bodies.finish(total);
+                route = route == null ? null : bodies.answered(route);
                 modelOfAnswer = bodies.isRequestOpaque() ? read.response().model() : null;
             } catch (RuntimeException | VirtualMachineError e) {
                 context.faults().report("reading a body", e);
             }
         }
         stopCapturing();
-        if (route != null
-                && route.tentative()
-                && read.request().model() == null
-                && !read.response().recognized()) {
+        if (route != null && route.isConfirmed(read.request(), read.response(), false)) {
+            route = route.provenBy(Route.Proof.PATH);
+        } else if (route != null) {
             route = null;
             modelOfAnswer = null;
             read = BodyCapture.Result.empty(total);
@@ -179,6 +180,10 @@ final class CallState {
     /** Stops reading the bodies for good. */
     void stopCapturing() {
         bodiesEnded = true;
+        dropCapture();
+    }
+
+    private void dropCapture() {
         if (capturedBodies != null) {
             capturedBodies.close();
             capturedBodies = null;
@@ -194,6 +199,9 @@ final class CallState {
         if (inPath != null) {
             return inPath;
         }
+        if (route != null && route.proof() == Route.Proof.ANSWER) {
+            return null;
+        }
         String asked = request().model();
         // Otherwise a caller could go unpriced by sending the request in a form that only the application reads.
         return asked != null ? asked : modelOfAnswer;
@@ -201,8 +209,7 @@ final class CallState {
 
     private RequestParameters request() {
         RequestParameters read = capturedBodies == null ? request : capturedBodies.requestSoFar();
-        String inPath = route == null ? null : route.model();
-        return inPath == null ? read : read.withModel(inPath);
+        return route == null ? read : route.addTo(read);
     }
 
     /** Whether an empty body is a failure. An application that states usage answers in a way of its own. */

@@ -17,6 +17,8 @@ public final class JsonSelector {
         SKIPPED,
         /** Passed over, and expected to differ from one event to the next. */
         PADDING,
+        /** Of any size, and kept only as whether it is blank. */
+        PRESENCE,
         /** Small, and always kept. */
         FACT,
         /** Kept while a stream is being assembled and there is room. */
@@ -27,6 +29,7 @@ public final class JsonSelector {
 
     public static final JsonSelector SKIPPED = leaf(Role.SKIPPED);
     public static final JsonSelector PADDING = leaf(Role.PADDING);
+    public static final JsonSelector PRESENCE = leaf(Role.PRESENCE);
     public static final JsonSelector FACT = leaf(Role.FACT);
     public static final JsonSelector CONTENT = leaf(Role.CONTENT);
     public static final JsonSelector FRAGMENT = leaf(Role.FRAGMENT);
@@ -56,6 +59,7 @@ public final class JsonSelector {
         this.others = others;
         this.elements = elements;
         hasFacts = role == Role.FACT
+                || role == Role.PRESENCE
                 || (elements != null && elements.hasFacts)
                 || Stream.of(members).anyMatch(member -> member.selector.hasFacts);
     }
@@ -81,6 +85,22 @@ public final class JsonSelector {
 
     public JsonSelector withElements(JsonSelector selector) {
         return new JsonSelector(role, members, others, selector);
+    }
+
+    /** What either selector wants, for a body that may be in either format. A member that both name gets both. */
+    public JsonSelector and(JsonSelector other) {
+        // A fact outranks content, which may be withheld.
+        Role wider = role.compareTo(other.role) >= 0 ? role : other.role;
+        JsonSelector merged = new JsonSelector(
+                role == Role.FACT || other.role == Role.FACT ? Role.FACT : wider,
+                members,
+                both(others, other.others),
+                both(elements, other.elements));
+        for (Member theirs : other.members) {
+            Member ours = member(theirs.spelling, 0, theirs.spelling.length);
+            merged = merged.with(ours == null ? theirs.selector : ours.selector.and(theirs.selector), theirs.name);
+        }
+        return merged;
     }
 
     Role role() {
@@ -123,6 +143,13 @@ public final class JsonSelector {
 
     JsonSelector elements() {
         return elements == null ? SKIPPED : elements;
+    }
+
+    private static @Nullable JsonSelector both(@Nullable JsonSelector one, @Nullable JsonSelector other) {
+        if (one == null || other == null) {
+            return one == null ? other : one;
+        }
+        return one.and(other);
     }
 
     private static JsonSelector leaf(Role role) {

@@ -113,6 +113,7 @@ public final class JsonTreeBuilder {
         }
         tokenLimit = switch (selector.role()) {
             case SKIPPED, PADDING -> 0;
+            case PRESENCE -> BLANK_CHECK_BYTES;
             case FACT -> MAX_FACT_BYTES;
             case CONTENT, FRAGMENT -> (int) Math.max(BLANK_CHECK_BYTES, keepsContent ? room - contentWeight : 0);
         };
@@ -153,7 +154,8 @@ public final class JsonTreeBuilder {
         }
         if (tokenLimit > 0) {
             tokenPart(bytes, from, to);
-            attach(role == Role.FACT ? fact() : content(), role == Role.FACT);
+            boolean isFact = role == Role.FACT || role == Role.PRESENCE;
+            attach(isFact ? fact() : content(), isFact);
         }
         endToken();
     }

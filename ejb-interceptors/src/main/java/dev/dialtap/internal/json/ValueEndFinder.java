@@ -1,20 +1,20 @@
 package dev.dialtap.internal.json;
 
 /** Finds where one JSON value ends, however its bytes are split. It counts brackets, so any depth is free. */
-final class ValueEndFinder {
-    static final int NOT_YET = -1;
+public final class ValueEndFinder {
+    public static final int NOT_YET = -1;
 
     private boolean scalar;
     private long depth;
     private boolean inString;
     private boolean inEscape;
 
-    static boolean isSpace(byte b) {
+    public static boolean isSpace(byte b) {
         return b == ' ' || b == '\n' || b == '\r' || b == '\t';
     }
 
     /** Takes the value's first byte. */
-    void begin(byte first) {
+    public void begin(byte first) {
         inString = first == '"';
         inEscape = false;
         depth = first == '{' || first == '[' ? 1 : 0;
@@ -22,7 +22,7 @@ final class ValueEndFinder {
     }
 
     /** Takes the next bytes, and returns the position after the value or {@link #NOT_YET}. */
-    int find(byte[] bytes, int from, int to) {
+    public int find(byte[] bytes, int from, int to) {
         if (scalar) {
             return scalarEnd(bytes, from, to);
         }

@@ -6,7 +6,9 @@ import dev.dialtap.internal.json.Json;
 import dev.dialtap.internal.json.JsonArray;
 import dev.dialtap.internal.json.JsonObject;
 import dev.dialtap.internal.json.JsonString;
+import dev.dialtap.internal.json.JsonSyntax;
 import dev.dialtap.internal.json.JsonTreeBuilder;
+import dev.dialtap.internal.json.JsonVerbatim;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -80,6 +82,28 @@ public final class AssembledAnswer {
         source.members().forEach((name, value) -> set(object, name, value));
     }
 
+    public void setAllBut(JsonObject object, Json source, String leftOut) {
+        source.members().forEach((name, value) -> {
+            if (!name.equals(leftOut)) {
+                set(object, name, value);
+            }
+        });
+    }
+
+    /**
+     * For {@link LlmProtocol#complete}: puts the JSON that was joined as text under {@code joined} in its place. JSON
+     * that was cut short stays as the text that it is.
+     */
+    public static void parseJoined(JsonObject holder, String joined, String name) {
+        String json = holder.get(joined).text();
+        if (json == null) {
+            holder.remove(joined);
+        } else if (JsonSyntax.isValue(json)) {
+            holder.remove(joined);
+            holder.put(name, JsonVerbatim.of(json));
+        }
+    }
+
     /** Gives a member that no event has set a text that needs no escapes. */
     public void assume(JsonObject object, String name, String text) {
         if (!object.get(name).isKept()) {
@@ -135,6 +159,11 @@ public final class AssembledAnswer {
     public void add(JsonArray array, Json element) {
         array.add(element);
         changed(element.weight());
+    }
+
+    /** Adds a list's elements to the array under a name, which is made only if there are any. */
+    public void addAll(JsonObject parent, String name, Json list) {
+        list.elements().forEach(element -> add(array(parent, name), element));
     }
 
     public void replace(JsonArray array, int index, Json element) {

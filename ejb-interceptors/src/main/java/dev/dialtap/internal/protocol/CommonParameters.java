@@ -3,7 +3,6 @@ package dev.dialtap.internal.protocol;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.dialtap.internal.json.Json;
-import java.math.BigDecimal;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -11,7 +10,8 @@ import org.jspecify.annotations.Nullable;
 public final class CommonParameters {
     private CommonParameters() {}
 
-    public static RequestParameters read(Json request) {
+    /** The common parameters, to which a protocol adds its own. */
+    public static ParametersBuilder read(Json request) {
         Json outputConfig = request.get("output_config");
         Json maxTokens = request.get("max_completion_tokens")
                 .or(request.get("max_output_tokens"))
@@ -23,29 +23,18 @@ public final class CommonParameters {
                 .or(request.get("text").get("format"))
                 .or(outputConfig.get("format"))
                 .or(request.get("output_format"));
-        String encoding = request.get("encoding_format").text();
-        return new RequestParameters(
-                request.get("model").text(),
-                request.get("stream").flag(),
-                request.get("background").flag(),
-                maxTokens.wholeNumber(),
-                finite(request.get("temperature")),
-                finite(request.get("top_p")),
-                request.get("top_k").wholeNumber(),
-                request.get("n").wholeNumber(),
-                finite(request.get("frequency_penalty")),
-                finite(request.get("presence_penalty")),
-                request.get("seed").wholeNumber(),
-                effort.text(),
-                request.get("previous_response_id").text(),
-                outputType(format),
-                encoding == null ? List.of() : List.of(encoding));
-    }
-
-    public static @Nullable Double finite(Json value) {
-        BigDecimal number = value.number();
-        double approximation = number == null ? Double.NaN : number.doubleValue();
-        return Double.isFinite(approximation) ? approximation : null;
+        return new ParametersBuilder()
+                .model(request.get("model")).stream(request.get("stream").flag())
+                        .background(request.get("background"))
+                        .maxTokens(maxTokens)
+                        .sampling(request.get("temperature"), request.get("top_p"), request.get("top_k"))
+                        .choiceCount(request.get("n"))
+                        .penalties(request.get("frequency_penalty"), request.get("presence_penalty"))
+                        .seed(request.get("seed"))
+                        .reasoningLevel(effort)
+                        .previousResponseId(request.get("previous_response_id"))
+                        .outputType(outputType(format))
+                        .encodingFormats(List.of(request.get("encoding_format")));
     }
 
     private static @Nullable String outputType(Json format) {

@@ -9,6 +9,7 @@ import dev.dialtap.internal.json.JsonObject;
 import dev.dialtap.internal.json.JsonScanner;
 import dev.dialtap.internal.json.JsonTreeBuilder;
 import dev.dialtap.internal.json.TemplateSlots;
+import dev.dialtap.internal.protocol.ResponseMetadata.Ending;
 import org.jspecify.annotations.Nullable;
 
 /** Reads each event of a stream for its metadata and merges it into the answer. An event that is no JSON is skipped. */
@@ -27,6 +28,7 @@ final class EventReader implements Framer.Listener {
 
     private @Nullable EventTemplate frame;
     private boolean hasEvent;
+    private @Nullable Ending lastDamage;
 
     EventReader(LlmProtocol api, MetadataBuilder metadata, AssembledAnswer assembly) {
         this.api = api;
@@ -50,6 +52,15 @@ final class EventReader implements Framer.Listener {
 
     ResponseMetadata metadata() {
         return metadata.ofStream();
+    }
+
+    boolean promisedMore() {
+        return metadata.promisedMore();
+    }
+
+    /** For a body whose only event was the whole answer. */
+    ResponseMetadata metadataOfDocument() {
+        return lastDamage == null ? metadata.ofWholeBody() : metadata.ofDamagedBody(lastDamage);
     }
 
     @Nullable
@@ -97,6 +108,7 @@ final class EventReader implements Framer.Listener {
     /** Returns whether the same event with another fragment would do nothing but append that fragment. */
     private boolean read(boolean namedError) {
         Json event = scanner.isWhole() ? tree.root() : Json.MISSING;
+        lastDamage = scanner.isWhole() ? null : JsonBody.damage(scanner);
         boolean failed = ErrorReader.read(event, namedError, metadata);
         if (!(event instanceof JsonObject)) {
             return false;

@@ -18,6 +18,11 @@ public interface Framer extends ByteSink {
     /** Whether the bytes so far were a stream in this framing. */
     boolean isStream();
 
+    /** Whether they could as well be an answer that is not streamed. {@link MetadataBuilder#moreFollows} then decides. */
+    default boolean mayBeDocument() {
+        return false;
+    }
+
     int heldBytes();
 
     /** Passes on an event that the body ends without closing. */

@@ -48,7 +48,12 @@ final class JsonBody implements ResponseBody {
         if (scanner.isWhole()) {
             return metadata.ofWholeBody();
         }
-        return metadata.ofDamagedBody(scanner.isMalformed() ? Ending.UNREAD : Ending.BROKEN_OFF);
+        return metadata.ofDamagedBody(damage(scanner));
+    }
+
+    /** The ending of a document that is not whole. */
+    static Ending damage(JsonScanner scanner) {
+        return scanner.isMalformed() ? Ending.UNREAD : Ending.BROKEN_OFF;
     }
 
     private void readFacts() {

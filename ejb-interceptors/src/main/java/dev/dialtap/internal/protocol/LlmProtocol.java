@@ -40,12 +40,17 @@ public interface LlmProtocol {
     JsonSelector requestSelector();
 
     default RequestParameters readRequest(Json request) {
-        return CommonParameters.read(request);
+        return CommonParameters.read(request).build();
     }
 
     /** The instance that reads one response. A protocol that keeps state between events returns a new one. */
     default LlmProtocol forOneResponse() {
         return this;
+    }
+
+    /** Asked of {@link #forOneResponse()} at the end, for a path whose answer tells which API or operation it was. */
+    default Route answered(Route asked) {
+        return asked;
     }
 
     /** What splits an answer that begins with this byte into events; null if it is one JSON document. */

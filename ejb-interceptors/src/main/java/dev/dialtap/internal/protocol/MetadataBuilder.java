@@ -1,5 +1,7 @@
 package dev.dialtap.internal.protocol;
 
+import static dev.dialtap.internal.usage.Quantity.INPUT;
+import static dev.dialtap.internal.usage.Quantity.TOTAL;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.dialtap.internal.json.Json;
@@ -28,6 +30,8 @@ public final class MetadataBuilder {
     private final CountReader counts = new CountReader();
     private final BillingBuilder billing = new BillingBuilder();
     private @Nullable String failingReason;
+    private @Nullable String vendorErrorType;
+    private boolean promisedMore;
     private boolean recognized;
     private boolean hasData;
     private @Nullable Ending statedEnding;
@@ -37,8 +41,13 @@ public final class MetadataBuilder {
 
     /** Takes the {@code id} and {@code model} of an answer, unless they are empty. */
     public void identify(Json answer) {
-        id = latest(id, answer.get("id").text());
-        model = latest(model, answer.get("model").text());
+        identify(answer.get("id").text(), answer.get("model").text());
+    }
+
+    /** Null leaves what is known. */
+    public void identify(@Nullable String answerId, @Nullable String answerModel) {
+        id = latest(id, answerId);
+        model = latest(model, answerModel);
     }
 
     /** Takes the name of the model that answered in place of the one that was asked. */
@@ -57,6 +66,13 @@ public final class MetadataBuilder {
 
     public void usage(Counts reported) {
         usage = reported;
+    }
+
+    /** Takes the usage of a model that has only input, if the count is known. */
+    public void inputOnly(@Nullable Long tokens) {
+        if (tokens != null) {
+            usage = Counts.builder().put(INPUT, tokens).put(TOTAL, tokens).build();
+        }
     }
 
     @Nullable
@@ -94,6 +110,21 @@ public final class MetadataBuilder {
     void fail(@Nullable String type) {
         failed = true;
         errorType = latest(type, errorType);
+    }
+
+    /** Notes an error whose type is not where most APIs put it, if there is one. This type outranks theirs. */
+    public void failAs(@Nullable String type) {
+        failed |= type != null;
+        vendorErrorType = latest(type, vendorErrorType);
+    }
+
+    /** The event says that it is not the last, so the body is a stream even if it ends here. */
+    public void moreFollows() {
+        promisedMore = true;
+    }
+
+    boolean promisedMore() {
+        return promisedMore;
     }
 
     /** The stream has said that it is over. */
@@ -143,7 +174,7 @@ public final class MetadataBuilder {
                 List.copyOf(reasons),
                 status,
                 failed ? Ending.FAILED : ending,
-                latest(failingReason, errorType),
+                latest(latest(failingReason, errorType), vendorErrorType),
                 billing.build());
     }
 

@@ -28,11 +28,10 @@ public record RequestParameters(
     public static final RequestParameters NONE = new RequestParameters(
             null, null, null, null, null, null, null, null, null, null, null, null, null, null, List.of());
 
-    /** This request, with the model that its path names. */
-    public RequestParameters withModel(String named) {
+    RequestParameters withPath(@Nullable String named, @Nullable Boolean streamed) {
         return new RequestParameters(
-                named,
-                stream,
+                MetadataBuilder.latest(model, named),
+                MetadataBuilder.latest(stream, streamed),
                 background,
                 maxTokens,
                 temperature,

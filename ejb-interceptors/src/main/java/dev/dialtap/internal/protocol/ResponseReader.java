@@ -55,6 +55,11 @@ public final class ResponseReader implements ByteSink {
         return metadata.id();
     }
 
+    /** The route as the answer has shown it to be. */
+    public Route answered(Route asked) {
+        return protocol.answered(asked);
+    }
+
     /** About how much heap is held for parsing and assembly. */
     public long heldBytes() {
         return body == null ? 0 : body.heldBytes();

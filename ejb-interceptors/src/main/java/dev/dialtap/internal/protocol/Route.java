@@ -1,15 +1,20 @@
 package dev.dialtap.internal.protocol;
 
+import dev.dialtap.internal.protocol.ResponseMetadata.Ending;
 import org.jspecify.annotations.Nullable;
 
 /**
  * What a request's method and path ask of an LLM API.
  *
  * @param model the model that the path names
- * @param tentative whether applications have such paths of their own, so that a body must confirm the API
+ * @param streamed whether the path asks for a stream; null where the body does
  */
 public record Route(
-        LlmProtocol protocol, Kind kind, @Nullable String model, boolean tentative) {
+        LlmProtocol protocol,
+        Kind kind,
+        @Nullable String model,
+        @Nullable Boolean streamed,
+        Proof proof) {
     public enum Kind {
         /** A model works, so the answer should have usage. */
         GENERATE,
@@ -18,30 +23,75 @@ public record Route(
         /** Counts tokens, which costs nothing although the answer holds a count. */
         COUNT_TOKENS,
         /** Any other method at a model's path, such as a listing. It needs no usage. */
-        OTHER
+        OTHER,
+        /** Work that no vendor bills, such as moderation or loading a model. */
+        FREE;
+
+        /** Whether counts in the answer are no spend. */
+        public boolean isFree() {
+            return this == FETCH || this == COUNT_TOKENS || this == FREE;
+        }
+    }
+
+    /** What it takes to be sure of the API, since applications have some of these paths for their own ends. */
+    public enum Proof {
+        PATH,
+        /** A request that names a model, or an answer in the API's format. */
+        EITHER_BODY,
+        /** An answer in the API's format. Applications' own requests at this path name models too. */
+        ANSWER
     }
 
     /** The usual route: a POST generates. */
     public static Route of(LlmProtocol protocol, String method) {
-        return new Route(protocol, method.equals("POST") ? Kind.GENERATE : Kind.OTHER, null, false);
+        return new Route(protocol, method.equals("POST") ? Kind.GENERATE : Kind.OTHER, null, null, Proof.PATH);
     }
 
     public Route as(Kind changed) {
-        return new Route(protocol, changed, model, tentative);
+        return new Route(protocol, changed, model, streamed, proof);
+    }
+
+    public Route withProtocol(LlmProtocol changed) {
+        return new Route(changed, kind, model, streamed, proof);
     }
 
     public Route withModel(@Nullable String named) {
-        return new Route(protocol, kind, named, tentative);
+        return new Route(protocol, kind, named, streamed, proof);
     }
 
-    public Route withTentative(boolean changed) {
-        return new Route(protocol, kind, model, changed);
+    public Route withStream(boolean asked) {
+        return new Route(protocol, kind, model, asked, proof);
+    }
+
+    public Route provenBy(Proof needed) {
+        return new Route(protocol, kind, model, streamed, needed);
+    }
+
+    /** Whether a body has yet to confirm the API. */
+    public boolean tentative() {
+        return proof != Proof.PATH;
+    }
+
+    /**
+     * Whether the bodies show that the call was to this API. An error has no format to tell by, so the request decides.
+     *
+     * @param unanswered whether a server was called and its answer, if any, was not seen
+     */
+    public boolean isConfirmed(RequestParameters request, ResponseMetadata answer, boolean unanswered) {
+        boolean requestDecides =
+                proof == Proof.EITHER_BODY || unanswered || (answer.ending() == Ending.FAILED && !answer.stream());
+        return !tentative() || answer.recognized() || (requestDecides && request.model() != null);
+    }
+
+    /** A request's parameters, with those that the path gives. */
+    public RequestParameters addTo(RequestParameters body) {
+        return model == null && streamed == null ? body : body.withPath(model, streamed);
     }
 
     /** The value of {@code gen_ai.operation.name}. */
     public String operation() {
         return switch (kind) {
-            case GENERATE, OTHER -> protocol.operation();
+            case GENERATE, OTHER, FREE -> protocol.operation();
             case FETCH -> "fetch_response";
             case COUNT_TOKENS -> "count_tokens";
         };

@@ -2,16 +2,11 @@ package dev.dialtap.internal.protocol;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import dev.dialtap.internal.body.ByteBuilder;
 import dev.dialtap.internal.json.ByteSearch;
 import java.math.BigInteger;
 
-/**
- * Splits server-sent events as the HTML standard does, wherever the bytes are split. A small event is handed on in one
- * piece, a large one as it comes.
- */
-final class SseFramer implements Framer {
-    static final int MAX_WHOLE_EVENT_BYTES = 16 * 1024;
+/** Splits server-sent events as the HTML standard does, wherever the bytes are split. */
+public final class SseFramer implements Framer {
     private static final int MAX_WORD_BYTES = 8;
     private static final byte[] LINE_FEED = {'\n'};
     private static final long DATA = pack("data");
@@ -27,8 +22,8 @@ final class SseFramer implements Framer {
         OTHER
     }
 
-    private final Listener listener;
-    private final ByteBuilder data = new ByteBuilder();
+    private final EventBuffer data;
+    private final boolean takesBareJson;
 
     private Field field = Field.UNNAMED;
     // A field's name or an event's name, packed into a number so that reading it allocates nothing.
@@ -38,12 +33,22 @@ final class SseFramer implements Framer {
     private boolean afterCarriageReturn;
 
     private boolean hasData;
-    private boolean large;
+    private boolean bare;
     private boolean namedError;
     private boolean sawField;
 
-    SseFramer(Listener listener) {
-        this.listener = listener;
+    public SseFramer(Listener listener) {
+        this(listener, false);
+    }
+
+    private SseFramer(Listener listener, boolean takesBareJson) {
+        data = new EventBuffer(listener);
+        this.takesBareJson = takesBareJson;
+    }
+
+    /** Also takes an object that has no {@code data:} before its lines, as Google ends a stream that fails. */
+    public static SseFramer withBareJson(Listener listener) {
+        return new SseFramer(listener, true);
     }
 
     @Override
@@ -53,7 +58,7 @@ final class SseFramer implements Framer {
 
     @Override
     public int heldBytes() {
-        return data.array().length;
+        return data.heldBytes();
     }
 
     @Override
@@ -67,6 +72,10 @@ final class SseFramer implements Framer {
                     endLine();
                 }
                 at++;
+            } else if (field == Field.UNNAMED && takesBareJson && beginsBareLine(b)) {
+                bare = true;
+                hasData = true;
+                field = Field.DATA;
             } else if (field == Field.UNNAMED) {
                 at = readName(bytes, at, end);
             } else {
@@ -81,6 +90,10 @@ final class SseFramer implements Framer {
     public void finish() {
         endLine();
         endEvent();
+    }
+
+    private boolean beginsBareLine(byte first) {
+        return wordLength == 0 && (bare || (first == '{' && !hasData));
     }
 
     private int readName(byte[] bytes, int from, int to) {
@@ -108,7 +121,7 @@ final class SseFramer implements Framer {
         wordLength = 0;
         if (field == Field.DATA) {
             if (hasData) {
-                addData(LINE_FEED, 0, 1);
+                data.add(LINE_FEED, 0, 1);
             }
             hasData = true;
         }
@@ -119,25 +132,13 @@ final class SseFramer implements Framer {
         int to = ByteSearch.lineEnd(bytes, from, end);
         atValueStart = false;
         if (field == Field.DATA) {
-            addData(bytes, from, to);
+            data.add(bytes, from, to);
         } else if (field == Field.EVENT) {
             for (int i = from; i < to && wordLength < MAX_WORD_BYTES; i++) {
                 addToWord(bytes[i]);
             }
         }
         return to;
-    }
-
-    private void addData(byte[] bytes, int from, int to) {
-        if (!large && to - from > MAX_WHOLE_EVENT_BYTES - data.length()) {
-            large = true;
-            listener.part(data.array(), 0, data.length());
-        }
-        if (large) {
-            listener.part(bytes, from, to);
-        } else {
-            data.add(bytes, from, to);
-        }
     }
 
     private void endLine() {
@@ -157,14 +158,11 @@ final class SseFramer implements Framer {
     }
 
     private void endEvent() {
-        if (large) {
-            listener.endOfParts(namedError);
-        } else if (hasData) {
-            listener.event(data.array(), 0, data.length(), namedError);
+        if (hasData) {
+            data.end(namedError);
         }
-        data.clear();
         hasData = false;
-        large = false;
+        bare = false;
         namedError = false;
     }
 

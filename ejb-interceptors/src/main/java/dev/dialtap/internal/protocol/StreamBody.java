@@ -12,7 +12,7 @@ record StreamBody(Framer framer, EventReader events) implements ResponseBody {
 
     @Override
     public boolean hasEvent() {
-        return events.hasEvent();
+        return events.hasEvent() && !isDocument();
     }
 
     @Override
@@ -28,11 +28,18 @@ record StreamBody(Framer framer, EventReader events) implements ResponseBody {
     @Override
     public ResponseMetadata finish() {
         framer.finish();
+        if (isDocument()) {
+            return events.metadataOfDocument();
+        }
         return framer.isStream() ? events.metadata() : ResponseMetadata.NONE;
     }
 
     @Override
     public @Nullable BodyText assembled() {
-        return framer.isStream() ? events.assembled() : null;
+        return framer.isStream() && !isDocument() ? events.assembled() : null;
+    }
+
+    private boolean isDocument() {
+        return framer.mayBeDocument() && !events.promisedMore();
     }
 }

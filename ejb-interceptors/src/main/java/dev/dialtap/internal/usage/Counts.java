@@ -28,6 +28,21 @@ public record Counts(Map<Quantity, Long> known) {
         return new Counts(Map.of(INPUT, input, OUTPUT, output, TOTAL, input + output));
     }
 
+    /** Either side may be unknown. The total is known if both are. */
+    public static Counts ofSides(@Nullable Long input, @Nullable Long output) {
+        return input != null && output != null
+                ? of(input, output)
+                : builder().put(INPUT, input).put(OUTPUT, output).build();
+    }
+
+    /** The sum of those that are known; null if neither is. */
+    public static @Nullable Long sum(@Nullable Long one, @Nullable Long other) {
+        if (one == null || other == null) {
+            return one == null ? other : one;
+        }
+        return one + other;
+    }
+
     /** The counts that an application states. */
     public static Counts of(Usage usage) {
         return builder()

@@ -16,6 +16,7 @@ import dev.dialtap.internal.json.JsonSelector;
 import dev.dialtap.internal.protocol.AssembledAnswer;
 import dev.dialtap.internal.protocol.LlmProtocol;
 import dev.dialtap.internal.protocol.MetadataBuilder;
+import dev.dialtap.internal.protocol.ParametersBuilder;
 import dev.dialtap.internal.protocol.Protocols;
 import dev.dialtap.internal.protocol.RequestParameters;
 import dev.dialtap.internal.protocol.Route;
@@ -57,7 +58,7 @@ class ExtensionPointsTest {
 
         @Override
         public RequestParameters readRequest(Json request) {
-            return RequestParameters.NONE.withModel(request.get("poet").text());
+            return new ParametersBuilder().model(request.get("poet")).build();
         }
 
         @Override

@@ -1,11 +1,9 @@
 package dev.dialtap.internal.protocol;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.dialtap.api.LlmApi;
 import dev.dialtap.internal.protocol.registry.KnownProtocols;
-import java.lang.reflect.Proxy;
 import java.util.List;
 import java.util.Random;
 import java.util.concurrent.atomic.AtomicInteger;
@@ -41,10 +39,9 @@ class StreamPropertiesTest {
         for (int round = 0; round < ROUNDS; round++) {
             byte[] body = soundOrDamaged(api);
             int cap = cap();
-            EventReader quickEvents = events(KnownProtocols.ALL.of(api), cap);
-            StreamBody quick = new StreamBody(new SseFramer(quickEvents), quickEvents);
-            EventReader plainEvents = events(KnownProtocols.ALL.of(api), cap);
-            StreamBody plain = new StreamBody(new SseFramer(new InParts(plainEvents)), plainEvents);
+            LlmProtocol protocol = KnownProtocols.ALL.of(api);
+            ResponseReader quick = new ResponseReader(protocol, cap);
+            ResponseReader plain = new ResponseReader(Spies.withoutShortcut(protocol), cap);
 
             quick.write(body, 0, body.length);
             plain.write(body, 0, body.length);
@@ -60,10 +57,15 @@ class StreamPropertiesTest {
             OPENAI_CHAT_COMPLETIONS | {'choices':[{'delta':{'content':'w%d'}}],'obfuscation':'%s'}
             OPENAI_RESPONSES        | {'type':'response.output_text.delta','delta':'w%1$d','obfuscation':'%2$s','sequence_number':%1$d}
             ANTHROPIC_MESSAGES      | {'type':'content_block_delta','delta':{'text':'w%d'}%s}
+            OLLAMA_CHAT             | {'created_at':'%2$s','message':{'content':'w%1$d'},'done':false}
+            GEMINI_INTERACTIONS     | {'event_type':'step.delta','delta':{'type':'text','text':'w%d'},'event_id':'%s'}
             """)
     void theShortcutIsTakenWhateverThePadding(LlmApi api, String event) {
         AtomicInteger parsed = new AtomicInteger();
-        SseFramer body = new SseFramer(events(counting(api, parsed), Wire.CAP));
+        SseFramer body = new SseFramer(new EventReader(
+                Spies.counting(KnownProtocols.ALL.of(api), parsed),
+                new MetadataBuilder(),
+                new AssembledAnswer(Wire.CAP)));
 
         for (int n = 0; n < 100; n++) {
             Wire.write(body, Wire.sse(event.formatted(n, " ".repeat(n % 7))));
@@ -114,42 +116,5 @@ class StreamPropertiesTest {
 
     private int cap() {
         return streams.pick(List.of(0, 200, Wire.CAP, Wire.CAP));
-    }
-
-    private static EventReader events(LlmProtocol protocol, int cap) {
-        return new EventReader(protocol.forOneResponse(), new MetadataBuilder(), new AssembledAnswer(cap));
-    }
-
-    /** The protocol, counting the events that are parsed for it. */
-    private static LlmProtocol counting(LlmApi api, AtomicInteger parsed) {
-        LlmProtocol real = KnownProtocols.ALL.of(api).forOneResponse();
-        return (LlmProtocol) Proxy.newProxyInstance(
-                LlmProtocol.class.getClassLoader(), new Class<?>[] {LlmProtocol.class}, (proxy, method, arguments) -> {
-                    parsed.addAndGet(method.getName().equals("readEvent") ? 1 : 0);
-                    return method.getName().equals("forOneResponse") ? proxy : method.invoke(real, arguments);
-                });
-    }
-
-    /** Passes each JSON event on as a large one, which never takes the shortcut. */
-    private record InParts(EventReader next) implements Framer.Listener {
-        @Override
-        public void event(byte[] data, int from, int to, boolean namedError) {
-            if (to == from || new String(data, from, to - from, UTF_8).strip().equals("[DONE]")) {
-                next.event(data, from, to, namedError);
-            } else {
-                part(data, from, to);
-                endOfParts(namedError);
-            }
-        }
-
-        @Override
-        public void part(byte[] data, int from, int to) {
-            next.part(data, from, to);
-        }
-
-        @Override
-        public void endOfParts(boolean namedError) {
-            next.endOfParts(namedError);
-        }
     }
 }

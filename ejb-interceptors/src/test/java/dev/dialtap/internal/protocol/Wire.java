@@ -48,6 +48,12 @@ public final class Wire {
         return Parsed.of(reader);
     }
 
+    public static RequestParameters request(LlmApi api, String singleQuoted) {
+        RequestReader reader = new RequestReader(KnownProtocols.ALL.of(api));
+        write(reader, json(singleQuoted));
+        return reader.finish();
+    }
+
     public static void write(ByteSink sink, String text) {
         write(sink, text.getBytes(UTF_8), () -> Integer.MAX_VALUE);
     }

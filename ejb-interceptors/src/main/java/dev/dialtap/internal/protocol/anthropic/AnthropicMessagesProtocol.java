@@ -8,8 +8,6 @@ import dev.dialtap.internal.json.JsonArray;
 import dev.dialtap.internal.json.JsonObject;
 import dev.dialtap.internal.json.JsonSelector;
 import dev.dialtap.internal.json.JsonString;
-import dev.dialtap.internal.json.JsonSyntax;
-import dev.dialtap.internal.json.JsonVerbatim;
 import dev.dialtap.internal.protocol.AssembledAnswer;
 import dev.dialtap.internal.protocol.ErrorReader;
 import dev.dialtap.internal.protocol.LlmProtocol;
@@ -135,11 +133,7 @@ public final class AnthropicMessagesProtocol implements LlmProtocol {
                 event.get("delta").members().forEach((name, value) -> mergeDelta(block, name, value, assembly));
             }
             case "message_delta" -> {
-                event.get("delta").members().forEach((name, value) -> {
-                    if (!name.equals("type")) {
-                        assembly.set(message, name, value);
-                    }
-                });
+                assembly.setAllBut(message, event.get("delta"), "type");
                 assembly.set(message, "context_management", event.get("context_management"));
                 if (!event.get("usage").isBlank()) {
                     assembly.setAll(assembly.object(message, "usage"), event.get("usage"));
@@ -156,7 +150,7 @@ public final class AnthropicMessagesProtocol implements LlmProtocol {
         message.putIfMissing("content", new JsonArray());
         for (Json element : message.get("content").elements()) {
             if (element instanceof JsonObject block) {
-                completeInput(block);
+                AssembledAnswer.parseJoined(block, PARTIAL_JSON, "input");
             }
         }
     }
@@ -186,17 +180,6 @@ public final class AnthropicMessagesProtocol implements LlmProtocol {
             case "citation" -> assembly.add(assembly.array(block, "citations"), value);
             case "type" -> {}
             default -> assembly.set(block, name, value);
-        }
-    }
-
-    /** A tool's input that was cut short is no JSON, and stays beside the empty input as the text that it is. */
-    private static void completeInput(JsonObject block) {
-        String input = block.get(PARTIAL_JSON).text();
-        if (input == null) {
-            block.remove(PARTIAL_JSON);
-        } else if (JsonSyntax.isValue(input)) {
-            block.remove(PARTIAL_JSON);
-            block.put("input", JsonVerbatim.of(input));
         }
     }
 

@@ -77,7 +77,7 @@ public final class OpenAiResponsesProtocol implements LlmProtocol {
         if (parts == null || !parts.find()) {
             return null;
         }
-        Route route = boundRoute(method).withTentative(parts.group(1) == null);
+        Route route = boundRoute(method).provenBy(parts.group(1) == null ? Route.Proof.EITHER_BODY : Route.Proof.PATH);
         if ("input_tokens".equals(parts.group(2))) {
             return route.as(Route.Kind.COUNT_TOKENS);
         }

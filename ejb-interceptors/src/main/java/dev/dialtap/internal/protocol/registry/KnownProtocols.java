@@ -2,6 +2,11 @@ package dev.dialtap.internal.protocol.registry;
 
 import dev.dialtap.internal.protocol.Protocols;
 import dev.dialtap.internal.protocol.anthropic.AnthropicMessagesProtocol;
+import dev.dialtap.internal.protocol.google.GeminiEmbeddingsProtocol;
+import dev.dialtap.internal.protocol.google.GeminiInteractionsProtocol;
+import dev.dialtap.internal.protocol.google.GeminiProtocol;
+import dev.dialtap.internal.protocol.ollama.OllamaEmbeddingsProtocol;
+import dev.dialtap.internal.protocol.ollama.OllamaProtocol;
 import dev.dialtap.internal.protocol.openai.OpenAiChatProtocol;
 import dev.dialtap.internal.protocol.openai.OpenAiEmbeddingsProtocol;
 import dev.dialtap.internal.protocol.openai.OpenAiResponsesProtocol;
@@ -11,9 +16,16 @@ import java.util.List;
 public final class KnownProtocols {
     public static final Protocols ALL = new Protocols(List.of(
             new OpenAiChatProtocol(),
+            // Before OpenAI's, whose path is the end of one of its own.
+            new OllamaEmbeddingsProtocol(),
             new OpenAiEmbeddingsProtocol(),
             new AnthropicMessagesProtocol(),
-            new OpenAiResponsesProtocol()));
+            new OpenAiResponsesProtocol(),
+            new GeminiProtocol(),
+            new GeminiEmbeddingsProtocol(),
+            new GeminiInteractionsProtocol(),
+            OllamaProtocol.chat(),
+            OllamaProtocol.generate()));
 
     private KnownProtocols() {}
 }

@@ -1,0 +1,174 @@
+package dev.dialtap.internal.protocol.google;
+
+import static dev.dialtap.internal.usage.Quantity.WEB_SEARCH;
+import static java.util.Objects.requireNonNullElse;
+
+import dev.dialtap.internal.json.Json;
+import dev.dialtap.internal.json.JsonObject;
+import dev.dialtap.internal.json.JsonSelector;
+import dev.dialtap.internal.json.JsonString;
+import dev.dialtap.internal.protocol.AssembledAnswer;
+import dev.dialtap.internal.protocol.CommonParameters;
+import dev.dialtap.internal.protocol.LlmProtocol;
+import dev.dialtap.internal.protocol.MetadataBuilder;
+import dev.dialtap.internal.protocol.RequestParameters;
+import dev.dialtap.internal.protocol.ResponseMetadata.Ending;
+import dev.dialtap.internal.protocol.Route;
+import dev.dialtap.internal.usage.Counts;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
+
+/** Gemini's Interactions. */
+public final class GeminiInteractionsProtocol implements LlmProtocol {
+    private static final Pattern PATH =
+            Pattern.compile("/v1(alpha|beta\\d?)?(/projects/[^/]+/locations/[^/]+)?/interactions$");
+    private static final String CONFIG = "generation_config";
+    private static final JsonSelector REQUEST = JsonSelector.facts(
+                    "model", "agent", "stream", "previous_interaction_id")
+            .with(JsonSelector.facts("max_output_tokens", "temperature", "top_p", "seed", "thinking_level"), CONFIG);
+
+    private static final JsonSelector INTERACTION = JsonSelector.facts(
+                    "id", "object", "model", "status", "service_tier")
+            .with(
+                    GoogleUsage.INTERACTIONS
+                            .selector()
+                            .with(
+                                    JsonSelector.SKIPPED.withElements(JsonSelector.facts("type", "count")),
+                                    "grounding_tool_count"),
+                    "usage");
+    private static final JsonSelector BODY = GoogleErrors.BODY.and(INTERACTION);
+    private static final JsonSelector EVENT = GoogleErrors.EVENT
+            .with(JsonSelector.FACT, "event_type", "index", "status")
+            .with(INTERACTION.withOthers(JsonSelector.CONTENT), "interaction")
+            .with(InteractionSteps.STEP, "step")
+            .with(InteractionSteps.DELTA, "delta")
+            .with(JsonSelector.PADDING, "event_id");
+
+    @Override
+    public String name() {
+        return "gemini_interactions";
+    }
+
+    @Override
+    public String vendor() {
+        return "google";
+    }
+
+    @Override
+    public String operation() {
+        return "generate_content";
+    }
+
+    @Override
+    public @Nullable Route route(String method, String path) {
+        Matcher parts = path.endsWith("/interactions") ? PATH.matcher(path) : null;
+        if (parts == null || !parts.find()) {
+            return null;
+        }
+        return Route.of(this, method).provenBy(parts.group(1) == null ? Route.Proof.ANSWER : Route.Proof.EITHER_BODY);
+    }
+
+    @Override
+    public JsonSelector requestSelector() {
+        return REQUEST;
+    }
+
+    /** Leaves out {@code background}, since only OpenAI's jobs can be fetched. */
+    @Override
+    public RequestParameters readRequest(Json request) {
+        return CommonParameters.read(request.get(CONFIG))
+                .model(request.get("model").or(request.get("agent")))
+                .stream(request.get("stream").flag())
+                .reasoningLevel(request.get(CONFIG).get("thinking_level"))
+                .previousResponseId(request.get("previous_interaction_id"))
+                .build();
+    }
+
+    @Override
+    public JsonSelector bodySelector() {
+        return BODY;
+    }
+
+    @Override
+    public JsonSelector eventSelector() {
+        return EVENT;
+    }
+
+    @Override
+    public void readBody(Json interaction, MetadataBuilder metadata) {
+        GoogleErrors.read(interaction, metadata);
+        metadata.identify(interaction);
+        if ("interaction".equals(interaction.get("object").text())) {
+            metadata.recognized();
+        }
+        readStatus(interaction, metadata);
+        metadata.billing().serviceTier(interaction.get("service_tier").text());
+        Json usage = interaction.get("usage");
+        Counts reported = GoogleUsage.INTERACTIONS.parse(usage, metadata.counts());
+        if (reported != null) {
+            metadata.usage(reported);
+        }
+        for (Json tool : usage.get("grounding_tool_count").elements()) {
+            if ("google_search".equals(tool.get("type").text())) {
+                metadata.billing()
+                        .toolCalls(
+                                WEB_SEARCH, requireNonNullElse(metadata.counts().read(tool, "count"), 0L));
+            }
+        }
+    }
+
+    @Override
+    public void readEvent(Json event, MetadataBuilder metadata) {
+        GoogleErrors.read(event, metadata);
+        readBody(event.get("interaction"), metadata);
+        switch (typeOf(event)) {
+            case "interaction.created" -> metadata.recognized();
+            case "interaction.status_update" -> readStatus(event, metadata);
+            case "interaction.completed" -> metadata.terminated();
+            case "step.start" -> metadata.output(event.get("step").get("name"));
+            case "step.delta" -> {
+                Json delta = event.get("delta");
+                metadata.output(delta.get("text")
+                        .or(delta.get("arguments"))
+                        .or(delta.get("content"))
+                        .or(delta.get("data")));
+            }
+            default -> {}
+        }
+    }
+
+    @Override
+    public void merge(Json event, AssembledAnswer assembly) {
+        assembly.setAll(assembly.root(), event.get("interaction"));
+        switch (typeOf(event)) {
+            case "step.start" -> InteractionSteps.start(event, assembly);
+            case "step.delta" -> InteractionSteps.add(event, assembly);
+            default -> {}
+        }
+    }
+
+    @Override
+    public void complete(JsonObject interaction) {
+        interaction.putIfMissing("object", JsonString.of("interaction"));
+        InteractionSteps.complete(interaction);
+    }
+
+    /** An answer that the token limit cut is {@code incomplete}, and ends as well as one with such a finish reason. */
+    private static void readStatus(Json holder, MetadataBuilder metadata) {
+        String status = holder.get("status").text();
+        if (status != null) {
+            metadata.status(
+                    status,
+                    switch (status) {
+                        case "failed" -> Ending.FAILED;
+                        case "cancelled" -> Ending.INCOMPLETE;
+                        default -> null;
+                    });
+        }
+    }
+
+    private static String typeOf(Json event) {
+        return requireNonNullElse(event.get("event_type").text(), "");
+    }
+}

@@ -11,14 +11,12 @@ import dev.dialtap.sample.http.Operation;
 import dev.dialtap.sample.http.Upstream;
 import dev.dialtap.sample.http.UpstreamResponse;
 import jakarta.json.JsonObject;
-import jakarta.json.JsonObjectBuilder;
 import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.io.InputStream;
 import java.time.Duration;
 import java.util.Optional;
 import java.util.Set;
-import java.util.stream.Stream;
 
 /** Gives DialTap the state of background jobs, so that one that is never fetched, or is deleted, is still billed. */
 public final class BackgroundJobs {
@@ -54,11 +52,7 @@ public final class BackgroundJobs {
         if (Set.of("queued", "in_progress").contains(state.getString("status", ""))) {
             throw new GatewayException(ErrorCode.JOB_RUNNING, "The response is still running; cancel it first");
         }
-        JsonObjectBuilder summary = JsonText.object();
-        Stream.of("id", "object", "model", "status", "service_tier", "usage")
-                .filter(state::containsKey)
-                .forEach(member -> summary.add(member, state.get(member)));
-        deleted.put(id, summary.build().toString());
+        deleted.put(id, JobSummary.of(state).toString());
     }
 
     private Optional<InputStream> fetchUpstream(JobId id, Upstream.Metadata metadata) throws IOException {

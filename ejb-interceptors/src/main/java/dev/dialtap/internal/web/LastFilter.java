@@ -14,6 +14,8 @@ import java.io.IOException;
  * the servlet sees them, before any filter compresses, buffers or rewrites them.
  */
 public final class LastFilter implements Filter {
+    private final BodyWrappers wrappers = new BodyWrappers();
+
     @Override
     public void doFilter(ServletRequest request, ServletResponse response, FilterChain chain)
             throws IOException, ServletException {
@@ -25,12 +27,16 @@ public final class LastFilter implements Filter {
             return;
         }
         scope.servletReached(httpRequest);
+        // A servlet may cast to its filter's wrapper, so a second tee goes only where the first may miss a body.
+        boolean isCall = scope.expectsCall();
         try {
             chain.doFilter(
-                    request instanceof TeeRequest ? request : new TeeRequest(httpRequest, scope, TeePosition.SERVLET),
-                    response instanceof TeeResponse
-                            ? response
-                            : new TeeResponse(httpResponse, scope, TeePosition.SERVLET));
+                    isCall && wrappers.mayChangeBody(request)
+                            ? new TeeRequest(httpRequest, scope, TeePosition.SERVLET)
+                            : request,
+                    isCall && wrappers.mayChangeBody(response)
+                            ? new TeeResponse(httpResponse, scope, TeePosition.SERVLET)
+                            : response);
         } catch (IOException | ServletException | RuntimeException | Error e) {
             scope.completion().servletThrew(e);
             throw e;

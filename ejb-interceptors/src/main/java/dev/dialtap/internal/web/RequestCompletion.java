@@ -52,6 +52,9 @@ final class RequestCompletion implements AsyncListener {
     }
 
     void filtersReturned() {
+        if (!request.isAsyncStarted()) {
+            scope.stopAwaitingRest();
+        }
         if (scope.call() != null) {
             scope.answering();
             if (!listenIfAsynchronous()) {
@@ -61,6 +64,7 @@ final class RequestCompletion implements AsyncListener {
     }
 
     void filtersThrew(Throwable exception) {
+        scope.stopAwaitingRest();
         Call call = scope.call();
         if (call == null) {
             return;

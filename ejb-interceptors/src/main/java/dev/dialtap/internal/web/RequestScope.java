@@ -16,6 +16,7 @@ import jakarta.servlet.ServletResponse;
 import jakarta.servlet.http.HttpServletRequest;
 import jakarta.servlet.http.HttpServletResponse;
 import jakarta.ws.rs.core.SecurityContext;
+import jakarta.ws.rs.core.UriInfo;
 import java.security.Principal;
 import java.util.function.Predicate;
 import java.util.function.Supplier;
@@ -38,6 +39,7 @@ final class RequestScope {
     private final ResponseCapture responseCapture = new ResponseCapture(this);
     private final RequestCompletion completion;
     private boolean considered;
+    private volatile boolean awaitsRest;
     private volatile boolean finallyIdentified;
     private volatile @Nullable Call call;
     private volatile @Nullable Principal identified;
@@ -71,8 +73,10 @@ final class RequestScope {
         RequestScope scope = new RequestScope(runtime, request, response);
         request.setAttribute(ATTRIBUTE, scope);
         Route route = scope.context.protocols().route(request.getMethod(), scope.path);
-        if (forRest || (route != null && (!route.tentative() || route.kind() == Route.Kind.GENERATE))) {
-            scope.admit();
+        if (forRest && !scope.restAgreesOnPath()) {
+            scope.awaitsRest = true;
+        } else if (forRest || (route != null && (!route.tentative() || route.kind() == Route.Kind.GENERATE))) {
+            scope.admit(scope.path, scope.masked.path());
         }
         return scope;
     }
@@ -89,6 +93,11 @@ final class RequestScope {
     @Nullable
     Call call() {
         return call;
+    }
+
+    /** Whether it has a call, or will have one once Jakarta REST has told its path. */
+    boolean expectsCall() {
+        return call != null || awaitsRest;
     }
 
     HttpServletRequest request() {
@@ -132,11 +141,23 @@ final class RequestScope {
         return known;
     }
 
-    /** Opens the call, unless the request is one that gets no entry. Only the first time counts. */
-    void admit() {
-        if (!considered) {
-            considered = true;
-            context.faults().guard("opening a call", this::open);
+    /** Opens the call, if it is not open yet, at the path that Jakarta REST routes by. */
+    void restReached(UriInfo uri) {
+        context.faults().guard("opening a call", () -> {
+            if (considered || restAgreesOnPath()) {
+                admit(path, masked.path());
+            } else {
+                admit(
+                        RestPaths.join(request, uri.getPathSegments()),
+                        context.capture().maskUri(RestPaths.join(request, uri.getPathSegments(false))));
+            }
+        });
+    }
+
+    /** A servlet filter answers the request, so Jakarta REST will not tell its path. */
+    void stopAwaitingRest() {
+        if (awaitsRest) {
+            admit(path, masked.path());
         }
     }
 
@@ -188,17 +209,30 @@ final class RequestScope {
         }
     }
 
-    private void open() {
+    private boolean restAgreesOnPath() {
+        return RestPaths.agree(request.getRequestURL().toString(), request.getRequestURI());
+    }
+
+    /** Opens the call, unless the request is one that gets no entry. Only the first time counts. */
+    private void admit(String routedPath, String loggedPath) {
+        if (!considered) {
+            considered = true;
+            awaitsRest = false;
+            context.faults().guard("opening a call", () -> open(routedPath, loggedPath));
+        }
+    }
+
+    private void open(String routedPath, String loggedPath) {
         String method = masked.method();
         boolean preflight = method.equals("OPTIONS") && request.getHeader("Access-Control-Request-Method") != null;
-        if (preflight || !context.capture().covers(method, path)) {
+        if (preflight || !context.capture().covers(method, routedPath)) {
             return;
         }
         RequestInfo info = new RequestInfo(
                 request.getProtocol(),
                 method,
-                masked.query() == null ? masked.path() : masked.path() + "?" + masked.query(),
-                path,
+                masked.query() == null ? loggedPath : loggedPath + "?" + masked.query(),
+                routedPath,
                 request.getContentLengthLong(),
                 context.capture().headers(new ServletHeaders(request)));
         Call opened = runtime.calls().open(info, span::ofCall);

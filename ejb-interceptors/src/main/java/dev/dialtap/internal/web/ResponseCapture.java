@@ -83,6 +83,7 @@ final class ResponseCapture {
         if (closed || current == tee) {
             return !closed;
         }
+        scope.stopAwaitingRest();
         Call call = scope.call();
         if (call == null || (current != null && tee.position() == TeePosition.CONTAINER && !replaceable)) {
             return false;

@@ -17,7 +17,7 @@ public final class RestEntryFilter implements ContainerRequestFilter {
     @Override
     public void filter(ContainerRequestContext request) {
         if (request.getProperty(RequestScope.ATTRIBUTE) instanceof RequestScope scope) {
-            scope.admit();
+            scope.restReached(request.getUriInfo());
         } else if (!setUpChecked) {
             setUpChecked = true;
             SetupCheck.checkListener(module);

@@ -32,7 +32,7 @@ final class TeeResponse extends HttpServletResponseWrapper {
     @Override
     public ServletOutputStream getOutputStream() throws IOException {
         ServletOutputStream original = super.getOutputStream();
-        if (scope.call() == null) {
+        if (!scope.expectsCall()) {
             return original;
         }
         if (stream == null || stream.original() != original) {
@@ -44,7 +44,7 @@ final class TeeResponse extends HttpServletResponseWrapper {
     @Override
     public PrintWriter getWriter() throws IOException {
         PrintWriter original = super.getWriter();
-        if (scope.call() == null) {
+        if (!scope.expectsCall()) {
             return original;
         }
         if (writer == null || writer.original() != original) {

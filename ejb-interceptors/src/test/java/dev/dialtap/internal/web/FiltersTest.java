@@ -21,7 +21,10 @@ import jakarta.servlet.AsyncEvent;
 import jakarta.servlet.DispatcherType;
 import jakarta.servlet.FilterChain;
 import jakarta.servlet.ServletException;
+import jakarta.servlet.ServletOutputStream;
 import jakarta.servlet.ServletResponse;
+import jakarta.servlet.http.HttpServletRequest;
+import jakarta.servlet.http.HttpServletRequestWrapper;
 import jakarta.servlet.http.HttpServletResponse;
 import jakarta.servlet.http.HttpServletResponseWrapper;
 import java.io.IOException;
@@ -68,16 +71,29 @@ class FiltersTest {
     @Test
     void bytesThatPassBothTeesCountOnceAndWhatAFilterAppendsIsNotRead() throws Exception {
         run((request, response) -> {
-            new LastFilter()
-                    .doFilter(
-                            request,
-                            new HttpServletResponseWrapper((HttpServletResponse) response),
-                            (inner, wrapped) -> answer(wrapped));
+            new LastFilter().doFilter(request, withOwnStream(response), (inner, wrapped) -> answer(wrapped));
             response.getOutputStream().write('!');
         });
 
         assertThat(((Bodies.Kept) record().bodies()).response()).hasToString(ANSWER);
         assertThat(servlet.sent.toString(UTF_8)).isEqualTo(ANSWER + "!");
+    }
+
+    @Test
+    void aServletGetsItsFiltersOwnWrappersIfTheyLeaveTheBodiesAlone() throws Exception {
+        run((request, response) -> {
+            var ownRequest = new HttpServletRequestWrapper((HttpServletRequest) request) {};
+            var ownResponse = new HttpServletResponseWrapper((HttpServletResponse) response) {};
+            new LastFilter().doFilter(ownRequest, ownResponse, (givenRequest, givenResponse) -> {
+                assertThat(givenRequest).isSameAs(ownRequest);
+                assertThat(givenResponse).isSameAs(ownResponse);
+                givenRequest.getInputStream().readAllBytes();
+                answer(givenResponse);
+            });
+        });
+
+        assertThat(record().deployment()).isEqualTo("wren");
+        assertThat(record().charges().usage().get(OUTPUT)).isEqualTo(5);
     }
 
     @Test
@@ -163,6 +179,16 @@ class FiltersTest {
     private CallRecord record() {
         assertThat(harness.results).hasSize(1);
         return harness.results.get(0);
+    }
+
+    /** Under a plain wrapper, as when another filter follows. */
+    private static ServletResponse withOwnStream(ServletResponse response) {
+        return new HttpServletResponseWrapper(new HttpServletResponseWrapper((HttpServletResponse) response) {
+            @Override
+            public ServletOutputStream getOutputStream() throws IOException {
+                return response.getOutputStream();
+            }
+        });
     }
 
     private static void answer(ServletResponse response) throws IOException {

@@ -1,6 +1,7 @@
 package dev.dialtap.it.gateway;
 
 import static java.nio.charset.StandardCharsets.UTF_16;
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
@@ -13,6 +14,9 @@ import com.openai.models.responses.ResponseCreateParams;
 import dev.dialtap.it.support.Client;
 import dev.dialtap.it.support.EntryLog;
 import dev.dialtap.it.support.Upstream;
+import java.io.IOException;
+import java.net.Socket;
+import java.net.URI;
 import java.net.http.HttpRequest;
 import java.net.http.HttpResponse;
 import java.util.List;
@@ -92,6 +96,51 @@ class BillingIT {
 
         assertThat(client.post(PATH, request, headers).body()).isEqualTo(Sample.DELTA + Sample.DONE);
         assertThat(log.await(chat).at("/token_usage/total_tokens").asInt()).isEqualTo(9);
+    }
+
+    @ParameterizedTest
+    @ValueSource(
+            strings = {
+                "/openai;jsessionid=1/v1/chat/completions",
+                "/openai/v1/chat;jsessionid=a%2Fb/completions",
+                "/openai/deployments/m%6Fdel;jsessionid=1/chat/completions",
+                "/openai/v1;a=b/chat/completions;jsessionid=1"
+            })
+    void aStreamIsBilledWhateverParametersItsPathHas(String path) {
+        assertThat(client.post(path, "{\"model\":\"model\",\"stream\":true}", headers)
+                        .body())
+                .isEqualTo(Sample.DELTA + Sample.DONE);
+        assertThat(log.await(chat).at("/token_usage/total_tokens").asInt()).isEqualTo(9);
+    }
+
+    /** Liberty lets a Host with slashes through, and Jakarta REST takes them as the start of the path. */
+    @ParameterizedTest
+    @CsvSource({
+        "x/openai/v1/chat,              /completions",
+        "[x/openai/v1/chat;a=],         /completions",
+        "x/openai/v1/chat/completions?, /anthropic/v1/messages/count_tokens"
+    })
+    void aCallIsBilledAtThePathThatServedItWhateverItsHost(String host, String path) throws IOException {
+        String body = "{\"model\":\"model\",\"stream\":true}";
+        URI server = client.request("/").build().uri();
+        // The JDK's client refuses to set Host.
+        try (Socket socket = new Socket(server.getHost(), server.getPort())) {
+            socket.getOutputStream()
+                    .write(String.join(
+                                    "\r\n",
+                                    "POST " + path + " HTTP/1.1",
+                                    "Host: " + host,
+                                    "Api-Key: demo-key",
+                                    EntryLog.CHAT + ": " + chat,
+                                    "Content-Length: " + body.length(),
+                                    "",
+                                    body)
+                            .getBytes(UTF_8));
+
+            JsonNode entry = log.await(chat);
+            assertThat(entry.at("/request/uri").asText()).isEqualTo("/openai/v1/chat/completions");
+            assertThat(entry.at("/token_usage/total_tokens").asInt()).isEqualTo(9);
+        }
     }
 
     @Test

@@ -103,6 +103,7 @@ class DifferentialIT {
         "servlet, filter-changes-status",
         "servlet, filter-replays-request",
         "servlet, filter-wraps",
+        "servlet, cast-to-wrappers",
         "api, plain",
         "api, input-stream",
         "api, streaming-output",
@@ -130,6 +131,31 @@ class DifferentialIT {
 
         assertThat(seen.body()).doesNotContain("prompt_tokens");
         assertThat(billedEntry().at("/response/body").asText()).isEqualTo(Answer.JSON);
+    }
+
+    @ParameterizedTest
+    @ValueSource(
+            strings = {
+                "/api/chat;jsessionid=1/completions?way=plain",
+                "/api/chat;jsessionid=1/completions?way=filter-replays-request",
+                "/api/chat;jsessionid=1/completions?way=filter-encodes-response",
+                "/api/chat/completions;jsessionid=1?way=filter-cache",
+                "/servlet/chat/completions;jsessionid=1/more?way=plain"
+            })
+    void aSessionIdInThePathChangesNothing(String path) {
+        sameWithAndWithout(path);
+
+        billedEntry();
+    }
+
+    @ParameterizedTest
+    @CsvSource({"filter-cache, 200, 5", "filter-refuses, 403, 0", "filter-throws, 503, 0"})
+    void aFiltersAnswerHasAnEntryWhereOnlyJakartaRestCouldTellThePath(String way, int status, int tokens) {
+        sameWithAndWithout("/api/chat/completions;jsessionid=1/more?way=" + way);
+
+        JsonNode entry = log.await(chat);
+        assertThat(entry.at("/response/status").asInt()).isEqualTo(status);
+        assertThat(entry.at("/token_usage/completion_tokens").asInt()).isEqualTo(tokens);
     }
 
     @ParameterizedTest
@@ -190,6 +216,8 @@ class DifferentialIT {
                 "/servlet/other?way=forward-to-file",
                 "/servlet/other?way=filter-changes-status",
                 "/servlet/other?way=forward-then-write",
+                "/servlet/other?way=cast-to-wrappers",
+                "/servlet/other?way=cast-to-replay",
                 "/servlet/other?way=async"
             })
     void whatIsNoCallIsUnchangedToo(String path) {

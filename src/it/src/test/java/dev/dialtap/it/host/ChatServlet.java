@@ -103,6 +103,14 @@ public class ChatServlet extends HttpServlet {
                 response.flushBuffer();
             }
             case "include" -> request.getRequestDispatcher("/servlet/target").include(request, response);
+            case "cast-to-wrappers" -> {
+                ((HostFilter.TenantResponse) response).tenant(((HostFilter.TenantRequest) request).tenant());
+                Answer.send(response);
+            }
+            case "cast-to-replay" -> {
+                response.setHeader("Replayed", Boolean.toString(request instanceof HostFilter.Replay));
+                Answer.send(response);
+            }
             case "empty" -> {}
             default -> answerThenChangeIt(way, response);
         }

@@ -53,6 +53,9 @@ public class HostFilter extends HttpFilter {
                 chain.doFilter(new Replay(request, request.getInputStream().readAllBytes()), response);
             case "filter-wraps", "async-in-wrappers", "async-dispatch-with-arguments" ->
                 chain.doFilter(new HttpServletRequestWrapper(request), new HttpServletResponseWrapper(response));
+            case "cast-to-wrappers" -> chain.doFilter(new TenantRequest(request), new TenantResponse(response));
+            case "cast-to-replay" ->
+                chain.doFilter(new Replay(request, request.getInputStream().readAllBytes()), response);
             case "filter-encodes-response" -> {
                 Buffer buffer = new Buffer(response);
                 chain.doFilter(request, buffer);
@@ -67,7 +70,27 @@ public class HostFilter extends HttpFilter {
         response.getOutputStream().write(("{\"error\":{\"code\":\"" + code + "\"}}").getBytes(UTF_8));
     }
 
-    private static final class Replay extends HttpServletRequestWrapper {
+    static final class TenantRequest extends HttpServletRequestWrapper {
+        TenantRequest(HttpServletRequest request) {
+            super(request);
+        }
+
+        String tenant() {
+            return "atlas";
+        }
+    }
+
+    static final class TenantResponse extends HttpServletResponseWrapper {
+        TenantResponse(HttpServletResponse response) {
+            super(response);
+        }
+
+        void tenant(String name) {
+            setHeader("Tenant", name);
+        }
+    }
+
+    static final class Replay extends HttpServletRequestWrapper {
         private final InputStream body;
 
         Replay(HttpServletRequest request, byte[] body) {

@@ -49,8 +49,10 @@ class ReleasedOutputIT {
         assertThat(entries)
                 .filteredOn(entry -> calls.contains(call(entry)))
                 .map(ReleasedOutputIT::gist)
-                .containsExactlyInAnyOrderElementsOf(
-                        released.stream().map(ReleasedOutputIT::gist).toList());
+                .containsExactlyInAnyOrderElementsOf(released.stream()
+                        .map(ReleasedOutputIT::gist)
+                        .map(ReleasedOutputIT::corrected)
+                        .toList());
         assertThat(console).doesNotContain("DialTap failed", "NoSuchMethodError", "NoClassDefFoundError");
     }
 
@@ -105,6 +107,11 @@ class ReleasedOutputIT {
                         "/token_usage/total_tokens",
                         "/token_usage/deployment_price",
                         "/token_usage/price");
+    }
+
+    /** The first release wrote an error's type even where it had a code. */
+    private static String corrected(String gist) {
+        return gist.replace("\"401\" \"failed\" \"invalid_request_error\"", "\"401\" \"failed\" \"invalid_api_key\"");
     }
 
     private static String values(JsonNode entry, String... pointers) {

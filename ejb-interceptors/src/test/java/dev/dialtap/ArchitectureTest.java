@@ -43,6 +43,7 @@ class ArchitectureTest {
             "pipeline",
             "call",
             "runtime",
+            "outbound",
             "cdi",
             "web");
 
@@ -87,12 +88,12 @@ class ArchitectureTest {
     @ParameterizedTest
     @CsvSource({
         "jakarta.servlet,    runtime web",
-        "jakarta.ws.rs,      runtime cdi web",
-        "jakarta.enterprise, runtime cdi web",
+        "jakarta.ws.rs,      runtime outbound cdi web",
+        "jakarta.enterprise, runtime outbound cdi web",
         "io.opentelemetry,   tracing",
         "io.lettuce,         store.redis",
         "io.netty,           store.redis",
-        "org.eclipse.microprofile, settings runtime cdi web"
+        "org.eclipse.microprofile, settings runtime outbound cdi web"
     })
     void aLibraryStaysInItsPackages(String library, String packages) {
         noClasses()

@@ -117,6 +117,14 @@ final class BodyCapture {
         return responseReader.answered(asked);
     }
 
+    ResponseMetadata responseSoFar() {
+        return responseReader.soFar();
+    }
+
+    long responseEvents() {
+        return responseReader.events();
+    }
+
     /** Forgets response bytes that the container discarded before they were sent. */
     void restartResponse() {
         if (responseDecoding == null) {

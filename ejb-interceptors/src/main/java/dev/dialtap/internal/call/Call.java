@@ -7,16 +7,19 @@ import dev.dialtap.api.TappedCall;
 import dev.dialtap.api.Usage;
 import dev.dialtap.internal.metrics.FaultReporter;
 import dev.dialtap.internal.metrics.MetricId;
+import dev.dialtap.internal.pipeline.Overlap;
 import dev.dialtap.internal.record.CallRecord;
 import dev.dialtap.internal.record.Outcome;
 import dev.dialtap.internal.span.CallSpan;
 import dev.dialtap.internal.tree.CallNode;
+import dev.dialtap.internal.usage.Counts;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CompletionStage;
 import java.util.function.BooleanSupplier;
 import java.util.function.Consumer;
 import java.util.function.Function;
-import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -24,14 +27,18 @@ import org.jspecify.annotations.Nullable;
  * finished exactly once. A failure while it observes is reported, never thrown.
  */
 public final class Call {
+    private static final int MAX_ENCLOSING = 64;
     private static final Outcome STOPPED = new Outcome(Outcome.Status.ABORTED, "application_stopped");
 
     private final CallRegistry calls;
-    private final Supplier<CallSpan> spanSource;
+    private final Function<CallState, CallSpan> spanSource;
     private final CallRecord.@Nullable Trace enclosingIds;
     private final CallNode node;
     private final FaultReporter faults;
     private volatile @Nullable Call enclosing;
+    private volatile @Nullable String issuedKey;
+    private volatile @Nullable OutboundUsage outboundBelow;
+    private volatile @Nullable OutboundLinks outboundLinks;
     private volatile BooleanSupplier answered = () -> false;
 
     // All guarded by this.
@@ -46,7 +53,7 @@ public final class Call {
     Call(
             CallRegistry calls,
             RequestInfo info,
-            Supplier<CallSpan> spanSource,
+            Function<CallState, CallSpan> spanSource,
             CallRecord.@Nullable Trace enclosingIds,
             CallNode node,
             CallerAttribution attribution) {
@@ -195,7 +202,13 @@ public final class Call {
             finished = true;
         }
         try {
-            calls.context().pipeline().complete(read(open -> open.finish(status)), span(), node);
+            OutboundLinks links = outboundLinks;
+            if (links == null) {
+                CallRecord record = read(open -> open.finish(status));
+                calls.context().pipeline().complete(record, span(), node, overlap(record));
+            } else {
+                links.finish(this, status, node);
+            }
         } catch (RuntimeException | VirtualMachineError e) {
             calls.context().metrics().get(MetricId.DROPPED).add(1);
             faults.report("finishing a call", e);
@@ -227,12 +240,48 @@ public final class Call {
             deployment = state.deployment();
         }
         faults.guard("adding usage", () -> {
+            OutboundUsage below = outboundBelow;
+            if (below != null && below.takeIfBilled(Counts.of(usage))) {
+                return;
+            }
             Call late = calls.openNested(RequestInfo.ofLateUsage(), "TappedCall.addUsage", this);
             late.bind(null, requireNonNullElse(deployment, ""));
+            late.outboundBelow = below;
             late.addUsage(usage);
             late.finish(200);
             late.span().end();
         });
+    }
+
+    void linkAsOutbound(OutboundLinks links) {
+        outboundLinks = links;
+    }
+
+    synchronized OutboundUsage outboundBelow() {
+        OutboundUsage below = outboundBelow;
+        if (below == null) {
+            below = new OutboundUsage();
+            outboundBelow = below;
+        }
+        return below;
+    }
+
+    /** This call and those around it in the process, innermost first. */
+    List<Call> withEnclosing() {
+        List<Call> line = new ArrayList<>();
+        for (Call call = this; call != null && line.size() < MAX_ENCLOSING; call = call.enclosing) {
+            line.add(call);
+        }
+        return line;
+    }
+
+    void issued(String key) {
+        issuedKey = key;
+    }
+
+    @Nullable
+    String issuedKey() {
+        return issuedKey;
     }
 
     Call nestedIn(Call parent) {
@@ -283,9 +332,19 @@ public final class Call {
         return finished;
     }
 
+    /** Not under this call's lock, since it takes those of open outbound calls. */
+    private Overlap overlap(CallRecord record) {
+        OutboundUsage below = outboundBelow;
+        if (below == null) {
+            return Overlap.NONE;
+        }
+        boolean billed = record.charges().usage() != null;
+        return below.match(record, billed ? read(open -> open.overrides.usage.reports(record.answer())) : List.of());
+    }
+
     private synchronized Traced traced() {
         if (traced == null) {
-            CallSpan span = spanSource.get();
+            CallSpan span = spanSource.apply(state);
             traced = new Traced(span, CallPaths.ownIds(span, enclosingIds));
             describe();
         }

@@ -112,7 +112,9 @@ final class CallHandle implements TappedCall {
         if (forChildren.path().size() >= CallPaths.MAX_DEPTH) {
             throw new NestingLimitException("Calls are nested " + CallPaths.MAX_DEPTH + " deep, which is the limit");
         }
-        return Optional.of(node.issueKey(forChildren));
+        String key = node.issueKey(forChildren);
+        call.issued(key);
+        return Optional.of(key);
     }
 
     @Override

@@ -2,12 +2,16 @@ package dev.dialtap.internal.call;
 
 import dev.dialtap.internal.capture.Identity;
 import dev.dialtap.internal.metrics.MetricId;
+import dev.dialtap.internal.settings.OutboundSettings;
 import dev.dialtap.internal.span.CallSpan;
+import dev.dialtap.internal.span.SpanFactory;
 import dev.dialtap.internal.tree.CallNode;
 import java.time.Duration;
+import java.util.List;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.CountDownLatch;
+import java.util.concurrent.Executor;
 import java.util.concurrent.TimeUnit;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
@@ -16,11 +20,14 @@ import org.jspecify.annotations.Nullable;
 public final class CallRegistry {
     private final CallContext context;
     private final Identity anonymous;
+    private final OutboundRegistry outbound;
     private final Set<Call> open = ConcurrentHashMap.newKeySet();
     private final CountDownLatch allEnded = new CountDownLatch(1);
     private volatile boolean closing;
 
-    public CallRegistry(CallContext context) {
+    /** The executor runs a task on the calling thread, in the web module's context. */
+    public CallRegistry(CallContext context, OutboundSettings outboundSettings, Executor inModule) {
+        outbound = new OutboundRegistry(this, outboundSettings, inModule);
         this.context = context;
         anonymous = context.capture().identify(null, null);
     }
@@ -29,9 +36,14 @@ public final class CallRegistry {
         return context;
     }
 
+    public OutboundRegistry outbound() {
+        return outbound;
+    }
+
     /** Opens a call for a request, whose span is asked for when it is first needed. */
     public Call open(RequestInfo info, Supplier<CallSpan> span) {
-        return register(new Call(this, info, span, null, context.usage().newNode(), attribution(info)));
+        return register(
+                new Call(this, info, state -> span.get(), null, context.usage().newNode(), attribution(info)));
     }
 
     public Call open(RequestInfo info, CallSpan span) {
@@ -46,7 +58,26 @@ public final class CallRegistry {
         }
         CallerAttribution attribution = attribution(info);
         CallNode node = parent.adopt(attribution);
-        return traced(register(new Call(this, info, () -> span, parent.ids(), node, attribution).nestedIn(parent)));
+        return traced(register(new Call(this, info, state -> span, parent.ids(), node, attribution).nestedIn(parent)));
+    }
+
+    /** Opens a call that the application makes, whose usage each of the ancestors may repeat. */
+    Call openOutbound(
+            RequestInfo info,
+            CallerAttribution attribution,
+            SpanFactory.PendingSpan span,
+            @Nullable Call parent,
+            List<Call> ancestors) {
+        CallNode node = parent == null ? context.usage().newNode() : parent.adopt(attribution);
+        Call call = new Call(
+                this, info, state -> state.start(span), parent == null ? null : parent.ids(), node, attribution);
+        boolean tentative = call.read(CallState::isTentative);
+        call.linkAsOutbound(new OutboundLinks(call, ancestors, tentative));
+        return register(call, !tentative);
+    }
+
+    boolean isClosing() {
+        return closing;
     }
 
     private static Call traced(Call call) {
@@ -75,13 +106,17 @@ public final class CallRegistry {
         }
     }
 
-    private CallerAttribution attribution(RequestInfo info) {
+    CallerAttribution attribution(RequestInfo info) {
         return new CallerAttribution(context.capture(), anonymous, info.headers());
     }
 
     private Call register(Call call) {
+        return register(call, true);
+    }
+
+    private Call register(Call call, boolean counted) {
         open.add(call);
-        context.metrics().get(MetricId.CALLS).add(1);
+        context.metrics().get(MetricId.CALLS).add(counted ? 1 : 0);
         context.metrics().get(MetricId.OPEN).add(1);
         return call;
     }

@@ -10,11 +10,15 @@ import dev.dialtap.internal.protocol.Route;
 import dev.dialtap.internal.record.CallRecord;
 import dev.dialtap.internal.record.Charges;
 import dev.dialtap.internal.record.LlmCall;
+import dev.dialtap.internal.record.Outcome;
 import dev.dialtap.internal.record.ParentContext;
+import dev.dialtap.internal.record.Timing;
 import dev.dialtap.internal.span.CallSpan;
+import dev.dialtap.internal.span.SpanFactory;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
+import java.util.Objects;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
@@ -77,6 +81,47 @@ final class CallState {
     @Nullable
     String responseId() {
         return capturedBodies == null ? null : capturedBodies.responseId();
+    }
+
+    long responseEvents() {
+        return capturedBodies == null ? 0 : capturedBodies.responseEvents();
+    }
+
+    /** Whether the request asks this application for a background job. */
+    boolean asksForJob() {
+        return !info.outbound()
+                && is(Route.Kind.GENERATE)
+                && Objects.equals(request().background(), true);
+    }
+
+    /** Whether only its bodies can show that this is an LLM call. */
+    boolean isTentative() {
+        return route != null && route.tentative();
+    }
+
+    CallSpan start(SpanFactory.PendingSpan span) {
+        return route == null
+                ? CallSpan.NONE
+                : span.start(arrivedAt, LlmCall.of(route, request(), ResponseMetadata.NONE));
+    }
+
+    /** Enough of a record to price the usage so far. It is never written. */
+    CallRecord recordSoFar() {
+        ResponseMetadata answer = capturedBodies == null ? ResponseMetadata.NONE : capturedBodies.responseSoFar();
+        return new CallRecord(
+                attribution.identity(),
+                attribution.headers(),
+                isTentative() ? request().model() : deployment(),
+                List.of(),
+                null,
+                new CallRecord.Trace("", "", null, null),
+                new CallRecord.Request(info.protocol(), info.method(), info.uri(), arrivedAt, info.outbound()),
+                new CallRecord.Response(200, Outcome.COMPLETED, new Timing(Duration.ZERO, null, null)),
+                Charges.unpriced(is(Route.Kind.GENERATE) ? answer.usage() : null),
+                Bodies.EMPTY,
+                route == null ? null : LlmCall.of(route, request(), answer),
+                overrides.upstream(),
+                null);
     }
 
     void restartResponse() {
@@ -142,10 +187,10 @@ final class CallState {
                 parent != null || hasChildren ? CallPaths.path(parent, deployment()) : List.of(),
                 CallPaths.parentDeployment(parent),
                 CallPaths.trace(ids.get(), parent),
-                new CallRecord.Request(info.protocol(), info.method(), info.uri(), arrivedAt),
+                new CallRecord.Request(info.protocol(), info.method(), info.uri(), arrivedAt, info.outbound()),
                 new CallRecord.Response(status, failures.outcome(status, answer), read.timing()),
                 free ? Charges.unpriced(null) : overrides.usage.combinedWith(answer),
-                status >= 400 && !attribution.isKnown() ? Bodies.Omitted.UNAUTHENTICATED : read.bodies(),
+                isUnauthenticated(status) ? Bodies.Omitted.UNAUTHENTICATED : read.bodies(),
                 route == null ? null : LlmCall.of(route, request(), answer),
                 overrides.upstream(),
                 attribution.owner());
@@ -166,7 +211,7 @@ final class CallState {
             }
         }
         stopCapturing();
-        if (route != null && route.isConfirmed(read.request(), read.response(), false)) {
+        if (route != null && route.isConfirmed(read.request(), read.response(), isUnanswered(read))) {
             route = route.provenBy(Route.Proof.PATH);
         } else if (route != null) {
             route = null;
@@ -219,6 +264,15 @@ final class CallState {
 
     boolean isLlmCall() {
         return route != null;
+    }
+
+    private boolean isUnanswered(BodyCapture.Result read) {
+        return info.outbound() && read.response().ending() == ResponseMetadata.Ending.EMPTY;
+    }
+
+    /** A vendor that refuses a key may quote it. */
+    private boolean isUnauthenticated(int status) {
+        return info.outbound() ? status == 401 || status == 403 : status >= 400 && !attribution.isKnown();
     }
 
     private boolean is(Route.Kind kind) {

@@ -45,6 +45,12 @@ final class CallerAttribution {
         secured |= from.identity().secured();
     }
 
+    /** Takes the caller of a call that cannot be this one's parent. */
+    void copyCaller(CallerAttribution from) {
+        own = from.isKnown() ? from.identity() : own;
+        secured |= from.secured;
+    }
+
     void secure() {
         secured = true;
     }

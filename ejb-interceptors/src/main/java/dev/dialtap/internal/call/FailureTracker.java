@@ -15,6 +15,7 @@ final class FailureTracker {
     private static final int MAX_WRAPPERS = 8;
 
     private @Nullable Outcome first;
+    private @Nullable Outcome ifUnfinished;
     private @Nullable String thrownByResource;
     private @Nullable CompletionStage<?> returnedByResource;
 
@@ -30,6 +31,11 @@ final class FailureTracker {
         thrownByResource = typeOf(exception);
     }
 
+    /** Counts only if the answer is not whole: a client may stop reading at the last event or brace. */
+    void ifUnfinished(Outcome outcome) {
+        ifUnfinished = outcome;
+    }
+
     void resourceReturned(CompletionStage<?> stage) {
         returnedByResource = stage;
     }
@@ -41,6 +47,11 @@ final class FailureTracker {
         String thrown = status >= 500 ? resourceFailure() : null;
         if (thrown != null) {
             return Outcome.failed(thrown);
+        }
+        boolean unfinished =
+                body.ending() == ResponseMetadata.Ending.BROKEN_OFF || body.ending() == ResponseMetadata.Ending.EMPTY;
+        if (first == null && ifUnfinished != null && unfinished && status < 400) {
+            return ifUnfinished;
         }
         return first != null ? first : Outcome.of(status, body);
     }

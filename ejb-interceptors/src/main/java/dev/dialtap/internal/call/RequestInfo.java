@@ -11,8 +11,26 @@ import dev.dialtap.internal.capture.CapturedHeaders;
  * @param contentLength -1 if unknown
  */
 public record RequestInfo(
-        String protocol, String method, String uri, String path, long contentLength, CapturedHeaders headers) {
+        String protocol,
+        String method,
+        String uri,
+        String path,
+        long contentLength,
+        CapturedHeaders headers,
+        boolean outbound) {
     private static final String INVOCATION = "CDI";
+    // Without a version, which a client settles only after the call has begun.
+    private static final String OUTBOUND = "HTTP";
+
+    /** A request that the application sends. */
+    static RequestInfo ofOutbound(String method, String uri, String path, CapturedHeaders headers) {
+        return new RequestInfo(OUTBOUND, method, uri, path, -1, headers, true);
+    }
+
+    public RequestInfo(
+            String protocol, String method, String uri, String path, long contentLength, CapturedHeaders headers) {
+        this(protocol, method, uri, path, contentLength, headers, false);
+    }
 
     /** The invocation of a bean's method, which has no request line of its own. */
     public static RequestInfo ofInvocation(Class<?> bean, String method) {

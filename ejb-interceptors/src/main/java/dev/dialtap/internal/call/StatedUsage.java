@@ -7,8 +7,11 @@ import dev.dialtap.internal.protocol.ResponseMetadata;
 import dev.dialtap.internal.record.Charges;
 import dev.dialtap.internal.usage.Counts;
 import dev.dialtap.internal.usage.UsageFault;
+import java.util.ArrayList;
 import java.util.EnumSet;
+import java.util.List;
 import java.util.Set;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** The usage that an application states or adds, and how it combines with the response's. Not thread-safe. */
@@ -16,13 +19,19 @@ final class StatedUsage {
     private final Set<UsageFault> faults = EnumSet.noneOf(UsageFault.class);
     private @Nullable Usage replacement;
     private @Nullable Counts added;
+    private final List<Counts> additions = new ArrayList<>(0);
 
     void replace(@Nullable Usage usage) {
         replacement = usage;
     }
 
     void add(Usage usage) {
-        added = added == null ? checked(usage) : added.plus(checked(usage));
+        Counts counts = checked(usage);
+        added = added == null ? counts : added.plus(counts);
+        if (additions.size() >= OutboundUsage.MAX_SHARES) {
+            additions.set(0, additions.remove(0).plus(additions.get(0)));
+        }
+        additions.add(counts);
     }
 
     boolean isEmpty() {
@@ -35,6 +44,12 @@ final class StatedUsage {
         }
         Counts own = replacement == null ? response.usage() : checked(replacement);
         return Charges.reported(added == null ? own : added.plus(requireNonNullElse(own, Counts.NONE)), faults);
+    }
+
+    /** The parts that {@link #combinedWith} adds up. */
+    List<Counts> reports(ResponseMetadata response) {
+        Counts own = replacement == null ? response.usage() : checked(replacement);
+        return Stream.concat(Stream.ofNullable(own), additions.stream()).toList();
     }
 
     private Counts checked(Usage usage) {

@@ -17,7 +17,7 @@ import jakarta.ejb.TransactionManagementType;
 public class AnalyticsLifecycle {
     @PostConstruct
     void checkServer() {
-        ServerFeature.problem().ifPresent(problem -> {
+        ServerFeature.problemAtStartup().ifPresent(problem -> {
             throw new IllegalStateException(problem);
         });
     }

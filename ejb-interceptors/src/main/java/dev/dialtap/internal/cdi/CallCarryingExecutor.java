@@ -1,7 +1,7 @@
 package dev.dialtap.internal.cdi;
 
-import dev.dialtap.internal.call.Call;
-import dev.dialtap.internal.call.ThreadCall;
+import dev.dialtap.api.OutboundCalls;
+import dev.dialtap.internal.call.CallOrigin;
 import java.io.Serializable;
 import java.lang.reflect.InvocationHandler;
 import java.lang.reflect.InvocationTargetException;
@@ -47,11 +47,14 @@ record CallCarryingExecutor(Executor original) implements InvocationHandler, Ser
 
     @Override
     public @Nullable Object invoke(Object proxy, Method method, Object @Nullable [] arguments) throws Throwable {
-        Call call = ThreadCall.get();
+        CallOrigin origin = CallOrigin.current();
         if (arguments != null && arguments[0] == proxy) {
             arguments[0] = original;
-        } else if (arguments != null && arguments[0] != null && call != null && SUBMITTING.contains(method.getName())) {
-            arguments[0] = carrying(call, arguments[0], method.getParameterTypes()[0]);
+        } else if (arguments != null
+                && arguments[0] != null
+                && !origin.isEmpty()
+                && SUBMITTING.contains(method.getName())) {
+            arguments[0] = carrying(origin, arguments[0], method.getParameterTypes()[0]);
         }
         try {
             return method.invoke(original, arguments);
@@ -61,10 +64,10 @@ record CallCarryingExecutor(Executor original) implements InvocationHandler, Ser
     }
 
     /** A managed task stays as it is, since its listener is told which object ran. */
-    private static Object carrying(Call call, Object task, Class<?> type) {
+    private static Object carrying(CallOrigin origin, Object task, Class<?> type) {
         if (task instanceof Collection<?> tasks && type == Collection.class) {
             return tasks.stream()
-                    .map(each -> each == null ? null : carrying(call, each, Callable.class))
+                    .map(each -> each == null ? null : carrying(origin, each, Callable.class))
                     .toList();
         }
         if (interfacesOf(task.getClass()).anyMatch(each -> each.getName().equals(MANAGED_TASK))) {
@@ -72,25 +75,23 @@ record CallCarryingExecutor(Executor original) implements InvocationHandler, Ser
         }
         if (type == Callable.class) {
             return (Callable<?>) () -> {
-                Call outer = ThreadCall.swap(call);
-                try {
+                try (OutboundCalls.Scope entered = origin.enter()) {
                     return ((Callable<?>) task).call();
-                } finally {
-                    ThreadCall.swap(outer);
                 }
             };
         }
         if (type == Supplier.class) {
             return (Supplier<?>) () -> {
-                Call outer = ThreadCall.swap(call);
-                try {
+                try (OutboundCalls.Scope entered = origin.enter()) {
                     return ((Supplier<?>) task).get();
-                } finally {
-                    ThreadCall.swap(outer);
                 }
             };
         }
-        return ThreadCall.within(call, (Runnable) task);
+        return (Runnable) () -> {
+            try (OutboundCalls.Scope entered = origin.enter()) {
+                ((Runnable) task).run();
+            }
+        };
     }
 
     private static Stream<Class<?>> interfacesOf(@Nullable Class<?> type) {

@@ -1,22 +1,20 @@
 package dev.dialtap.internal.cdi;
 
-import dev.dialtap.internal.call.Call;
-import dev.dialtap.internal.call.ThreadCall;
+import dev.dialtap.internal.call.CallOrigin;
 import jakarta.enterprise.concurrent.spi.ThreadContextProvider;
 import jakarta.enterprise.concurrent.spi.ThreadContextSnapshot;
 import java.util.Map;
-import org.jspecify.annotations.Nullable;
 
 /** Carries the current call into the tasks and stages of a {@code ManagedExecutorDefinition}. */
 public final class JakartaCallPropagation implements ThreadContextProvider {
     @Override
     public ThreadContextSnapshot currentContext(Map<String, String> properties) {
-        return snapshot(ThreadCall.get());
+        return snapshot(CallOrigin.current());
     }
 
     @Override
     public ThreadContextSnapshot clearedContext(Map<String, String> properties) {
-        return snapshot(null);
+        return snapshot(CallOrigin.NONE);
     }
 
     @Override
@@ -24,10 +22,7 @@ public final class JakartaCallPropagation implements ThreadContextProvider {
         return "DialTap";
     }
 
-    private static ThreadContextSnapshot snapshot(@Nullable Call call) {
-        return () -> {
-            Call previous = ThreadCall.swap(call);
-            return () -> ThreadCall.swap(previous);
-        };
+    private static ThreadContextSnapshot snapshot(CallOrigin origin) {
+        return () -> origin.enter()::close;
     }
 }

@@ -1,22 +1,20 @@
 package dev.dialtap.internal.cdi;
 
-import dev.dialtap.internal.call.Call;
-import dev.dialtap.internal.call.ThreadCall;
+import dev.dialtap.internal.call.CallOrigin;
 import java.util.Map;
 import org.eclipse.microprofile.context.spi.ThreadContextProvider;
 import org.eclipse.microprofile.context.spi.ThreadContextSnapshot;
-import org.jspecify.annotations.Nullable;
 
 /** Carries the current call into the tasks of a {@code ManagedExecutor}, so that what they call is nested in it. */
 public final class MicroProfileCallPropagation implements ThreadContextProvider {
     @Override
     public ThreadContextSnapshot currentContext(Map<String, String> properties) {
-        return snapshot(ThreadCall.get());
+        return snapshot(CallOrigin.current());
     }
 
     @Override
     public ThreadContextSnapshot clearedContext(Map<String, String> properties) {
-        return snapshot(null);
+        return snapshot(CallOrigin.NONE);
     }
 
     @Override
@@ -24,10 +22,7 @@ public final class MicroProfileCallPropagation implements ThreadContextProvider 
         return "DialTap";
     }
 
-    private static ThreadContextSnapshot snapshot(@Nullable Call call) {
-        return () -> {
-            Call previous = ThreadCall.swap(call);
-            return () -> ThreadCall.swap(previous);
-        };
+    private static ThreadContextSnapshot snapshot(CallOrigin origin) {
+        return () -> origin.enter()::close;
     }
 }

@@ -17,7 +17,7 @@ import java.util.logging.Logger;
 public class ResourceBindingExtension implements Extension {
     /** Without the servlet feature the listener never runs, so this is the one place that can say what is missing. */
     void checkServer(@Observes BeforeBeanDiscovery event) {
-        ServerFeature.problem().ifPresent(Logger.getLogger("dev.dialtap")::severe);
+        ServerFeature.problemAtStartup().ifPresent(Logger.getLogger("dev.dialtap")::severe);
     }
 
     <T> void bind(@Observes @WithAnnotations(Path.class) ProcessAnnotatedType<T> event) {

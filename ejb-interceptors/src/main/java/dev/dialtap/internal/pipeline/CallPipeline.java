@@ -9,6 +9,7 @@ import dev.dialtap.internal.metrics.FaultReporter;
 import dev.dialtap.internal.metrics.Metric;
 import dev.dialtap.internal.metrics.MetricId;
 import dev.dialtap.internal.metrics.Metrics;
+import dev.dialtap.internal.pricing.Descendants;
 import dev.dialtap.internal.pricing.Pricing;
 import dev.dialtap.internal.protocol.Route;
 import dev.dialtap.internal.record.Billing;
@@ -62,14 +63,14 @@ public final class CallPipeline {
     }
 
     /** Takes a call once, when it has finished. Its record is exported now, after its children, or after its job. */
-    public void complete(CallRecord finished, CallSpan span, CallNode node) {
-        String jobId = finished.backgroundJobId();
+    public void complete(CallRecord finished, CallSpan span, CallNode node, Overlap overlap) {
+        String jobId = overlap.kind() == Overlap.Kind.JOB ? null : finished.backgroundJobId();
         // A job is priced when it ends. Prices by the character need the bodies as they were sent.
         boolean pending = jobId != null && finished.charges().usage() == null;
-        CallRecord priced =
-                filterBodies(pending ? finished : price(finished, call -> pricing.price(call, node.descendants())));
+        CallRecord priced = filterBodies(
+                pending ? finished : price(finished, call -> overlap.price(call, pricing, node.descendants())));
         faults.guard("enriching a span", () -> span.publish(priced));
-        count(priced);
+        count(priced, overlap);
 
         if (jobId == null) {
             node.rollUp(priced, export);
@@ -82,12 +83,20 @@ public final class CallPipeline {
         }
     }
 
+    /** Whether a call without descendants would get a price of its own. */
+    public boolean hasPrice(CallRecord call) {
+        return price(call, each -> pricing.price(each, Descendants.NONE))
+                        .charges()
+                        .ownPrice()
+                != null;
+    }
+
     /** Takes a deferred record back, with its job's answer, through the same steps. Its span is long over. */
     private void completeJob(StoredJob ended, Runnable afterExport) {
         CallRecord priced = filterBodies(
                 price(ended.record(), call -> pricing.price(call, ended.rollup().descendants())));
         faults.guard("measuring a background job", () -> spans.jobEnded(priced));
-        count(priced);
+        count(priced, Overlap.NONE);
 
         usage.rollups().rollUp(priced, ended.rollup(), export, afterExport);
     }
@@ -126,8 +135,8 @@ public final class CallPipeline {
         return bodies == record.bodies() ? record : record.withBodies(bodies);
     }
 
-    private void count(CallRecord record) {
-        if (record.lacksUsage()) {
+    private void count(CallRecord record, Overlap overlap) {
+        if (record.lacksUsage() && overlap.kind() == Overlap.Kind.NONE) {
             metrics.get(MetricId.WITHOUT_USAGE).add(1);
         }
         if (!record.charges().faults().isEmpty()) {

@@ -61,7 +61,7 @@ final class Bill {
     /** The call with this bill as its own price. */
     CallRecord addTo(CallRecord call, String currency) {
         BigDecimal total = null;
-        if (source != null && source != Billing.Source.CHILDREN) {
+        if (source != null && source != Billing.Source.CHILDREN && source != Billing.Source.SHARED) {
             total = BigDecimal.ZERO;
             for (Billing.Item item : items) {
                 total = total.add(item.amount());

@@ -68,6 +68,13 @@ public final class Pricing {
         return tooLate ? flagged(call, Unpriced.MAYBE_RELAYED) : priced;
     }
 
+    /** The call with no price of its own, because another entry has the same answer and bills it. */
+    public CallRecord shared(CallRecord call) {
+        Bill bill = new Bill(BigDecimal.ZERO);
+        bill.ratedBy(Source.SHARED);
+        return bill.addTo(call, settings.currency());
+    }
+
     /** The call with no price of its own, for this reason. */
     public CallRecord flagged(CallRecord call, Unpriced reason) {
         Bill bill = new Bill(BigDecimal.ZERO);

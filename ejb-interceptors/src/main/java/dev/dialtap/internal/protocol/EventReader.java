@@ -78,6 +78,7 @@ final class EventReader implements Framer.Listener {
     public void event(byte[] data, int from, int to, boolean namedError) {
         if (frame != null && !namedError && frame.fits(data, from, to)) {
 
+            metadata.eventEnded();
             assembly.appendAgain(data, frame.fragmentFrom(), frame.fragmentTo());
         } else if (to - from <= MAX_DONE_BYTES
                 && new String(data, from, to - from, UTF_8).strip().equals(DONE)) {
@@ -107,6 +108,7 @@ final class EventReader implements Framer.Listener {
 
     /** Returns whether the same event with another fragment would do nothing but append that fragment. */
     private boolean read(boolean namedError) {
+        metadata.eventEnded();
         Json event = scanner.isWhole() ? tree.root() : Json.MISSING;
         lastDamage = scanner.isWhole() ? null : JsonBody.damage(scanner);
         boolean failed = ErrorReader.read(event, namedError, metadata);

@@ -25,6 +25,9 @@ public interface Framer extends ByteSink {
 
     int heldBytes();
 
+    /** Passes on an event that lacks only its separator, since whoever reads the stream by lines already has it. */
+    default void flush() {}
+
     /** Passes on an event that the body ends without closing. */
     void finish();
 }

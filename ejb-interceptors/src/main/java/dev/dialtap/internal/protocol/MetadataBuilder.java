@@ -38,6 +38,7 @@ public final class MetadataBuilder {
     private boolean failed;
     private boolean terminated;
     private boolean hasOutput;
+    private long events;
 
     /** Takes the {@code id} and {@code model} of an answer, unless they are empty. */
     public void identify(Json answer) {
@@ -88,6 +89,14 @@ public final class MetadataBuilder {
     /** The stream has had an event other than {@code [DONE]}. */
     void dataCame() {
         hasData = true;
+    }
+
+    void eventEnded() {
+        events++;
+    }
+
+    long events() {
+        return events;
     }
 
     public void choice(int index, @Nullable String finishReason) {

@@ -60,6 +60,19 @@ public final class ResponseReader implements ByteSink {
         return protocol.answered(asked);
     }
 
+    /** How many events a stream has had. */
+    public long events() {
+        return metadata.events();
+    }
+
+    /** What the events or the document so far have said. Unlike {@link #finish}, it leaves the body open. */
+    public ResponseMetadata soFar() {
+        if (body instanceof StreamBody stream) {
+            stream.framer().flush();
+        }
+        return hasEvent() ? metadata.ofStream() : metadata.ofWholeBody();
+    }
+
     /** About how much heap is held for parsing and assembly. */
     public long heldBytes() {
         return body == null ? 0 : body.heldBytes();

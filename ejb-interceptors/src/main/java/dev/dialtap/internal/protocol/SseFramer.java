@@ -85,6 +85,13 @@ public final class SseFramer implements Framer {
         }
     }
 
+    @Override
+    public void flush() {
+        if (field == Field.UNNAMED && wordLength == 0 && hasData && !bare) {
+            endEvent();
+        }
+    }
+
     /** Hands on an event that lacks its closing blank line, which some servers leave out at the very end. */
     @Override
     public void finish() {

@@ -50,7 +50,9 @@ public record Billing(
         /** The vendor's stated cost. */
         VENDOR,
         /** The usage is relayed, and billed on the entries of the call's descendants. */
-        CHILDREN
+        CHILDREN,
+        /** The call and an outbound call have the same answer, and the other one's entry bills it. */
+        SHARED
     }
 
     /** Written in lower case. Of several reasons, an entry has the first. */

@@ -41,8 +41,12 @@ public record CallRecord(
             @Nullable String parentSpanId,
             @Nullable String rootTraceId) {}
 
-    /** The request line and the time of arrival. */
-    public record Request(String protocol, String method, String uri, Instant time) {}
+    /** The request line, the time of arrival, and whether the application sent the request. */
+    public record Request(String protocol, String method, String uri, Instant time, boolean outbound) {
+        public Request(String protocol, String method, String uri, Instant time) {
+            this(protocol, method, uri, time, false);
+        }
+    }
 
     /** How and when the call ended. */
     public record Response(int status, Outcome outcome, Timing timing) {}

@@ -67,4 +67,8 @@ public record Charges(
         BigDecimal stripped = amount.stripTrailingZeros();
         return stripped.scale() < 0 ? stripped.setScale(0) : stripped;
     }
+
+    public Charges withUsage(@Nullable Counts changed) {
+        return new Charges(changed, ownPrice, price, descendants, partial, faults, billing);
+    }
 }

@@ -15,6 +15,8 @@ public record Outcome(Status status, @Nullable String errorType) {
     public static final Outcome COMPLETED = new Outcome(Status.COMPLETED, null);
     public static final Outcome INCOMPLETE = new Outcome(Status.INCOMPLETE, null);
     public static final Outcome ABORTED = new Outcome(Status.ABORTED, "client_disconnected");
+    public static final Outcome CLOSED_EARLY = new Outcome(Status.ABORTED, "closed_early");
+    public static final Outcome ABANDONED = new Outcome(Status.ABORTED, "idle_timeout");
 
     // An upstream may put prose, even an echo of the prompt, where a code belongs.
     private static final Pattern CODE = Pattern.compile("[\\w.$:-]{1,256}");

@@ -31,8 +31,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.concurrent.Executor;
 import java.util.concurrent.Future;
-import org.eclipse.microprofile.context.ManagedExecutor;
-import org.eclipse.microprofile.context.ThreadContext;
 import org.jspecify.annotations.Nullable;
 
 /** What the web modules of one application share, and the wiring of each module's runtime. */
@@ -40,13 +38,7 @@ public final class ApplicationRuntime {
     private final CallClock clock = CallClock.system();
     private final Metrics metrics;
     private final FaultReporter faults;
-    private final ManagedExecutor executor;
-    // Clearing the CDI context, as the executor itself would, leaves a thread local that outlives the application.
-    private final ThreadContext applicationOnly = ThreadContext.builder()
-            .propagated(ThreadContext.APPLICATION)
-            .cleared()
-            .unchanged(ThreadContext.ALL_REMAINING)
-            .build();
+    private final ApplicationThreads threads = ApplicationThreads.ofThisServer();
     private final ExportQueues queues;
     private final StoreRegistry stores;
     private final ByteSemaphore inFlight;
@@ -54,8 +46,7 @@ public final class ApplicationRuntime {
     ApplicationRuntime(Metrics metrics, FaultReporter faults) {
         this.metrics = metrics;
         this.faults = faults;
-        executor = ManagedExecutor.builder().build();
-        queues = new ExportQueues(this::execute, metrics, faults, clock.wall());
+        queues = new ExportQueues(threads, metrics, faults, clock.wall());
         stores = new StoreRegistry(metrics, faults);
         inFlight = new ByteSemaphore(metrics.get(MetricId.IN_FLIGHT_BODY_BYTES));
     }
@@ -85,7 +76,7 @@ public final class ApplicationRuntime {
                 stores.scheduler());
         return new ModuleRuntime(
                 settings,
-                new CallRegistry(context),
+                new CallRegistry(context, settings.outbound(), threads.asThisModule()),
                 usage,
                 watch(settings.pricing().catalog()));
     }
@@ -112,17 +103,12 @@ public final class ApplicationRuntime {
     void close(Duration drainLimit) {
         stores.close();
         queues.close(drainLimit);
-        executor.shutdown();
+        threads.shutdown();
     }
 
     /** Runs tasks as the calling web module, even those that a timer thread submits. */
     private Executor inThisModule() {
-        Executor context = applicationOnly.currentContextExecutor();
-        return task -> execute(() -> context.execute(task));
-    }
-
-    /** A task that brings its own context gets none from the executor. */
-    private void execute(Runnable task) {
-        executor.execute(applicationOnly.contextualRunnable(task));
+        Executor context = threads.asThisModule();
+        return task -> threads.execute(() -> context.execute(task));
     }
 }

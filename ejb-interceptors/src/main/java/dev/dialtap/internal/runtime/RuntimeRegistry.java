@@ -2,9 +2,11 @@ package dev.dialtap.internal.runtime;
 
 import dev.dialtap.internal.call.Call;
 import dev.dialtap.internal.call.CallRegistry;
+import dev.dialtap.internal.call.OutboundRegistry;
 import dev.dialtap.internal.metrics.FaultReporter;
 import dev.dialtap.internal.metrics.Metrics;
 import dev.dialtap.internal.settings.JobNamespace;
+import dev.dialtap.internal.settings.OutboundSettings;
 import dev.dialtap.internal.settings.Settings;
 import dev.dialtap.internal.span.SpanFactory;
 import jakarta.annotation.PreDestroy;
@@ -44,7 +46,13 @@ public class RuntimeRegistry {
     private record Started(ClassLoader module, ModuleRuntime runtime) {}
 
     /** Starts the runtime of the web module that this thread runs in. */
-    public synchronized ModuleRuntime start(ModuleBeans beans) {
+    public ModuleRuntime start(ModuleBeans beans) {
+        ModuleRuntime runtime = startWithoutScan(beans);
+        beans.startup().whenStarted(runtime::startScan);
+        return runtime;
+    }
+
+    synchronized ModuleRuntime startWithoutScan(ModuleBeans beans) {
         Settings settings = readSettings(JobNamespace.of(ModuleBeans.applicationName(), ModuleBeans.moduleName()));
         SpanFactory spans = SpanFactory.NONE;
         for (OptionalFeature exporter : exporters) {
@@ -52,7 +60,6 @@ public class RuntimeRegistry {
         }
         ModuleRuntime runtime = application().build(settings, spans, beans.sinks(), beans.jobSources());
         started.add(new Started(Thread.currentThread().getContextClassLoader(), runtime));
-        beans.startup().whenStarted(runtime::startScan);
         return runtime;
     }
 
@@ -105,6 +112,27 @@ public class RuntimeRegistry {
                 .or(() -> started.stream().findFirst())
                 .map(Started::runtime)
                 .or(() -> Optional.ofNullable(early));
+    }
+
+    /** Whether this thread runs in a web module that has a runtime of its own. */
+    public boolean hasThisModule() {
+        ClassLoader module = Thread.currentThread().getContextClassLoader();
+        return started.stream().anyMatch(entry -> entry.module() == module);
+    }
+
+    /** Where this thread's outbound calls go. Null if nothing has started and they are off, or after a failure. */
+    @Nullable
+    public OutboundRegistry outbound() {
+        try {
+            Optional<ModuleRuntime> running = ofThisModule();
+            if (running.isEmpty() && !OutboundSettings.isEnabled()) {
+                return null;
+            }
+            return running.orElseGet(this::startEarly).calls().outbound();
+        } catch (RuntimeException e) {
+            faults.report("opening an outbound call", e);
+            return null;
+        }
     }
 
     public FaultReporter faults() {

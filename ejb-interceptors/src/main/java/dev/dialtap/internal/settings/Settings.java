@@ -18,6 +18,7 @@ public record Settings(
         TracingSettings tracing,
         PriceSettings pricing,
         UsageSettings usage,
+        OutboundSettings outbound,
         Map<String, String> effective) {
     private static final Logger LOG = Logger.getLogger("dev.dialtap");
 
@@ -43,7 +44,8 @@ public record Settings(
                 reader.flag("tracing.genAiSpanAttributes", true), reader.flag("tracing.responseTraceHeaders", true));
         PriceSettings pricing = PriceSection.read(reader, outputDir);
         UsageSettings usage = UsageSection.read(reader, jobNamespace);
-        return new Settings(log, capture, tracing, pricing, usage, reader.effective());
+        OutboundSettings outbound = OutboundSettings.read(reader);
+        return new Settings(log, capture, tracing, pricing, usage, outbound, reader.effective());
     }
 
     private String startupLine() {

@@ -1,6 +1,8 @@
 package dev.dialtap.internal.span;
 
 import dev.dialtap.internal.record.CallRecord;
+import dev.dialtap.internal.record.LlmCall;
+import java.time.Instant;
 
 /** Finds or starts the span of a call. The defaults are what a server without OpenTelemetry gets. */
 public interface SpanFactory {
@@ -21,6 +23,18 @@ public interface SpanFactory {
         return CallSpan.NONE;
     }
 
+    /** Notes this thread's trace context for the span of an outbound call. */
+    default PendingSpan clientSpan(ClientRequest request, CallSpan enclosing) {
+        return PendingSpan.NONE;
+    }
+
     /** Puts the tokens of a background job, whose span is long over, in the histograms. */
     default void jobEnded(CallRecord job) {}
+
+    /** A span that is started late and backdated, since its name and its sampling depend on the request's body. */
+    interface PendingSpan {
+        PendingSpan NONE = (began, llm) -> CallSpan.NONE;
+
+        CallSpan start(Instant began, LlmCall llm);
+    }
 }

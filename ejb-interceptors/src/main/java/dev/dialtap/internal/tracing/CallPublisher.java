@@ -3,9 +3,11 @@ package dev.dialtap.internal.tracing;
 import dev.dialtap.internal.record.CallRecord;
 import dev.dialtap.internal.record.LlmCall;
 import dev.dialtap.internal.record.Outcome;
+import dev.dialtap.internal.span.ClientRequest;
 import io.opentelemetry.api.common.Attributes;
 import io.opentelemetry.api.logs.Logger;
 import io.opentelemetry.api.logs.Severity;
+import io.opentelemetry.api.trace.Span;
 import io.opentelemetry.api.trace.StatusCode;
 import io.opentelemetry.context.Context;
 import java.util.Locale;
@@ -62,17 +64,45 @@ final class CallPublisher {
             RecentAttributes.put(span.span().getSpanContext().getSpanId(), attributes);
         }
         if (modelCall) {
-            Severity severity = failed ? Severity.WARN : Severity.INFO;
-            records.logRecordBuilder()
-                    .setContext(Context.root().with(span.span()))
-                    .setTimestamp(result.request()
-                            .time()
-                            .plus(result.response().timing().total()))
-                    .setSeverity(severity)
-                    .setSeverityText(severity.name())
-                    .setBody("LLM call " + response.outcome().status().name().toLowerCase(Locale.ROOT))
-                    .setAllAttributes(attributes)
-                    .emit();
+            log(span.span(), result, attributes);
         }
+    }
+
+    Attributes atStart(ClientRequest request, LlmCall llm) {
+        return attributesOn
+                ? CallAttributes.soFar(null, llm, null).toBuilder()
+                        .putAll(ClientSpan.upstream(request))
+                        .build()
+                : Attributes.empty();
+    }
+
+    void publish(ClientSpan span, CallRecord result) {
+        if (metrics != null) {
+            metrics.recordClient(result, span.request());
+        }
+        if (result.response().outcome().status() == Outcome.Status.FAILED) {
+            span.span().setStatus(StatusCode.ERROR);
+        }
+        if (attributesOn) {
+            Attributes attributes = CallAttributes.of(result, null, true).toBuilder()
+                    .putAll(ClientSpan.upstream(span.request()))
+                    .build();
+            span.span().setAllAttributes(attributes);
+            log(span.span(), result, attributes);
+        }
+    }
+
+    private void log(Span span, CallRecord result, Attributes attributes) {
+        CallRecord.Response response = result.response();
+        Severity severity = response.outcome().status() == Outcome.Status.FAILED ? Severity.WARN : Severity.INFO;
+        records.logRecordBuilder()
+                .setContext(Context.root().with(span))
+                .setTimestamp(
+                        result.request().time().plus(result.response().timing().total()))
+                .setSeverity(severity)
+                .setSeverityText(severity.name())
+                .setBody("LLM call " + response.outcome().status().name().toLowerCase(Locale.ROOT))
+                .setAllAttributes(attributes)
+                .emit();
     }
 }

@@ -6,6 +6,7 @@ import static dev.dialtap.internal.usage.Quantity.OUTPUT;
 import dev.dialtap.internal.record.CallRecord;
 import dev.dialtap.internal.record.LlmCall;
 import dev.dialtap.internal.record.Outcome;
+import dev.dialtap.internal.span.ClientRequest;
 import dev.dialtap.internal.usage.Counts;
 import io.opentelemetry.api.common.Attributes;
 import io.opentelemetry.api.common.AttributesBuilder;
@@ -17,7 +18,7 @@ import java.util.List;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** The four GenAI histograms, with the standard's units and buckets. */
+/** The GenAI histograms, with the standard's units and buckets. */
 final class GenAiMetrics {
     private static final List<Double> DURATION_BUCKETS =
             Stream.iterate(0.01, bound -> bound * 2).limit(14).toList();
@@ -29,10 +30,14 @@ final class GenAiMetrics {
             Stream.iterate(1L, bound -> bound * 4).limit(14).toList();
 
     private final BoundedLabel models = new BoundedLabel(200);
+    private final BoundedLabel hosts = new BoundedLabel(50);
     private final BoundedLabel errorTypes = new BoundedLabel(50);
     private final DoubleHistogram duration;
     private final DoubleHistogram firstToken;
     private final DoubleHistogram perToken;
+    private final DoubleHistogram clientDuration;
+    private final DoubleHistogram clientFirstChunk;
+    private final DoubleHistogram clientPerChunk;
     private final LongHistogram tokens;
 
     GenAiMetrics(Meter meter) {
@@ -42,6 +47,21 @@ final class GenAiMetrics {
                 meter, TelemetryNames.TIME_TO_FIRST_TOKEN, "Time to a stream's first output", FIRST_TOKEN_BUCKETS);
         perToken = seconds(
                 meter, TelemetryNames.TIME_PER_OUTPUT_TOKEN, "Time for each token after the first", PER_TOKEN_BUCKETS);
+        clientDuration = seconds(
+                meter,
+                TelemetryNames.CLIENT_DURATION,
+                "Time from an outbound request to its last byte",
+                DURATION_BUCKETS);
+        clientFirstChunk = seconds(
+                meter,
+                TelemetryNames.CLIENT_TIME_TO_FIRST_CHUNK,
+                "Time to an outbound stream's first event",
+                DURATION_BUCKETS);
+        clientPerChunk = seconds(
+                meter,
+                TelemetryNames.CLIENT_TIME_PER_CHUNK,
+                "Time between an outbound stream's events",
+                DURATION_BUCKETS);
         tokens = meter.histogramBuilder(TelemetryNames.TOKEN_USAGE)
                 .setDescription("Tokens of one call")
                 .setUnit("{token}")
@@ -71,9 +91,33 @@ final class GenAiMetrics {
             return;
         }
         firstToken.record(seconds(first), labels);
-        Long output = usage == null ? null : usage.get(OUTPUT);
+        // A relayed answer's tokens are billed to the outbound call, but they were served here.
+        Counts served = usage != null ? usage : result.answer().usage();
+        Long output = served == null ? null : served.get(OUTPUT);
         if (output != null && output > 1) {
             perToken.record(seconds(result.response().timing().total().minus(first)) / (output - 1), labels);
+        }
+    }
+
+    void recordClient(CallRecord result, ClientRequest request) {
+        String errorType = result.response().outcome().errorType();
+        AttributesBuilder named = labels(result, errorType == null).toBuilder().putAll(ClientSpan.upstream(request));
+        if (request.host() != null
+                && hosts.of(request.host() + ":" + request.port(), true).equals(TelemetryNames.OTHER)) {
+            named.put(TelemetryNames.SERVER_ADDRESS, TelemetryNames.OTHER).remove(TelemetryNames.SERVER_PORT);
+        }
+        Attributes labels = named.build();
+        if (errorType != null) {
+            named.put(TelemetryNames.ERROR_TYPE, errorTypes.of(errorType, true));
+        }
+        clientDuration.record(seconds(result.response().timing().total()), named.build());
+        if (result.backgroundJobId() == null) {
+            recordTokens(result.charges().usage(), labels);
+        }
+        Duration first = result.response().timing().firstChunk();
+        if (first != null) {
+            clientFirstChunk.record(seconds(first), labels);
+            request.chunks().forEach(interval -> clientPerChunk.record(interval, labels));
         }
     }
 

@@ -28,6 +28,8 @@ final class TelemetryNames {
     static final AttributeKey<String> ERROR_TYPE = stringKey("error.type");
     static final AttributeKey<String> HTTP_METHOD = stringKey("http.request.method");
     static final AttributeKey<Long> HTTP_STATUS = longKey("http.response.status_code");
+    static final AttributeKey<String> SERVER_ADDRESS = stringKey("server.address");
+    static final AttributeKey<Long> SERVER_PORT = longKey("server.port");
     static final AttributeKey<String> URL_PATH = stringKey("url.path");
     static final AttributeKey<String> URL_QUERY = stringKey("url.query");
 
@@ -71,6 +73,9 @@ final class TelemetryNames {
     static final String REQUEST_DURATION = "gen_ai.server.request.duration";
     static final String TIME_TO_FIRST_TOKEN = "gen_ai.server.time_to_first_token";
     static final String TIME_PER_OUTPUT_TOKEN = "gen_ai.server.time_per_output_token";
+    static final String CLIENT_DURATION = "gen_ai.client.operation.duration";
+    static final String CLIENT_TIME_TO_FIRST_CHUNK = "gen_ai.client.operation.time_to_first_chunk";
+    static final String CLIENT_TIME_PER_CHUNK = "gen_ai.client.operation.time_per_output_chunk";
     static final String TOKEN_USAGE = "gen_ai.client.token.usage";
     static final AttributeKey<String> APPLICATION = stringKey("application");
 

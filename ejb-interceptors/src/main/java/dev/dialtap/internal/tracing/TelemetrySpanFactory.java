@@ -2,6 +2,7 @@ package dev.dialtap.internal.tracing;
 
 import dev.dialtap.internal.record.CallRecord;
 import dev.dialtap.internal.span.CallSpan;
+import dev.dialtap.internal.span.ClientRequest;
 import dev.dialtap.internal.span.ServerRequest;
 import dev.dialtap.internal.span.SpanFactory;
 import io.opentelemetry.api.trace.Span;
@@ -81,6 +82,29 @@ final class TelemetrySpanFactory implements SpanFactory {
         return isNew(span, parent)
                 ? new TelemetrySpan(span, TelemetrySpan.Origin.BEAN, null, publisher)
                 : CallSpan.NONE;
+    }
+
+    @Override
+    public PendingSpan clientSpan(ClientRequest request, CallSpan enclosing) {
+        Context current = Context.current();
+        // A pooled thread may have no span, or one that Liberty left behind after a failure.
+        Context parent = enclosing instanceof TelemetrySpan outer
+                        && !outer.ids()
+                                .traceId()
+                                .equals(Span.fromContext(current)
+                                        .getSpanContext()
+                                        .getTraceId())
+                ? current.with(outer.span())
+                : current;
+        return (began, llm) -> {
+            Span span = tracer.spanBuilder(ClientSpan.name(llm))
+                    .setParent(parent)
+                    .setSpanKind(SpanKind.CLIENT)
+                    .setStartTimestamp(began)
+                    .setAllAttributes(publisher.atStart(request, llm))
+                    .startSpan();
+            return isNew(span, parent) ? new ClientSpan(span, request, publisher) : CallSpan.NONE;
+        };
     }
 
     @Override

@@ -25,12 +25,13 @@ public final class SetupCheck {
     }
 
     public static void sayOff(ServletContext module) {
-        LOG.warning("DialTap is off in " + name(module) + ". To switch it on, add " + INTERCEPTOR_LINE);
+        LOG.warning("DialTap is off " + (logsOutboundCalls() ? "for inbound calls " : "") + "in " + name(module)
+                + ". To switch it on, add " + INTERCEPTOR_LINE);
     }
 
     /** Logs only if the listener has not run. */
     static void checkListener(ServletContext module) {
-        if (!claim(module)) {
+        if (!claim(module) || logsOutboundCalls()) {
             return;
         }
         if (ModuleBeans.ofThisModule().filter(ModuleBeans::enablesInterceptor).isPresent()) {
@@ -39,6 +40,12 @@ public final class SetupCheck {
             LOG.info("DialTap is off in " + name(module) + ". To switch it on, add " + INTERCEPTOR_LINE + " and "
                     + LISTENER_LINE);
         }
+    }
+
+    private static boolean logsOutboundCalls() {
+        return ModuleBeans.ofThisModule()
+                .filter(beans -> beans.runtimes().hasThisModule())
+                .isPresent();
     }
 
     private static String name(ServletContext module) {

@@ -69,18 +69,21 @@ public final class CallHarness {
         CallPipeline pipeline = new CallPipeline(
                 filters, new Pricing(this.settings.pricing()), spans, usage, results::add, metrics, faults);
         ByteSemaphore inFlight = new ByteSemaphore(metrics.get(MetricId.IN_FLIGHT_BODY_BYTES));
-        calls = new CallRegistry(new CallContext(
-                capture,
-                protocols,
-                usage,
-                pipeline,
-                spans,
-                inFlight,
-                inFlightLimit,
-                metrics,
-                faults,
-                clock,
-                stores.scheduler()));
+        calls = new CallRegistry(
+                new CallContext(
+                        capture,
+                        protocols,
+                        usage,
+                        pipeline,
+                        spans,
+                        inFlight,
+                        inFlightLimit,
+                        metrics,
+                        faults,
+                        clock,
+                        stores.scheduler()),
+                this.settings.outbound(),
+                Runnable::run);
     }
 
     CallHarness(String... settings) {

@@ -210,7 +210,7 @@ final class TestServers implements AfterEachCallback {
 
         CallRecord finish(CallNode node, CallRecord result) {
             finished.incrementAndGet();
-            pipeline.complete(result, CallSpan.NONE, node);
+            pipeline.complete(result, CallSpan.NONE, node, Overlap.NONE);
             return result;
         }
 

@@ -98,6 +98,7 @@ public final class EntryJson {
     }
 
     private static void writeRoute(CallRecord entry, LineGenerator line) throws IOException {
+        line.string("direction", entry.request().outbound() ? "outbound" : null);
         line.string("deployment", entry.deployment());
         line.string("parent_deployment", entry.parentDeployment());
         if (!entry.executionPath().isEmpty()) {

@@ -1,0 +1,59 @@
+package dev.dialtap.api;
+
+import java.io.InputStream;
+import java.io.OutputStream;
+import java.nio.ByteBuffer;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.CompletableFuture;
+import java.util.function.BooleanSupplier;
+import java.util.function.Consumer;
+import java.util.function.UnaryOperator;
+
+/**
+ * One attempt at a request to a model. Hand it each response byte before the application gets it, then end it with
+ * {@link #completed}, {@link #closed} or {@link #failed}. Only the first end counts. Any thread may use it.
+ * Applications do not implement this interface, and later releases may add methods.
+ */
+public interface OutboundCall {
+    /** Takes the buffer's remaining bytes as part of the request body, and leaves its position alone. */
+    void requestBytes(ByteBuffer bytes);
+
+    /** A stream that writes to the given one, and hands what it writes to {@link #requestBytes}. */
+    OutputStream requestBody(OutputStream body);
+
+    /** Takes the status and the headers, before the body. */
+    void responseStarted(int status, Map<String, List<String>> headers);
+
+    /** Takes the buffer's remaining bytes as part of the response body, and leaves its position alone. */
+    void responseBytes(ByteBuffer bytes);
+
+    /** A stream that reads the given one, hands over its bytes, and ends the call when it ends, fails or is closed. */
+    InputStream responseBody(InputStream body);
+
+    /** The response body has ended. */
+    void completed();
+
+    /** The application has closed or cancelled the call. It counts as aborted unless the answer was already whole. */
+    void closed();
+
+    /** The request or the response failed. Only the class of the cause is written. */
+    void failed(Throwable cause);
+
+    /**
+     * For a client that does not report a failure to connect. A timer asks the condition until the response starts, and
+     * fails the call as {@code no_response} once it is false.
+     */
+    void awaitResponseWhile(BooleanSupplier stillWaiting);
+
+    /**
+     * A future to give the application in place of the client's. It completes with what {@code onResponse} makes of the
+     * response, in this call's {@link #origin}. A failure goes to {@code onFailure}, which must end the call, and a
+     * cancellation to the client's future.
+     */
+    <T> CompletableFuture<T> follow(
+            CompletableFuture<T> response, UnaryOperator<T> onResponse, Consumer<Throwable> onFailure);
+
+    /** Where this call came from. Enter it around the application's callbacks, whose requests are this one's siblings. */
+    OutboundCalls.Origin origin();
+}

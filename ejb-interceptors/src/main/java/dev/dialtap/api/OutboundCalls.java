@@ -1,0 +1,51 @@
+package dev.dialtap.api;
+
+import java.net.URI;
+import java.net.http.HttpClient;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+
+/**
+ * Logs the calls that the application makes to models, if {@code analytics.outboundCalls} is on. Any thread may use it.
+ * Applications do not implement this interface, and later releases may add methods.
+ */
+public interface OutboundCalls {
+    /** The one instance. It needs no injection, since client libraries create their own objects. */
+    static OutboundCalls get() {
+        return OutboundCallsHolder.INSTANCE;
+    }
+
+    /**
+     * Begins one attempt at a request, as a child of this thread's call.
+     *
+     * @return empty if the request is to be left alone: the setting is off, or the path is no LLM API's
+     */
+    Optional<OutboundCall> begin(String method, URI uri, Map<String, List<String>> headers);
+
+    /** A client that sends through the given one, and logs its calls to models. */
+    HttpClient wrap(HttpClient client);
+
+    /**
+     * States whom this thread's outbound calls are for, until the scope is closed. The caller and chat of a parent call
+     * come first, but a secured caller is always secured.
+     *
+     * @param chatId the entries' {@code chat.id}; may be empty
+     */
+    Scope onBehalfOf(Caller caller, String chatId);
+
+    /** This thread's call and stated caller, for requests that another thread will send. */
+    Origin origin();
+
+    /** Where outbound calls come from. */
+    interface Origin {
+        /** Makes this the origin of the current thread's calls, until the scope is closed. */
+        Scope enter();
+    }
+
+    /** Close it on the thread that opened it. */
+    interface Scope extends AutoCloseable {
+        @Override
+        void close();
+    }
+}

@@ -1,0 +1,117 @@
+package dev.dialtap.internal.call;
+
+import static java.util.Objects.requireNonNullElse;
+
+import dev.dialtap.api.OutboundCall;
+import dev.dialtap.internal.capture.CapturedHeaders;
+import dev.dialtap.internal.capture.MapHeaders;
+import dev.dialtap.internal.protocol.Route;
+import dev.dialtap.internal.settings.OutboundSettings;
+import dev.dialtap.internal.span.CallSpan;
+import dev.dialtap.internal.span.ChunkIntervals;
+import dev.dialtap.internal.span.ClientRequest;
+import dev.dialtap.internal.span.SpanFactory;
+import java.net.URI;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.concurrent.Executor;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
+
+/** Decides which of a web module's own requests get an entry, and opens their calls. */
+public final class OutboundRegistry {
+    // Masked whatever the settings say: someone who lists parameters of their own does not mean to expose these.
+    private static final Pattern VENDOR_KEY = Pattern.compile(
+            "(?i)([?&](?:[\\w-]*key|access_token|x-amz-(?:signature|credential|security-token))=)[^&#]*");
+
+    private final CallRegistry calls;
+    private final OutboundSettings settings;
+    private final Executor inModule;
+
+    /** The executor runs a task on the calling thread, in the web module's context. */
+    OutboundRegistry(CallRegistry calls, OutboundSettings settings, Executor inModule) {
+        this.calls = calls;
+        this.settings = settings;
+        this.inModule = inModule;
+    }
+
+    /** Empty for a request that is to be left alone, and after a failure, which is reported. */
+    public Optional<OutboundCall> begin(CallOrigin origin, String method, URI uri, Map<String, List<String>> headers) {
+        try {
+            return settings.enabled() && !calls.isClosing() && isModelCall(method, uri.getPath())
+                    ? Optional.ofNullable(open(origin, method, uri, new MapHeaders(headers)))
+                    : Optional.empty();
+        } catch (RuntimeException | LinkageError e) {
+            calls.context().faults().report("opening an outbound call", e);
+            return Optional.empty();
+        }
+    }
+
+    private boolean isModelCall(String method, String path) {
+        Route route = calls.context().protocols().route(method, path);
+        return route != null
+                && route.kind() != Route.Kind.OTHER
+                && calls.context().capture().covers(method, path);
+    }
+
+    private @Nullable OutboundCall open(CallOrigin origin, String method, URI uri, MapHeaders headers) {
+        CallContext context = calls.context();
+        List<Call> ancestors = origin.call == null ? List.of() : origin.call.withEnclosing();
+        // The receiver of an issued key joins the tree and bills its own calls, which its answer only repeats.
+        if (ancestors.stream().map(Call::issuedKey).anyMatch(key -> key != null && headers.anyContains(key))) {
+            return null;
+        }
+        RequestInfo info = RequestInfo.ofOutbound(
+                method,
+                mask(uri.getRawPath() + (uri.getRawQuery() == null ? "" : "?" + uri.getRawQuery())),
+                uri.getPath(),
+                inherit(context.capture().headers(headers), origin, ancestors));
+        CallerAttribution attribution = calls.attribution(info);
+        if (origin.caller != null) {
+            attribution.state(origin.caller);
+        } else if (origin.call == null && !context.capture().securedRoles().isEmpty()) {
+            // It may be for a user with such a role, on a thread that does not know.
+            attribution.secure();
+        }
+        String upstreamUri = mask(uri.toString());
+        ChunkIntervals chunks = new ChunkIntervals();
+        // A request that is still in the application's servlet filters has no ids yet, and so no children.
+        Call parent = origin.call != null && origin.call.hasSpan() ? origin.call : null;
+        if (parent == null && origin.call != null) {
+            origin.call.attribute(attribution::copyCaller);
+        }
+        SpanFactory.PendingSpan span = settings.clientTelemetry()
+                ? context.spans()
+                        .clientSpan(
+                                new ClientRequest(settings.upstreamNames() ? uri.getHost() : null, port(uri), chunks),
+                                parent == null ? CallSpan.NONE : parent.span())
+                : SpanFactory.PendingSpan.NONE;
+        Call call = calls.openOutbound(info, attribution, span, parent, ancestors);
+        call.update(open -> open.overrides.upstreamUri = upstreamUri);
+        return new OutboundHandle(call, origin.in(this), headers.first("Content-Encoding"), chunks, inModule)
+                .timeOutAfter(settings.idleTimeout());
+    }
+
+    /** Unlike a child that arrives over HTTP, an outbound call is in its parent's session. */
+    private static CapturedHeaders inherit(CapturedHeaders own, CallOrigin origin, List<Call> ancestors) {
+        String chatId = origin.chatId.isEmpty() ? own.chatId() : origin.chatId;
+        String sessionId = own.sessionId();
+        for (Call ancestor : ancestors) {
+            CapturedHeaders above = ancestor.read(open -> open.attribution.headers());
+            chatId = above.chatId().isEmpty() ? chatId : above.chatId();
+            sessionId = above.sessionId() == null ? sessionId : above.sessionId();
+        }
+        return new CapturedHeaders(chatId, own.jobTitle(), sessionId, own.collected());
+    }
+
+    private String mask(String uri) {
+        return VENDOR_KEY.matcher(calls.context().capture().maskUri(uri)).replaceAll("$1***");
+    }
+
+    private static int port(URI uri) {
+        return uri.getPort() >= 0
+                ? uri.getPort()
+                : requireNonNullElse(uri.getScheme(), "").equalsIgnoreCase("https") ? 443 : 80;
+    }
+}

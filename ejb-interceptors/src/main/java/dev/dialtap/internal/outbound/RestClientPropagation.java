@@ -1,0 +1,51 @@
+package dev.dialtap.internal.outbound;
+
+import dev.dialtap.api.OutboundCalls;
+import dev.dialtap.internal.call.CallOrigin;
+import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
+import org.eclipse.microprofile.rest.client.RestClientBuilder;
+import org.eclipse.microprofile.rest.client.ext.AsyncInvocationInterceptor;
+import org.eclipse.microprofile.rest.client.ext.AsyncInvocationInterceptorFactory;
+import org.eclipse.microprofile.rest.client.spi.RestClientListener;
+
+/** Carries the calling thread's origin to the thread that sends an asynchronous MicroProfile Rest Client request. */
+public final class RestClientPropagation implements RestClientListener {
+    @Override
+    public void onNewClient(Class<?> type, RestClientBuilder builder) {
+        if (!builder.getConfiguration().isRegistered(Factory.class)) {
+            builder.register(new Factory());
+        }
+    }
+
+    /** Public, since the client inspects its providers. */
+    public static final class Factory implements AsyncInvocationInterceptorFactory {
+        @Override
+        public AsyncInvocationInterceptor newInterceptor() {
+            return new Carrier();
+        }
+    }
+
+    private static final class Carrier implements AsyncInvocationInterceptor {
+        private volatile OutboundCalls.Origin origin = () -> () -> {};
+        private final Map<Thread, OutboundCalls.Scope> entered = new ConcurrentHashMap<>();
+
+        @Override
+        public void prepareContext() {
+            origin = CallOrigin.current();
+        }
+
+        @Override
+        public void applyContext() {
+            entered.computeIfAbsent(Thread.currentThread(), thread -> origin.enter());
+        }
+
+        @Override
+        public void removeContext() {
+            OutboundCalls.Scope scope = entered.remove(Thread.currentThread());
+            if (scope != null) {
+                scope.close();
+            }
+        }
+    }
+}

@@ -1,0 +1,32 @@
+package dev.dialtap.internal.runtime;
+
+import java.util.concurrent.Executor;
+import org.eclipse.microprofile.context.ManagedExecutor;
+import org.eclipse.microprofile.context.ThreadContext;
+
+/** The container's threads, through MicroProfile Context Propagation. */
+final class ManagedThreads implements ApplicationThreads {
+    private final ManagedExecutor executor = ManagedExecutor.builder().build();
+    // Clearing the CDI context, as the executor itself would, leaves a thread local that outlives the application.
+    private final ThreadContext applicationOnly = ThreadContext.builder()
+            .propagated(ThreadContext.APPLICATION)
+            .cleared()
+            .unchanged(ThreadContext.ALL_REMAINING)
+            .build();
+
+    /** A task that brings its own context gets none from the executor. */
+    @Override
+    public void execute(Runnable task) {
+        executor.execute(applicationOnly.contextualRunnable(task));
+    }
+
+    @Override
+    public Executor asThisModule() {
+        return applicationOnly.currentContextExecutor();
+    }
+
+    @Override
+    public void shutdown() {
+        executor.shutdown();
+    }
+}

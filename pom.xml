@@ -13,6 +13,9 @@
   <!-- src/it takes the EAR by path, so only this order builds the EAR first: do not build with -T. -->
   <modules>
     <module>ejb-interceptors</module>
+    <module>extras/langchain4j</module>
+    <module>extras/okhttp</module>
+    <module>extras/anthropic</module>
     <module>war-sample</module>
     <module>ear</module>
     <module>src/it</module>
@@ -25,6 +28,8 @@
     <project.build.outputTimestamp>2026-12-26T00:00:00Z</project.build.outputTimestamp>
     <root.dir>${maven.multiModuleProjectDirectory}</root.dir>
     <liberty.version>26.0.0.3</liberty.version>
+    <langchain4j.version>1.24.0</langchain4j.version>
+    <anthropic.version>3.19.0</anthropic.version>
     <liberty.install>${root.dir}/.liberty/${liberty.version}</liberty.install>
     <test.jvm>-XX:TieredStopAtLevel=1 -XX:+UseSerialGC</test.jvm>
   </properties>

@@ -44,8 +44,18 @@ class StrangersApplicationIT {
         work = Checkout.freshFolder("stranger-build");
         Path clone = work.resolve("dialtap");
         Checkout.copyFolder(Checkout.ROOT.resolve(".mvn"), clone.resolve(".mvn"));
-        Checkout.copyFolder(Checkout.ROOT.resolve("ejb-interceptors/src"), clone.resolve("ejb-interceptors/src"));
-        for (String module : List.of(".", "ejb-interceptors", "war-sample", "ear", "src/it")) {
+        for (String sources : List.of("ejb-interceptors/src", "extras/langchain4j/src")) {
+            Checkout.copyFolder(Checkout.ROOT.resolve(sources), clone.resolve(sources));
+        }
+        for (String module : List.of(
+                ".",
+                "ejb-interceptors",
+                "extras/langchain4j",
+                "extras/okhttp",
+                "extras/anthropic",
+                "war-sample",
+                "ear",
+                "src/it")) {
             write(clone.resolve(module + "/pom.xml"), Checkout.read(module + "/pom.xml"));
         }
         maven(clone, Readme.installArguments());
@@ -54,7 +64,7 @@ class StrangersApplicationIT {
         Checkout.copyFolder(
                 Checkout.ROOT.resolve("src/it/src/test/java/dev/dialtap/it/stranger"),
                 project.resolve("src/main/java"));
-        paste(project, "pom.xml", "pom.xml", Readme.xml("<dependency>"));
+        paste(project, "pom.xml", "pom.xml", Readme.xml("dialtap-interceptors"));
         paste(project, "beans.xml", "src/main/webapp/WEB-INF/beans.xml", Readme.xml("<interceptors>"));
         paste(project, "web.xml", "src/main/webapp/WEB-INF/web.xml", Readme.xml("<listener>"));
         maven(project, List.of("package"));

@@ -1,0 +1,36 @@
+package dev.dialtap.langchain4j;
+
+import dev.langchain4j.http.client.HttpClientBuilder;
+import dev.langchain4j.http.client.HttpClientBuilderFactory;
+import java.util.Comparator;
+import java.util.List;
+import java.util.ServiceLoader;
+
+/** Wins LangChain4j's choice of an HTTP client, and wraps the one that would have won without it. */
+public final class TappedHttpClientBuilderFactory implements HttpClientBuilderFactory {
+    @Override
+    public int priority() {
+        return Integer.MAX_VALUE;
+    }
+
+    @Override
+    public HttpClientBuilder create() {
+        List<HttpClientBuilderFactory> found = others(Thread.currentThread().getContextClassLoader());
+        if (found.isEmpty()) {
+            found = others(HttpClientBuilderFactory.class.getClassLoader());
+        }
+        // A single factory is not asked for its priority, which it lacks before LangChain4j 1.24.
+        return TappedHttpClientBuilder.around(found.stream()
+                .max(Comparator.comparingInt(factory -> factory.priority()))
+                .orElseThrow(() -> new IllegalStateException(
+                        "No HTTP client for LangChain4j was found. Add one, such as langchain4j-http-client-jdk"))
+                .create());
+    }
+
+    private static List<HttpClientBuilderFactory> others(ClassLoader loader) {
+        return ServiceLoader.load(HttpClientBuilderFactory.class, loader).stream()
+                .filter(provider -> provider.type() != TappedHttpClientBuilderFactory.class)
+                .map(ServiceLoader.Provider::get)
+                .toList();
+    }
+}

@@ -1,0 +1,45 @@
+package dev.dialtap.langchain4j;
+
+import dev.dialtap.api.OutboundCall;
+import dev.dialtap.api.OutboundCalls;
+import dev.langchain4j.http.client.SuccessfulHttpResponse;
+import dev.langchain4j.http.client.sse.ServerSentEvent;
+import dev.langchain4j.http.client.sse.ServerSentEventContext;
+import dev.langchain4j.http.client.sse.ServerSentEventListener;
+
+/** Runs a stream's callbacks in its origin, since the request that follows a tool call is made from one of them. */
+record TappedListener(ServerSentEventListener listener, OutboundCall call) implements ServerSentEventListener {
+    @Override
+    public void onOpen(SuccessfulHttpResponse response) {
+        call.responseStarted(response.statusCode(), response.headers());
+        inOrigin(() -> listener.onOpen(response));
+    }
+
+    @Override
+    public void onEvent(ServerSentEvent event, ServerSentEventContext context) {
+        inOrigin(() -> listener.onEvent(event, context));
+    }
+
+    @Override
+    public void onEvent(ServerSentEvent event) {
+        inOrigin(() -> listener.onEvent(event));
+    }
+
+    @Override
+    public void onError(Throwable failure) {
+        TappedHttpClient.failed(call, failure);
+        inOrigin(() -> listener.onError(failure));
+    }
+
+    @Override
+    public void onClose() {
+        call.closed();
+        inOrigin(listener::onClose);
+    }
+
+    private void inOrigin(Runnable callback) {
+        try (OutboundCalls.Scope entered = call.origin().enter()) {
+            callback.run();
+        }
+    }
+}

@@ -1,0 +1,39 @@
+package dev.dialtap.langchain4j;
+
+import dev.dialtap.api.OutboundCall;
+import dev.langchain4j.http.client.sse.ServerSentEvent;
+import dev.langchain4j.http.client.sse.ServerSentEventListener;
+import dev.langchain4j.http.client.sse.ServerSentEventParser;
+import java.io.InputStream;
+import java.nio.ByteBuffer;
+import java.util.List;
+
+/** Takes a stream's bytes on their way into the model's parser, be they events or Ollama's lines. */
+record TappedParser(ServerSentEventParser parser, OutboundCall call) implements ServerSentEventParser {
+    @Override
+    public void parse(InputStream body, ServerSentEventListener listener) {
+        try {
+            parser.parse(call.responseBody(body), listener);
+        } finally {
+            call.closed();
+        }
+    }
+
+    @Override
+    public Incremental incremental() {
+        return new TappedIncremental(parser.incremental(), call);
+    }
+
+    private record TappedIncremental(Incremental parser, OutboundCall call) implements Incremental {
+        @Override
+        public List<ServerSentEvent> feed(ByteBuffer bytes) {
+            call.responseBytes(bytes);
+            return parser.feed(bytes);
+        }
+
+        @Override
+        public List<ServerSentEvent> flush() {
+            return parser.flush();
+        }
+    }
+}

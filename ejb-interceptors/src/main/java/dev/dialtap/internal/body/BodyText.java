@@ -31,6 +31,15 @@ public final class BodyText {
         return new BodyText(bytes, split ? lead : length, true);
     }
 
+    /** Another form of this text, to be logged in its place. It is cut rather than be longer, so the cap holds. */
+    public BodyText renderedAs(ByteBuilder rendering, boolean lostSome) {
+        boolean cutShort = cut || lostSome || rendering.length() > length;
+        rendering.shrinkTo(length);
+        return cutShort
+                ? cutAt(rendering.array(), rendering.length())
+                : new BodyText(rendering.array(), rendering.length(), false);
+    }
+
     /** The backing array, of which the first {@link #length()} bytes count. */
     public byte[] bytes() {
         return bytes;

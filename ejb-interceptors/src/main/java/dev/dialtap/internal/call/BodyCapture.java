@@ -13,6 +13,7 @@ import dev.dialtap.internal.protocol.ResponseReader;
 import dev.dialtap.internal.protocol.Route;
 import dev.dialtap.internal.record.Timing;
 import java.time.Duration;
+import java.util.function.Function;
 import java.util.function.LongSupplier;
 import org.jspecify.annotations.Nullable;
 
@@ -67,6 +68,10 @@ final class BodyCapture {
             requestDecoding = new ContentDecoder(encoding, this::readRequest);
         }
         requestDecoding.write(bytes, offset, length);
+    }
+
+    void responseHeaders(Function<String, @Nullable String> header) {
+        responseReader.headers(header);
     }
 
     void responseBytes(byte[] bytes, int offset, int length, @Nullable String encoding) {
@@ -149,17 +154,23 @@ final class BodyCapture {
         budgetShare.releaseAll();
     }
 
-    Result finish(Duration total) {
+    Result finish(Duration total, boolean succeeded) {
         RequestParameters asked = request();
         if (responseDecoding != null) {
             responseDecoding.finish();
         }
         ResponseMetadata response = responseReader.finish();
+        if (succeeded && response.usage() == null && response.ending() == ResponseMetadata.Ending.UNREAD) {
+            response = response.withUsage(requestReader.usage());
+        }
         boolean responseLost = responseDecoding != null && responseDecoding.lostBytes();
         Bodies bodies = Bodies.Omitted.BUDGET;
         if (requestBody != null && responseBody != null) {
             BodyText requestText = requestBody.toText(requestDecoding != null && requestDecoding.lostBytes());
-            bodies = new Bodies.Kept(requestText, responseBody.toText(responseLost), responseReader.assembled());
+            bodies = new Bodies.Kept(
+                    requestReader.render(requestText),
+                    responseReader.render(responseBody.toText(responseLost)),
+                    responseReader.assembled());
         }
         return new Result(
                 asked,

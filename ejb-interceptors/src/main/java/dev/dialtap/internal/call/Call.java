@@ -145,11 +145,15 @@ public final class Call {
         responseEncoding = contentEncoding;
     }
 
-    /** Takes the vendor's request id from the headers that the application passes on, unless it has stated one. */
+    /** Takes what the vendor's headers say, such as counts, and its request id unless the application has stated one. */
     public void responseHeaders(Function<String, @Nullable String> header) {
         update(open -> {
             if (open.overrides.requestId == null && open.isLlmCall()) {
                 open.overrides.requestId = RequestIdHeaders.find(header);
+            }
+            BodyCapture capturedBodies = open.capturedBodies();
+            if (capturedBodies != null) {
+                capturedBodies.responseHeaders(header);
             }
         });
     }

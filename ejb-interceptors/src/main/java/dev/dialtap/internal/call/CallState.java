@@ -174,7 +174,7 @@ final class CallState {
     }
 
     CallRecord finish(int status) {
-        BodyCapture.Result read = finishBodies();
+        BodyCapture.Result read = finishBodies(status);
         ResponseMetadata answer = needsAnswer(status) || read.response().ending() != ResponseMetadata.Ending.EMPTY
                 ? read.response()
                 : read.response().withEnding(ResponseMetadata.Ending.UNREAD);
@@ -197,13 +197,13 @@ final class CallState {
     }
 
     /** If reading the bodies fails, the call still gets its entry. */
-    private BodyCapture.Result finishBodies() {
+    private BodyCapture.Result finishBodies(int status) {
         Duration total = Duration.ofNanos(Math.max(0, stoppedNanos != null ? stoppedNanos : elapsedNanos()));
         BodyCapture.Result read = BodyCapture.Result.empty(total);
         BodyCapture bodies = capturedBodies();
         if (bodies != null) {
             try {
-                read = bodies.finish(total);
+                read = bodies.finish(total, status / 100 == 2);
                 route = route == null ? null : bodies.answered(route);
                 modelOfAnswer = bodies.isRequestOpaque() ? read.response().model() : null;
             } catch (RuntimeException | VirtualMachineError e) {

@@ -14,6 +14,12 @@ public final class JsonString extends JsonLeaf {
         return new JsonString(ByteBuilder.of(plain), false);
     }
 
+    /** A string of any text. */
+    public static JsonString escaping(String text) {
+        byte[] spelling = JsonSyntax.escape(text);
+        return new JsonString(new ByteBuilder(spelling, 0, spelling.length), false);
+    }
+
     @Override
     @Nullable
     public String text() {

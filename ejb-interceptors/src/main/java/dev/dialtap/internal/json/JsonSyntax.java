@@ -56,13 +56,18 @@ public final class JsonSyntax {
 
     static void writeName(String name, ByteBuilder out) {
         out.add('"');
-        // Through UTF-8 and back, a lone surrogate becomes a question mark.
-        String whole = new String(name.getBytes(UTF_8), UTF_8);
-        StringBuilder escaped = new StringBuilder(whole.length());
-        JsonStringEncoder.getInstance().quoteAsString(whole, escaped);
-        out.add(escaped.toString().getBytes(UTF_8));
+        out.add(escape(name));
         out.add('"');
         out.add(':');
+    }
+
+    /** A text as it stands between a string's quotes. */
+    static byte[] escape(String text) {
+        // Through UTF-8 and back, a lone surrogate becomes a question mark.
+        String whole = new String(text.getBytes(UTF_8), UTF_8);
+        StringBuilder escaped = new StringBuilder(whole.length());
+        JsonStringEncoder.getInstance().quoteAsString(whole, escaped);
+        return escaped.toString().getBytes(UTF_8);
     }
 
     /** Quotes bytes that are escaped already. A bare control character or stray backslash is escaped as text. */

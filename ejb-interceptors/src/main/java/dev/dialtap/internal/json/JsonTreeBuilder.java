@@ -41,10 +41,15 @@ public final class JsonTreeBuilder {
 
     /** Selects metadata only. */
     public JsonTreeBuilder(JsonSelector selector) {
-        this(selector, 0, TemplateSlots.IGNORED);
+        this(selector, 0);
     }
 
     /** Selects content as well, up to a {@linkplain Json#weight() weight} of {@code room}. */
+    public JsonTreeBuilder(JsonSelector selector, int room) {
+        this(selector, room, TemplateSlots.IGNORED);
+    }
+
+    /** Notes where the next event may differ, too. */
     public JsonTreeBuilder(JsonSelector selector, int room, TemplateSlots slots) {
         rootSelector = selector;
         this.selector = selector;

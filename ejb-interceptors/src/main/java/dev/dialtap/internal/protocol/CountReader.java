@@ -1,6 +1,7 @@
 package dev.dialtap.internal.protocol;
 
 import dev.dialtap.internal.json.Json;
+import dev.dialtap.internal.json.JsonString;
 import dev.dialtap.internal.usage.Counts;
 import dev.dialtap.internal.usage.UsageFault;
 import java.math.BigDecimal;
@@ -29,6 +30,11 @@ public final class CountReader {
             }
         }
         return null;
+    }
+
+    /** The count in a header, if there is one. */
+    public @Nullable Long read(@Nullable String header) {
+        return header == null || header.isBlank() ? null : read(JsonString.escaping(header.strip()));
     }
 
     public Set<UsageFault> faults() {

@@ -1,8 +1,11 @@
 package dev.dialtap.internal.protocol;
 
+import dev.dialtap.internal.body.BodyText;
 import dev.dialtap.internal.json.Json;
 import dev.dialtap.internal.json.JsonObject;
 import dev.dialtap.internal.json.JsonSelector;
+import dev.dialtap.internal.usage.Counts;
+import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -43,6 +46,16 @@ public interface LlmProtocol {
         return CommonParameters.read(request).build();
     }
 
+    /** Whether a request may be a multipart form. {@link #readRequest} then gets its fields as members. */
+    default boolean takesForms() {
+        return false;
+    }
+
+    /** For an API that bills by the request, the usage of a good answer that states none. */
+    default @Nullable Counts usageOfRequest(Json request) {
+        return null;
+    }
+
     /** The instance that reads one response. A protocol that keeps state between events returns a new one. */
     default LlmProtocol forOneResponse() {
         return this;
@@ -51,6 +64,14 @@ public interface LlmProtocol {
     /** Asked of {@link #forOneResponse()} at the end, for a path whose answer tells which API or operation it was. */
     default Route answered(Route asked) {
         return asked;
+    }
+
+    /** Takes what the response's headers say, before any of its body. Names are matched in any case. */
+    default void readHeaders(Function<String, @Nullable String> header, MetadataBuilder metadata) {}
+
+    /** What the log shows of an answer's bytes, which matters where they are no text. */
+    default BodyText render(BodyText answer) {
+        return answer;
     }
 
     /** What splits an answer that begins with this byte into events; null if it is one JSON document. */

@@ -6,7 +6,7 @@ import org.jspecify.annotations.Nullable;
 /**
  * The parameters of an LLM request. A missing or wrongly typed one is null, or an empty list.
  *
- * @param outputType {@code text} or {@code json}, where a format was asked for
+ * @param outputType {@code text}, {@code json}, {@code image} or {@code speech}, where a format was asked for
  */
 public record RequestParameters(
         @Nullable String model,

@@ -49,6 +49,11 @@ public record ResponseMetadata(
                 stream, id, model, usage, usageFaults, recognized, finishReasons, status, changed, errorType, billing);
     }
 
+    public ResponseMetadata withUsage(@Nullable Counts changed) {
+        return new ResponseMetadata(
+                stream, id, model, changed, usageFaults, recognized, finishReasons, status, ending, errorType, billing);
+    }
+
     /** How the body says that the answer ended. */
     public enum Ending {
         /** A whole answer, or a stream with a finish reason, a terminal event or {@code [DONE]}. */

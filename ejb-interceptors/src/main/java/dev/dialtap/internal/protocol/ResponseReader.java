@@ -3,6 +3,8 @@ package dev.dialtap.internal.protocol;
 import dev.dialtap.internal.body.BodyText;
 import dev.dialtap.internal.body.ByteSink;
 import dev.dialtap.internal.json.LeadingWhitespace;
+import dev.dialtap.internal.protocol.ResponseMetadata.Ending;
+import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -15,11 +17,20 @@ public final class ResponseReader implements ByteSink {
     private final LeadingWhitespace preamble = new LeadingWhitespace();
     private final MetadataBuilder metadata = new MetadataBuilder();
     private @Nullable ResponseBody body;
+    private ResponseMetadata ofHeaders = ResponseMetadata.NONE;
     private boolean assembling = true;
 
     public ResponseReader(LlmProtocol protocol, int maxAssembledBytes) {
         this.protocol = protocol.forOneResponse();
         this.maxAssembledBytes = maxAssembledBytes;
+    }
+
+    /** Takes the response's headers, unless its body has begun. */
+    public void headers(Function<String, @Nullable String> header) {
+        if (body == null) {
+            protocol.readHeaders(header, metadata);
+            ofHeaders = metadata.ofDamagedBody(Ending.UNREAD);
+        }
     }
 
     @Override
@@ -91,8 +102,17 @@ public final class ResponseReader implements ByteSink {
         return body == null ? null : body.assembled();
     }
 
+    /** The body's kept bytes as the log shows them. */
+    public BodyText render(BodyText kept) {
+        return protocol.render(kept);
+    }
+
     /** Ends the body. */
     public ResponseMetadata finish() {
-        return body == null ? ResponseMetadata.NONE.withEnding(ResponseMetadata.Ending.EMPTY) : body.finish();
+        if (body == null) {
+            return ofHeaders.ending() == Ending.FAILED ? ofHeaders : ofHeaders.withEnding(Ending.EMPTY);
+        }
+        ResponseMetadata read = body.finish();
+        return read.equals(ResponseMetadata.NONE) ? ofHeaders : read;
     }
 }

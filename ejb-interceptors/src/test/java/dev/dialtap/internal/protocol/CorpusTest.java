@@ -8,15 +8,12 @@ import static dev.dialtap.internal.usage.Quantity.REASONING;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import com.fasterxml.jackson.databind.node.ArrayNode;
-import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.dialtap.api.LlmApi;
 import dev.dialtap.api.Usage;
 import dev.dialtap.internal.protocol.ResponseMetadata.Ending;
 import dev.dialtap.internal.protocol.registry.KnownProtocols;
 import dev.dialtap.internal.usage.Counts;
 import java.io.IOException;
-import java.io.UncheckedIOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Arrays;
@@ -47,14 +44,8 @@ class CorpusTest {
             matches = ".+",
             disabledReason = "-Dcorpus.dir names no folder of recordings")
     Stream<DynamicTest> everyCaseGivesItsExpectedValues() throws IOException {
-        try (Stream<Path> folders = Files.list(Path.of(System.getProperty("corpus.dir")))) {
-            List<Path> cases = folders.filter(folder -> Files.exists(folder.resolve("case.json")))
-                    .sorted()
-                    .toList();
-            assertThat(cases).isNotEmpty();
-            return cases.stream()
-                    .map(folder -> DynamicTest.dynamicTest(folder.getFileName().toString(), () -> check(folder)));
-        }
+        return Recording.allIn("corpus.dir").stream()
+                .map(recording -> DynamicTest.dynamicTest(recording.name(), () -> check(recording.folder())));
     }
 
     private static void check(Path folder) throws IOException {
@@ -121,11 +112,7 @@ class CorpusTest {
     }
 
     private static void checkAnswer(LlmApi api, JsonNode answer, JsonNode expected, Path folder) {
-        Said said = switch (api) {
-            case OPENAI_RESPONSES -> Said.inResponse(answer);
-            case ANTHROPIC_MESSAGES -> Said.inMessage(answer);
-            default -> Said.inChat(answer.at("/choices/0/message"));
-        };
+        Said said = Said.in(KnownProtocols.ALL.of(api).name(), answer);
         assertThat(said.text.toString())
                 .as("text of %s", folder)
                 .isEqualTo(expected.path("text").asText());
@@ -149,68 +136,5 @@ class CorpusTest {
         assertThat(request.model()).isEqualTo(sent.path("model").textValue());
         assertThat(request.stream())
                 .isEqualTo(sent.hasNonNull("stream") ? sent.get("stream").asBoolean() : null);
-    }
-
-    /** What an answer in its API's non-streamed shape says, in the terms of the recordings. */
-    private static final class Said {
-        final StringBuilder text = new StringBuilder();
-        final StringBuilder refusal = new StringBuilder();
-        final ArrayNode toolCalls = Wire.JSON.createArrayNode();
-
-        static Said inChat(JsonNode message) {
-            Said said = new Said();
-            said.text.append(message.path("content").asText(""));
-            said.refusal.append(message.path("refusal").asText(""));
-            message.path("tool_calls")
-                    .forEach(call -> said.call(
-                            call.get("function"), call.at("/function/arguments").asText()));
-            if (message.hasNonNull("function_call")) {
-                said.call(
-                        message.get("function_call"),
-                        message.at("/function_call/arguments").asText());
-            }
-            return said;
-        }
-
-        static Said inResponse(JsonNode response) {
-            Said said = new Said();
-            for (JsonNode item : response.path("output")) {
-                if (item.path("type").asText().equals("function_call")) {
-                    said.call(item, item.path("arguments").asText());
-                }
-                for (JsonNode part : item.path("content")) {
-                    said.text.append(
-                            part.path("type").asText().equals("output_text")
-                                    ? part.path("text").asText()
-                                    : "");
-                    said.refusal.append(part.path("refusal").asText(""));
-                }
-            }
-            return said;
-        }
-
-        static Said inMessage(JsonNode message) {
-            Said said = new Said();
-            for (JsonNode block : message.path("content")) {
-                said.text.append(block.path("text").asText(""));
-                if (block.path("type").asText().equals("tool_use")) {
-                    said.call(
-                            block,
-                            block.path("partial_json")
-                                    .asText(block.path("input").toString()));
-                }
-            }
-            return said;
-        }
-
-        private void call(JsonNode named, String arguments) {
-            ObjectNode call =
-                    toolCalls.addObject().put("name", named.path("name").asText());
-            try {
-                call.set("arguments", Wire.parse(arguments.isEmpty() ? "{}" : arguments));
-            } catch (UncheckedIOException cutShort) {
-                call.put("arguments_raw", arguments);
-            }
-        }
     }
 }

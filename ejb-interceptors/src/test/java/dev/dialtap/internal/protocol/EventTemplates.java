@@ -2,6 +2,7 @@ package dev.dialtap.internal.protocol;
 
 import dev.dialtap.api.LlmApi;
 import java.util.List;
+import java.util.stream.Stream;
 
 /** Events of each API. In them $ is text, ^ is spaces, ~ counts up, and # is a small number that changes now and then. */
 final class EventTemplates {
@@ -53,6 +54,37 @@ final class EventTemplates {
             "{'model':'m','created_at':'$','response':'$','done':false^}",
             "{'model':'m','response':'$','done':true,'done_reason':'stop','prompt_eval_count':#,'eval_count':~}",
             "{'error':'$'}");
+    private static final List<String> CONVERSE = List.of(
+            "{'messageStart':{'role':'assistant','p':'$'}}",
+            "{'contentBlockStart':{'contentBlockIndex':#,'start':{'toolUse':{'name':'f'}}}}",
+            "{'contentBlockDelta':{'contentBlockIndex':#,'delta':{'text':'$'},'p':'$'}}",
+            "{'contentBlockDelta':{'contentBlockIndex':#,'delta':{'toolUse':{'input':'$'}}}}",
+            "{'contentBlockDelta':{'delta':{'reasoningContent':{'text':'$'}}}}",
+            "{'messageStop':{'stopReason':'end_turn'}}",
+            "{'metadata':{'usage':{'inputTokens':~,'outputTokens':#}}}");
+    private static final List<String> PLAIN = List.of(
+            "{'generation':'$','prompt_token_count':#,'generation_token_count':~,'stop_reason':null}",
+            "{'outputs':[{'text':'$','stop_reason':null}]}",
+            "{'outputText':'$','completionReason':'FINISH','amazon-bedrock-invocationMetrics':{'inputTokenCount':#}}");
+    private static final List<String> COHERE = List.of(
+            "{'type':'message-start','id':'c#','delta':{'message':{'content':[]}}}",
+            "{'type':'content-delta','index':#,'delta':{'message':{'content':{'text':'$'}}}}",
+            "{'type':'tool-plan-delta','delta':{'message':{'tool_plan':'$'}}}",
+            "{'type':'tool-call-delta','index':#,'delta':{'message':{'tool_calls':{'function':{'arguments':'$'}}}}}",
+            "{'type':'message-end','delta':{'finish_reason':'COMPLETE','usage':{'billed_units':{'input_tokens':~}}}}",
+            "{'is_finished':false,'event_type':'text-generation','text':'$'}",
+            "{'is_finished':true,'event_type':'stream-end','response':{'text':'$','meta':{'billed_units':{'input_tokens':~}}}}");
+    private static final List<String> COMPLETIONS = List.of(
+            "{'id':'c#','choices':[{'index':#,'text':'$','logprobs':null}],'usage':null}",
+            "{'choices':[{'text':'$','logprobs':{'tokens':['t']},'finish_reason':'stop'}]}",
+            "{'choices':[],'usage':{'prompt_tokens':~}}");
+    private static final List<String> MEDIA = List.of(
+            "{'type':'transcript.text.delta','delta':'$'}",
+            "{'type':'transcript.text.done','text':'$','usage':{'seconds':#}}",
+            "{'type':'image_generation.partial_image','b64_json':'$','partial_image_index':#}",
+            "{'type':'image_generation.completed','b64_json':'$','usage':{'output_tokens':~}}",
+            "{'type':'speech.audio.delta','audio':'$'}",
+            "{'type':'speech.audio.done','usage':{'input_tokens':~}}");
     private static final List<String> WITHOUT_STREAMS = List.of(
             "{'id':'e#','model':'m','object':'list','embeddings':[[#]],'prompt_eval_count':~,'usage':{'total_tokens':~}}",
             "{'object':'list','usageMetadata':{'promptTokenCount':~},'predictions':[{'embeddings':{'statistics':{'token_count':#}}}]}",
@@ -69,7 +101,14 @@ final class EventTemplates {
             case GEMINI_GENERATE_CONTENT -> GEMINI;
             case GEMINI_INTERACTIONS -> INTERACTIONS;
             case OLLAMA_CHAT, OLLAMA_GENERATE -> OLLAMA;
-            case OPENAI_EMBEDDINGS, GEMINI_EMBEDDINGS, OLLAMA_EMBEDDINGS -> WITHOUT_STREAMS;
+            case BEDROCK_CONVERSE -> CONVERSE;
+            case BEDROCK_INVOKE ->
+                Stream.of(MESSAGES, CONVERSE, CHAT, PLAIN).flatMap(List::stream).toList();
+            case COHERE_CHAT -> COHERE;
+            case OPENAI_COMPLETIONS -> COMPLETIONS;
+            case OPENAI_IMAGES, OPENAI_TRANSCRIPTIONS, OPENAI_TRANSLATIONS, OPENAI_SPEECH -> MEDIA;
+            case OPENAI_EMBEDDINGS, GEMINI_EMBEDDINGS, OLLAMA_EMBEDDINGS, COHERE_EMBED, RERANK, OPENAI_MODERATIONS ->
+                WITHOUT_STREAMS;
         };
     }
 }

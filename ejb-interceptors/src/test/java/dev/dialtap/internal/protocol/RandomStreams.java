@@ -32,6 +32,9 @@ public final class RandomStreams {
         return switch (api) {
             case OLLAMA_CHAT, OLLAMA_GENERATE -> lines(events, lineEnd);
             case GEMINI_GENERATE_CONTENT -> random.nextBoolean() ? sse(events, lineEnd) : array(events, lineEnd);
+            case COHERE_CHAT -> random.nextBoolean() ? sse(events, lineEnd) : lines(events, lineEnd);
+            case BEDROCK_CONVERSE -> AmazonFrames.events(events.toArray(String[]::new));
+            case BEDROCK_INVOKE -> AmazonFrames.chunks(events.toArray(String[]::new));
             default -> sse(events, lineEnd);
         };
     }

@@ -28,7 +28,11 @@ public final class OpenAiEmbeddingsProtocol implements LlmProtocol {
 
     @Override
     public @Nullable Route route(String method, String path) {
-        return path.endsWith("/embeddings") ? Route.of(this, method) : null;
+        // The other two are Voyage's.
+        boolean known = path.endsWith("/embeddings")
+                || path.endsWith("/v1/multimodalembeddings")
+                || path.endsWith("/v1/contextualizedembeddings");
+        return known ? Route.of(this, method) : null;
     }
 
     @Override

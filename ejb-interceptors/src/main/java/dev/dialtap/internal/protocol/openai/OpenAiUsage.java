@@ -157,7 +157,9 @@ final class OpenAiUsage {
     }
 
     private static Json inputDetails(Json usage) {
-        return usage.get("prompt_tokens_details").or(usage.get("input_tokens_details"));
+        return usage.get("prompt_tokens_details")
+                .or(usage.get("input_tokens_details"))
+                .or(usage.get("input_token_details"));
     }
 
     /** @param rest what becomes of the members that hold no fact */
@@ -195,13 +197,14 @@ final class OpenAiUsage {
                         "prompt_tokens_details",
                         "completion_tokens_details",
                         "input_tokens_details",
+                        "input_token_details",
                         "output_tokens_details")
                 .with(object.with(JsonSelector.FACT, "ephemeral_1h_input_tokens"), "cache_creation")
                 .with(object.with(JsonSelector.FACT, "web_search_requests"), "server_tool_use");
     }
 
     /** A second that was begun counts. */
-    private static @Nullable Long seconds(Json duration) {
+    static @Nullable Long seconds(Json duration) {
         BigDecimal seconds = duration.number();
         return seconds != null && BillingBuilder.isCost(seconds)
                 ? Long.valueOf(Math.min(

@@ -2,21 +2,30 @@ package dev.dialtap.internal.protocol.registry;
 
 import dev.dialtap.internal.protocol.Protocols;
 import dev.dialtap.internal.protocol.anthropic.AnthropicMessagesProtocol;
+import dev.dialtap.internal.protocol.bedrock.BedrockConverseProtocol;
+import dev.dialtap.internal.protocol.bedrock.BedrockInvokeProtocol;
+import dev.dialtap.internal.protocol.cohere.CohereChatProtocol;
+import dev.dialtap.internal.protocol.cohere.CohereEmbedProtocol;
+import dev.dialtap.internal.protocol.cohere.RerankProtocol;
 import dev.dialtap.internal.protocol.google.GeminiEmbeddingsProtocol;
 import dev.dialtap.internal.protocol.google.GeminiInteractionsProtocol;
 import dev.dialtap.internal.protocol.google.GeminiProtocol;
 import dev.dialtap.internal.protocol.ollama.OllamaEmbeddingsProtocol;
 import dev.dialtap.internal.protocol.ollama.OllamaProtocol;
 import dev.dialtap.internal.protocol.openai.OpenAiChatProtocol;
+import dev.dialtap.internal.protocol.openai.OpenAiCompletionsProtocol;
 import dev.dialtap.internal.protocol.openai.OpenAiEmbeddingsProtocol;
+import dev.dialtap.internal.protocol.openai.OpenAiImagesProtocol;
+import dev.dialtap.internal.protocol.openai.OpenAiModerationsProtocol;
 import dev.dialtap.internal.protocol.openai.OpenAiResponsesProtocol;
+import dev.dialtap.internal.protocol.openai.OpenAiSpeechProtocol;
+import dev.dialtap.internal.protocol.openai.OpenAiTranscriptionsProtocol;
 import java.util.List;
 
-/** The LLM APIs that the module reads. */
+/** The LLM APIs that the module reads. Where one path is the end of another, the longer comes first. */
 public final class KnownProtocols {
     public static final Protocols ALL = new Protocols(List.of(
             new OpenAiChatProtocol(),
-            // Before OpenAI's, whose path is the end of one of its own.
             new OllamaEmbeddingsProtocol(),
             new OpenAiEmbeddingsProtocol(),
             new AnthropicMessagesProtocol(),
@@ -25,7 +34,18 @@ public final class KnownProtocols {
             new GeminiEmbeddingsProtocol(),
             new GeminiInteractionsProtocol(),
             OllamaProtocol.chat(),
-            OllamaProtocol.generate()));
+            OllamaProtocol.generate(),
+            new BedrockConverseProtocol(),
+            new BedrockInvokeProtocol(),
+            new CohereChatProtocol(),
+            new CohereEmbedProtocol(),
+            new RerankProtocol(),
+            new OpenAiCompletionsProtocol(),
+            new OpenAiImagesProtocol(),
+            OpenAiTranscriptionsProtocol.transcriptions(),
+            OpenAiTranscriptionsProtocol.translations(),
+            new OpenAiSpeechProtocol(),
+            new OpenAiModerationsProtocol()));
 
     private KnownProtocols() {}
 }

@@ -132,10 +132,9 @@ final class BodyCapture {
 
     /** Forgets response bytes that the container discarded before they were sent. */
     void restartResponse() {
-        if (responseDecoding == null) {
-            return;
+        if (responseDecoding != null) {
+            responseDecoding.close();
         }
-        responseDecoding.close();
         responseDecoding = null;
         responseReader = new ResponseReader(protocol, cap);
         firstChunk = null;

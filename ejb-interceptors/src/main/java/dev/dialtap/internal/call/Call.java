@@ -147,15 +147,7 @@ public final class Call {
 
     /** Takes what the vendor's headers say, such as counts, and its request id unless the application has stated one. */
     public void responseHeaders(Function<String, @Nullable String> header) {
-        update(open -> {
-            if (open.overrides.requestId == null && open.isLlmCall()) {
-                open.overrides.requestId = RequestIdHeaders.find(header);
-            }
-            BodyCapture capturedBodies = open.capturedBodies();
-            if (capturedBodies != null) {
-                capturedBodies.responseHeaders(header);
-            }
-        });
+        update(open -> open.responseHeaders(header));
     }
 
     public synchronized void responseBytes(byte[] bytes, int offset, int length) {
@@ -167,6 +159,11 @@ public final class Call {
         } catch (RuntimeException | VirtualMachineError e) {
             stopReading(e);
         }
+    }
+
+    /** Says whether the call is open only in case its bodies show an LLM call, and so may end without an entry. */
+    public void provisional(boolean provisional) {
+        update(open -> open.provisional = provisional);
     }
 
     public void responseDiscarded() {
@@ -209,7 +206,9 @@ public final class Call {
             OutboundLinks links = outboundLinks;
             if (links == null) {
                 CallRecord record = read(open -> open.finish(status));
-                calls.context().pipeline().complete(record, span(), node, overlap(record));
+                if (read(open -> open.deservesEntry(record))) {
+                    calls.context().pipeline().complete(record, span(), node, overlap(record));
+                }
             } else {
                 links.finish(this, status, node);
             }

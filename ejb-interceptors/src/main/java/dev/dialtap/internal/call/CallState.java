@@ -19,6 +19,7 @@ import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
 import java.util.Objects;
+import java.util.function.Function;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
@@ -28,6 +29,7 @@ final class CallState {
     final CallOverrides overrides = new CallOverrides();
     final FailureTracker failures = new FailureTracker();
 
+    boolean provisional;
     private final CallContext context;
     private final RequestInfo info;
     private final Supplier<CallRecord.Trace> ids;
@@ -37,6 +39,7 @@ final class CallState {
     private @Nullable BodyCapture capturedBodies;
     private RequestParameters request = RequestParameters.NONE;
     private @Nullable String modelOfAnswer;
+    private @Nullable String relayedRequestId;
     private @Nullable Long stoppedNanos;
     private boolean bodiesEnded;
     private boolean hasChildren;
@@ -124,6 +127,16 @@ final class CallState {
                 null);
     }
 
+    void responseHeaders(Function<String, @Nullable String> header) {
+        if (route != null && relayedRequestId == null) {
+            relayedRequestId = RequestIdHeaders.find(header);
+        }
+        BodyCapture bodies = capturedBodies();
+        if (bodies != null) {
+            bodies.responseHeaders(header);
+        }
+    }
+
     void restartResponse() {
         if (capturedBodies != null) {
             capturedBodies.restartResponse();
@@ -180,6 +193,9 @@ final class CallState {
                 : read.response().withEnding(ResponseMetadata.Ending.UNREAD);
         boolean free = route != null && route.kind().isFree();
         ParentContext parent = attribution.parentContext();
+        if (route != null && overrides.requestId == null) {
+            overrides.requestId = relayedRequestId;
+        }
         return new CallRecord(
                 attribution.identity(),
                 attribution.headers(),
@@ -194,6 +210,15 @@ final class CallState {
                 route == null ? null : LlmCall.of(route, request(), answer),
                 overrides.upstream(),
                 attribution.owner());
+    }
+
+    /** A provisional call that was no LLM call keeps its entry only if a bill or a call tree needs it. */
+    boolean deservesEntry(CallRecord finished) {
+        return !provisional
+                || finished.llm() != null
+                || finished.deployment() != null
+                || finished.charges().usage() != null
+                || !finished.executionPath().isEmpty();
     }
 
     /** If reading the bodies fails, the call still gets its entry. */
@@ -260,10 +285,6 @@ final class CallState {
     /** Whether an empty body is a failure. An application that states usage answers in a way of its own. */
     private boolean needsAnswer(int status) {
         return status == 200 && is(Route.Kind.GENERATE) && !info.isInvocation() && overrides.usage.isEmpty();
-    }
-
-    boolean isLlmCall() {
-        return route != null;
     }
 
     private boolean isUnanswered(BodyCapture.Result read) {

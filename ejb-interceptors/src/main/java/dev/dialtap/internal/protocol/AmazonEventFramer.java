@@ -108,7 +108,7 @@ public final class AmazonEventFramer implements Framer {
 
     private Section readPrelude(ByteBuffer prelude) {
         CRC32 ofLengths = new CRC32();
-        ofLengths.update(prelude.array(), 0, PRELUDE_BYTES - CHECKSUM_BYTES);
+        ofLengths.update(prelude.slice(0, PRELUDE_BYTES - CHECKSUM_BYTES));
         long whole = Integer.toUnsignedLong(prelude.getInt());
         long headers = Integer.toUnsignedLong(prelude.getInt());
         long rest = whole - headers - PRELUDE_BYTES - CHECKSUM_BYTES;

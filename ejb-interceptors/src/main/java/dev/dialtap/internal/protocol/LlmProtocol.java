@@ -79,13 +79,16 @@ public interface LlmProtocol {
         return firstByte == '{' || firstByte == '[' ? null : new SseFramer(events);
     }
 
-    /** The members of an answer that is not streamed that {@link #readBody} needs. */
+    /**
+     * The members of an answer that is not streamed that {@link #readBody} needs. Build it on {@link ErrorReader#BODY},
+     * or the answer's errors go unseen.
+     */
     JsonSelector bodySelector();
 
     /** Takes the id, model, usage and finish reasons of an answer that is not streamed. */
     void readBody(Json body, MetadataBuilder metadata);
 
-    /** The members of an event that {@link #readEvent} and {@link #merge} need. */
+    /** The members of an event that {@link #readEvent} and {@link #merge} need, built on {@link ErrorReader#EVENT}. */
     default JsonSelector eventSelector() {
         return bodySelector();
     }

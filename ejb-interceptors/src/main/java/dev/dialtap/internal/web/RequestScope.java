@@ -75,8 +75,11 @@ final class RequestScope {
         Route route = scope.context.protocols().route(request.getMethod(), scope.path);
         if (forRest && !scope.restAgreesOnPath()) {
             scope.awaitsRest = true;
-        } else if (forRest || (route != null && (!route.tentative() || route.kind() == Route.Kind.GENERATE))) {
+        } else if (forRest || (route != null && !route.tentative())) {
             scope.admit(scope.path, scope.masked.path());
+        } else if (route != null && request.getMethod().equals("POST")) {
+            scope.admit(scope.path, scope.masked.path());
+            scope.markProvisional(true);
         }
         return scope;
     }
@@ -146,6 +149,7 @@ final class RequestScope {
         context.faults().guard("opening a call", () -> {
             if (considered || restAgreesOnPath()) {
                 admit(path, masked.path());
+                markProvisional(false);
             } else {
                 admit(
                         RestPaths.join(request, uri.getPathSegments()),
@@ -206,6 +210,13 @@ final class RequestScope {
         } catch (RuntimeException e) {
             open.secure();
             context.faults().report("identifying a caller", e);
+        }
+    }
+
+    private void markProvisional(boolean provisional) {
+        Call open = call;
+        if (open != null) {
+            open.provisional(provisional);
         }
     }
 

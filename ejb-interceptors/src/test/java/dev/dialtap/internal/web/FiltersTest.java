@@ -9,6 +9,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import dev.dialtap.internal.body.Bodies;
 import dev.dialtap.internal.call.CallHarness;
 import dev.dialtap.internal.call.ThreadCall;
+import dev.dialtap.internal.metrics.MetricId;
 import dev.dialtap.internal.record.CallRecord;
 import dev.dialtap.internal.record.Outcome;
 import dev.dialtap.internal.runtime.ModuleRuntime;
@@ -31,6 +32,8 @@ import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 
 /** The two servlet filters without a server. {@code DifferentialIT} has what only Liberty can show. */
 class FiltersTest {
@@ -94,6 +97,25 @@ class FiltersTest {
 
         assertThat(record().deployment()).isEqualTo("wren");
         assertThat(record().charges().usage().get(OUTPUT)).isEqualTo(5);
+    }
+
+    @ParameterizedTest
+    @CsvSource(delimiter = '|', textBlock = """
+            /api/chat       | 0 | {"room":7,"done":true}
+            /completions    | 0 | {"words":["wren"]}
+            /api/chat       | 1 | {"model":"wren","done":true,"eval_count":2}
+            /v1/moderations | 1 | {"results":[{"category_scores":{"hate":0}}]}
+            """)
+    void aServletAtACommonPathHasAnEntryOnlyForAnLlmCall(String path, int entries, String answer) throws Exception {
+        FakeServlet own = new FakeServlet(path, "");
+
+        first.doFilter(own.request, own.response, (request, response) -> {
+            response.getOutputStream().write(answer.getBytes(UTF_8));
+        });
+
+        assertThat(harness.results).hasSize(entries);
+        assertThat(harness.metrics.get(MetricId.OPEN).value()).isZero();
+        assertThat(own.sent.toString(UTF_8)).isEqualTo(answer);
     }
 
     @Test

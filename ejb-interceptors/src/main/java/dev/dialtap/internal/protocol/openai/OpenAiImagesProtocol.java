@@ -45,9 +45,12 @@ public final class OpenAiImagesProtocol implements LlmProtocol {
 
     @Override
     public @Nullable Route route(String method, String path) {
-        return ENDINGS.stream().anyMatch(path::endsWith)
-                ? Route.of(this, method).provenBy(Route.Proof.EITHER_BODY)
-                : null;
+        for (String ending : ENDINGS) {
+            if (path.endsWith(ending)) {
+                return OpenAiPaths.route(this, method, path, ending, Route.Proof.EITHER_BODY, Route.Proof.ANSWER);
+            }
+        }
+        return null;
     }
 
     @Override

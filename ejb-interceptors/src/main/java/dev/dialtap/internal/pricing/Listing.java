@@ -13,10 +13,20 @@ import dev.dialtap.internal.settings.Price;
 import dev.dialtap.internal.usage.Counts;
 import dev.dialtap.internal.usage.ModelStep;
 import dev.dialtap.internal.usage.Quantity;
+import java.util.Locale;
+import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
-/** A model's place in one version of the catalogue, with the rules of its vendor that no catalogue can state. */
-record Listing(ListedModel model, String catalogDate) {
+/**
+ * A model's place in one version of the catalogue, with the rules of its vendor that no catalogue can state.
+ *
+ * @param regionGuessed whether it has Bedrock's regional price, though the lower global one may apply
+ */
+record Listing(ListedModel model, String catalogDate, boolean regionGuessed) {
+    private static final String REGIONAL = "regional.";
+    private static final String GLOBAL = "global.";
+    private static final Pattern SEARCH_MODEL = Pattern.compile("gpt-.*-search-(preview|api)");
+
     /**
      * Finds the model that did a call's own work, or a step's.
      *
@@ -35,16 +45,32 @@ record Listing(ListedModel model, String catalogDate) {
                 : catalog.find(new ModelQuery(price.catalogProvider(), url, vendor, name))
                         .orElse(null);
         String asked = llm == null ? null : llm.request().model();
-        if (found != null
-                && found.provider().equals("aws")
-                && step == null
-                && price.catalogModel() == null
-                && asked != null) {
-            // Only the id that was asked for says whether Bedrock's global or regional price applies.
-            found = catalog.find(new ModelQuery(found.provider(), null, null, asked))
-                    .orElse(found);
+        if (found == null || name == null) {
+            return null;
         }
-        return found == null ? null : new Listing(found, catalog.day());
+        boolean pinned = step == null && price.catalogModel() != null;
+        return found.provider().equals("aws") && found.model().startsWith(REGIONAL) && !pinned
+                ? onBedrock(catalog, found, name, asked)
+                : new Listing(found, catalog.day(), false);
+    }
+
+    /** Only Bedrock's own id says whether the global or the regional price applies, and an answer may have the maker's. */
+    private static Listing onBedrock(Catalog catalog, ListedModel regional, String answered, @Nullable String asked) {
+        String id = regional.model().substring(REGIONAL.length());
+        String maker = id.substring(0, id.indexOf('.') + 1);
+        ListedModel global = catalog.find(new ModelQuery(regional.provider(), null, null, GLOBAL + id))
+                .filter(twin -> twin.model().equals(GLOBAL + id))
+                .orElse(null);
+        if (global == null) {
+            return new Listing(regional, catalog.day(), false);
+        }
+        String request = asked == null ? "" : asked.toLowerCase(Locale.ROOT);
+        if (request.contains(GLOBAL + maker)) {
+            return new Listing(global, catalog.day(), false);
+        }
+        boolean stated =
+                request.contains(maker) || answered.toLowerCase(Locale.ROOT).contains(maker);
+        return new Listing(regional, catalog.day(), !stated);
     }
 
     /** The model that answered. Only if the answer names none, the one that was asked for. */
@@ -56,8 +82,13 @@ record Listing(ListedModel model, String catalogDate) {
         return llm != null && llm.request().model() != null ? llm.request().model() : call.deployment();
     }
 
-    /** Before Gemini 3, a grounded call costs the same however many queries it took. */
     Counts billable(Counts counts) {
+        // OpenAI's search models search on every call, for a fee, and report no count.
+        if (counts.orZero(WEB_SEARCH) == 0
+                && SEARCH_MODEL.matcher(model.model()).find()) {
+            return counts.with(WEB_SEARCH, 1L);
+        }
+        // Before Gemini 3, a grounded call costs the same however many queries it took.
         boolean perCall = counts.orZero(WEB_SEARCH) > 1 && model.model().matches("gemini-(live-)?[12]\\..*");
         return perCall ? counts.with(WEB_SEARCH, 1L) : counts;
     }

@@ -1,6 +1,7 @@
 package dev.dialtap.internal.pricing;
 
 import static dev.dialtap.internal.usage.Quantity.INPUT_CHARACTER;
+import static dev.dialtap.internal.usage.Quantity.REQUEST;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.dialtap.internal.catalog.Catalog;
@@ -14,6 +15,7 @@ import dev.dialtap.internal.record.Charges;
 import dev.dialtap.internal.record.LlmCall;
 import dev.dialtap.internal.settings.Price;
 import dev.dialtap.internal.settings.PriceSettings;
+import dev.dialtap.internal.settings.RateRule;
 import dev.dialtap.internal.usage.BillingMetadata;
 import dev.dialtap.internal.usage.Counts;
 import dev.dialtap.internal.usage.ModelStep;
@@ -37,13 +39,16 @@ public final class Pricing {
             return call;
         }
         Price price = priceOf(call.deployment());
-        Relay relay = Relay.of(call.charges().usage(), below);
+        Relay relay = Relay.of(call, below);
         boolean isModel = relay == Relay.OWN || (relay == Relay.UNCLEAR && price.catalogProvider() != null);
         Bill bill = new Bill(price.discount());
-        if (isModel || !price.rates().isEmpty()) {
+        if (isModel || ratesUsage(price)) {
             fill(bill, call, price, isModel);
         } else if (relay == Relay.UNCLEAR) {
+            addFee(bill, price);
             bill.flag(call.charges().usage() == null ? Unpriced.NO_USAGE : Unpriced.MAYBE_RELAYED, null);
+        } else if (price.isFeeOnly()) {
+            addFee(bill, price);
         } else {
             bill.ratedBy(Source.CHILDREN);
         }
@@ -58,14 +63,22 @@ public final class Pricing {
             // A job that could not be stored is written before it has a usage.
             return UsageCheck.hasSpend(call) ? flagged(call, Unpriced.NO_USAGE) : call;
         }
-        if (billing.source() != Source.CHILDREN) {
+        Price price = priceOf(call.deployment());
+        boolean feeAlone = price.isFeeOnly() && billing.source() == Source.SETTINGS && billing.unpriced() == null;
+        if (billing.source() != Source.CHILDREN && !feeAlone) {
             return call;
         }
         CallRecord priced = price(call, new Descendants(charges.descendants(), charges.partial(), false));
-        // Its ancestors have taken its share as having no price, and their sums must stay those of the entries.
-        boolean tooLate =
-                call.trace().parentSpanId() != null && priced.charges().ownPrice() != null;
-        return tooLate ? flagged(call, Unpriced.MAYBE_RELAYED) : priced;
+        BigDecimal added = requireNonNullElse(priced.charges().ownPrice(), BigDecimal.ZERO)
+                .subtract(requireNonNullElse(charges.ownPrice(), BigDecimal.ZERO));
+        if (call.trace().parentSpanId() == null || added.signum() == 0) {
+            return priced;
+        }
+        // Its ancestors have taken its share without the usage's price, and their sums must stay those of the entries.
+        Bill bill = new Bill(price.discount());
+        addFee(bill, price);
+        bill.flag(Unpriced.MAYBE_RELAYED, null);
+        return bill.addTo(call, settings.currency());
     }
 
     /** The call with no price of its own, because another entry has the same answer and bills it. */
@@ -89,10 +102,13 @@ public final class Pricing {
         BigDecimal stated = answer.statedCost();
         if (stated != null
                 && fromAnswer
-                && price.rates().isEmpty()
+                && !ratesUsage(price)
                 && settings.currency().equals(PriceSettings.USD)) {
             bill.ratedBy(Source.VENDOR);
             bill.add("stated_cost", 1, stated, null);
+            if (price.rates().get(REQUEST) instanceof RateRule.Fixed fee) {
+                bill.add(REQUEST.kind(), 1, fee.rate(), null);
+            }
             return;
         }
         Counts counts = requireNonNullElse(call.charges().usage(), Counts.NONE);
@@ -116,6 +132,17 @@ public final class Pricing {
             } else {
                 bill.flag(Unpriced.NO_USAGE, step.kind());
             }
+        }
+    }
+
+    private static boolean ratesUsage(Price price) {
+        return !price.rates().isEmpty() && !price.isFeeOnly();
+    }
+
+    private static void addFee(Bill bill, Price price) {
+        if (price.rates().get(REQUEST) instanceof RateRule.Fixed fee) {
+            bill.ratedBy(Source.SETTINGS);
+            bill.add(REQUEST.kind(), 1, fee.rate(), null);
         }
     }
 

@@ -203,6 +203,9 @@ final class RateCard {
         used.removeIf(quantity -> !quantity.isTokens());
         if (list != null && !own.containsAll(used)) {
             list.unlisted().forEach(modifier -> bill.flag(Unpriced.MISSING_TIER, modifier.toString()));
+            if (listing != null && listing.regionGuessed()) {
+                bill.flag(Unpriced.MISSING_TIER, Modifiers.ENDPOINT);
+            }
         }
         if (!Collections.disjoint(own, used)) {
             for (Modifier modifier : unset) {

@@ -4,7 +4,9 @@ import static dev.dialtap.internal.usage.Quantity.INPUT;
 import static dev.dialtap.internal.usage.Quantity.OUTPUT;
 import static java.util.Objects.requireNonNullElse;
 
+import dev.dialtap.internal.record.CallRecord;
 import dev.dialtap.internal.record.Charges;
+import dev.dialtap.internal.record.LlmCall;
 import dev.dialtap.internal.usage.Counts;
 import java.util.HashMap;
 import java.util.HashSet;
@@ -12,7 +14,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.stream.Stream;
-import org.jspecify.annotations.Nullable;
 
 /** Whose work the usage of a call with descendants is. */
 enum Relay {
@@ -24,6 +25,8 @@ enum Relay {
     /** Descendants have yet to report. */
     PENDING;
 
+    private static final Set<String> TEXT_OPERATIONS = Set.of("chat", "generate_content", "text_completion");
+
     private record Tokens(long input, long output) {
         static Tokens of(Counts counts) {
             return new Tokens(counts.orZero(INPUT), counts.orZero(OUTPUT));
@@ -34,13 +37,23 @@ enum Relay {
         }
     }
 
-    static Relay of(@Nullable Counts usage, Descendants below) {
+    static Relay of(CallRecord call, Descendants below) {
+        Counts usage = call.charges().usage();
         List<Charges.ModelUsage> descendants = below.usages();
         if (below.pending()) {
             return PENDING;
         }
         if (descendants.isEmpty()) {
             return below.partial() ? UNCLEAR : OWN;
+        }
+        LlmCall llm = call.llm();
+        boolean wroteText = llm != null && TEXT_OPERATIONS.contains(llm.operation());
+        if (usage == null
+                && wroteText
+                && descendants.stream()
+                        .allMatch(descendant -> descendant.usage().orZero(OUTPUT) == 0)) {
+            // No descendant can have written its answer, so what that cost is on no entry.
+            return OWN;
         }
         Counts counts = requireNonNullElse(usage, Counts.NONE);
         Tokens own = Tokens.of(counts);

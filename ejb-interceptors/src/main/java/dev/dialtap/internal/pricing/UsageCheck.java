@@ -11,14 +11,21 @@ import dev.dialtap.internal.record.CallRecord;
 import dev.dialtap.internal.record.LlmCall;
 import dev.dialtap.internal.record.Outcome;
 import dev.dialtap.internal.usage.Counts;
+import dev.dialtap.internal.usage.Quantity;
 import java.util.Objects;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /** Tells whether a call's counts cover all that it spent. */
 final class UsageCheck {
+    /** A proxy gave up waiting, which does not stop the model. */
+    private static final Set<Integer> TIMEOUTS = Set.of(504, 524);
+
+    private static final Set<String> LOST_ANSWERS = Set.of("job_expired", "upstream_broken");
+
     private UsageCheck() {}
 
-    /** Whether a model did work that is billed, or may have. An error, a fetch and a token count are free. */
+    /** Whether a model did work that is billed, or may have. A refusal, a fetch and a token count are free. */
     static boolean hasSpend(CallRecord call) {
         if (call.charges().usage() != null) {
             return true;
@@ -28,7 +35,9 @@ final class UsageCheck {
         }
         Outcome outcome = call.response().outcome();
         if (call.response().status() / 100 != 2) {
-            return outcome.status() == Outcome.Status.ABORTED || "job_expired".equals(outcome.errorType());
+            return outcome.status() == Outcome.Status.ABORTED
+                    || TIMEOUTS.contains(call.response().status())
+                    || (outcome.errorType() != null && LOST_ANSWERS.contains(outcome.errorType()));
         }
         return call.answer().stream() || call.answer().ending() != ResponseMetadata.Ending.FAILED;
     }
@@ -51,14 +60,23 @@ final class UsageCheck {
         if (call.answer().stream() && isFromAnswer(call) && isCutShort(call, billable)) {
             return Unpriced.BROKEN_STREAM;
         }
-        if (!call.charges().faults().isEmpty()) {
+        if (!call.charges().faults().isEmpty() || hasCachePartWithoutWhole(counts)) {
             return Unpriced.INVALID_USAGE;
         }
         LlmCall llm = call.llm();
         boolean chat = llm != null && llm.operation().equals("chat") && !counts.has(INPUT_CHARACTER);
         // Some proxies fill in zeros for a usage that they never saw.
         boolean lacksSide = chat && isFromAnswer(call) && (counts.orZero(INPUT) == 0 || !counts.has(OUTPUT));
-        return !billable || lacksSide ? Unpriced.NO_USAGE : null;
+        boolean provisional = isFromAnswer(call) && call.answer().billing().provisional();
+        return !billable || lacksSide || provisional ? Unpriced.NO_USAGE : null;
+    }
+
+    /** Then nothing says whether the input includes that part, nor what else was cached. */
+    private static boolean hasCachePartWithoutWhole(Counts counts) {
+        return counts.known().entrySet().stream().anyMatch(part -> {
+            Quantity whole = part.getKey().whole();
+            return part.getValue() > 0 && whole != null && whole.isPartOf(INPUT) && !counts.has(whole);
+        });
     }
 
     private static boolean isCutShort(CallRecord call, boolean hasUsage) {

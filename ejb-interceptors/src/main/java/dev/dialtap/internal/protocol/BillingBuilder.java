@@ -24,6 +24,7 @@ public final class BillingBuilder {
     private @Nullable BigDecimal statedCost;
     private List<ModelStep> steps = List.of();
     private boolean waived;
+    private boolean provisional;
 
     /** Takes a {@code service_tier}, or Vertex's {@code trafficType}. */
     public void serviceTier(@Nullable String tier) {
@@ -77,6 +78,10 @@ public final class BillingBuilder {
         waived = free;
     }
 
+    public void provisional(boolean awaitsFinalCounts) {
+        provisional = awaitsFinalCounts;
+    }
+
     @Nullable
     Counts addToolCalls(@Nullable Counts usage) {
         if (usage == null || toolCalls.isEmpty()) {
@@ -88,6 +93,6 @@ public final class BillingBuilder {
     }
 
     BillingMetadata build() {
-        return new BillingMetadata(serviceTier, region, speed, statedCost, steps, waived);
+        return new BillingMetadata(serviceTier, region, speed, statedCost, steps, waived, provisional);
     }
 }

@@ -2,6 +2,7 @@ package dev.dialtap.internal.settings;
 
 import static dev.dialtap.internal.usage.Quantity.INPUT_CHARACTER;
 import static dev.dialtap.internal.usage.Quantity.OUTPUT_CHARACTER;
+import static dev.dialtap.internal.usage.Quantity.REQUEST;
 
 import dev.dialtap.internal.usage.Quantity;
 import java.math.BigDecimal;
@@ -28,6 +29,11 @@ public record Price(
 
     /** The multipliers on all of a call's input and output rates, once its input exceeds so many tokens. */
     public record LongContext(long tokens, BigDecimal input, BigDecimal output) {}
+
+    /** Whether all that it sets is a fee for each call, which leaves the price of the usage open. */
+    public boolean isFeeOnly() {
+        return rates.size() == 1 && rates.containsKey(REQUEST);
+    }
 
     /** Whether the deployment is billed by characters in place of tokens. */
     public boolean isPerCharacter() {

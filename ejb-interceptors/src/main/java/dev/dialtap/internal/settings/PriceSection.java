@@ -22,6 +22,7 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
+import java.util.TreeMap;
 import java.util.function.Function;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
@@ -39,16 +40,16 @@ final class PriceSection {
     private final RateReader numbers;
     private final @Nullable CatalogSource catalog;
 
-    private PriceSection(SettingsReader reader, @Nullable CatalogSource catalog) {
+    private PriceSection(SettingsReader reader, @Nullable CatalogSource catalog, String currency) {
         this.reader = reader;
         this.catalog = catalog;
-        numbers = new RateReader(reader);
+        numbers = new RateReader(reader, currency);
     }
 
     static PriceSettings read(SettingsReader reader, Path outputDir) {
         String currency = CatalogSection.currency(reader);
         CatalogSource catalog = CatalogSection.open(reader, outputDir, currency);
-        return new PriceSettings(new PriceSection(reader, catalog).prices(), catalog, currency);
+        return new PriceSettings(new PriceSection(reader, catalog, currency).prices(), catalog, currency);
     }
 
     private Function<String, Optional<Price>> prices() {
@@ -63,10 +64,13 @@ final class PriceSection {
         }
         byName.values().removeIf(Price.NONE::equals);
         byVariable.values().removeIf(Price.NONE::equals);
+        Map<String, Price> inAnyCase = new TreeMap<>(String.CASE_INSENSITIVE_ORDER);
+        inAnyCase.putAll(new TreeMap<>(byName));
         return deployment -> Optional.ofNullable(byName.get(deployment))
                 .or(() -> byVariable.isEmpty()
                         ? Optional.empty()
-                        : Optional.ofNullable(byVariable.get(KeySpelling.variable(deployment))));
+                        : Optional.ofNullable(byVariable.get(KeySpelling.variable(deployment))))
+                .or(() -> Optional.ofNullable(inAnyCase.get(deployment)));
     }
 
     private Price price(String prefix) {
@@ -77,10 +81,11 @@ final class PriceSection {
         }
         List<String> listing =
                 reader.value(prefix + "catalog").map(this::listing).orElse(List.of());
+        Map<Quantity, RateRule> rates = rates(prefix);
         return new Price(
-                rates(prefix),
+                rates,
                 Map.copyOf(multipliers),
-                longContext(prefix),
+                longContext(prefix, rates),
                 reader.value(prefix + "discount").map(this::discount).orElse(BigDecimal.ZERO),
                 listing.isEmpty() ? null : listing.get(0),
                 listing.size() < 2 ? null : listing.get(1));
@@ -115,7 +120,7 @@ final class PriceSection {
         };
     }
 
-    private Price.@Nullable LongContext longContext(String prefix) {
+    private Price.@Nullable LongContext longContext(String prefix, Map<Quantity, RateRule> rates) {
         Optional<SettingValue> tokens = reader.value(prefix + "longContextTokens");
         BigDecimal input = multiplier(prefix + "longContextPromptMultiplier");
         BigDecimal output = multiplier(prefix + "longContextCompletionMultiplier");
@@ -125,6 +130,11 @@ final class PriceSection {
         if (tokens.isEmpty() || input == null || output == null) {
             throw new SettingsException("DialTap needs all three of " + PrintableText.of(prefix)
                     + "longContextTokens, longContextPromptMultiplier and longContextCompletionMultiplier, or none.");
+        }
+        if (rates.keySet().stream().noneMatch(Quantity::isTokens)) {
+            reader.warn(
+                    tokens.get(),
+                    "has no effect until the deployment has token rates of its own. The catalogue's keep its thresholds.");
         }
         return new Price.LongContext(
                 reader.note(tokens.get().key(), tokens.get().whole(0, Counts.MAX)), input, output);
@@ -138,12 +148,13 @@ final class PriceSection {
         String digits = value.text().replaceFirst("\\h*%$", "");
         if (digits.matches("\\d{1,3}(\\.\\d{0,20})?|\\.\\d{1,20}")) {
             BigDecimal share = new BigDecimal(digits).movePointLeft(value.text().endsWith("%") ? 2 : 0);
-            if (share.compareTo(BigDecimal.ONE) <= 0) {
+            // A bare 1 may mean 1%, and would make every call free.
+            if (share.compareTo(BigDecimal.ONE) < (value.text().endsWith("%") ? 1 : 0)) {
                 reader.note(value.key(), share.stripTrailingZeros().toPlainString());
                 return share;
             }
         }
-        throw value.refuse("Write the share that is taken off, from 0 to 1 or as a percentage: 0.15 or 15%.");
+        throw value.refuse("Write the share that is taken off, as a number below 1 or as a percentage: 0.15 or 15%.");
     }
 
     /** The provider and, if one is named, the model. */

@@ -7,11 +7,16 @@ import org.jspecify.annotations.Nullable;
 /** Reads one rate: a number, or a decision tree whose members are keys below the rate's own. */
 final class RateReader {
     private static final int MAX_DEPTH = 16;
+    // In US dollars, above the dearest list prices. Vendors quote for a million tokens and for a thousand tool calls.
+    private static final BigDecimal DEAREST_TOKEN = new BigDecimal("0.001");
+    private static final BigDecimal DEAREST_UNIT = BigDecimal.ONE;
 
     private final SettingsReader reader;
+    private final String currency;
 
-    RateReader(SettingsReader reader) {
+    RateReader(SettingsReader reader, String currency) {
         this.reader = reader;
+        this.currency = currency;
     }
 
     /** A number of 0 or more; null if the key is not set. */
@@ -32,7 +37,21 @@ final class RateReader {
     @Nullable
     RateRule fixed(String key, boolean perToken) {
         BigDecimal rate = perToken ? number(key, "a price per token", "0.0000025") : number(key, "a price", "0.01");
-        return rate == null ? null : new RateRule.Fixed(rate);
+        if (rate == null) {
+            return null;
+        }
+        if (currency.equals(PriceSettings.USD) && rate.compareTo(perToken ? DEAREST_TOKEN : DEAREST_UNIT) > 0) {
+            reader.warn(
+                    reader.value(key).orElseThrow(),
+                    "is the price of one %s. If it is the price of a %s, write %s."
+                            .formatted(
+                                    perToken ? "token" : "unit",
+                                    perToken ? "million" : "thousand",
+                                    rate.movePointLeft(perToken ? 6 : 3)
+                                            .stripTrailingZeros()
+                                            .toPlainString()));
+        }
+        return new RateRule.Fixed(rate);
     }
 
     @Nullable

@@ -11,6 +11,7 @@ import org.jspecify.annotations.Nullable;
  * @param region where inference ran
  * @param statedCost the vendor's own figure, in US dollars
  * @param waived whether the vendor charges nothing for the call's own counts
+ * @param provisional whether the counts are still those with which a stream opened
  */
 public record BillingMetadata(
         @Nullable String serviceTier,
@@ -18,6 +19,7 @@ public record BillingMetadata(
         @Nullable String speed,
         @Nullable BigDecimal statedCost,
         List<ModelStep> steps,
-        boolean waived) {
-    public static final BillingMetadata NONE = new BillingMetadata(null, null, null, null, List.of(), false);
+        boolean waived,
+        boolean provisional) {
+    public static final BillingMetadata NONE = new BillingMetadata(null, null, null, null, List.of(), false, false);
 }

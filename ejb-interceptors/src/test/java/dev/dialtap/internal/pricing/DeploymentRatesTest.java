@@ -23,6 +23,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** Prices from {@code pricing.<deployment>.*}, alone and above the catalogue. */
 class DeploymentRatesTest {
@@ -102,7 +103,7 @@ class DeploymentRatesTest {
         PricedCalls unpriced = new PricedCalls();
         CallRecord call = unpriced.finish(unpriced.open(MESSAGES), message("m", usage));
 
-        assertThat(given.warnings()).isEmpty();
+        assertThat(given.warnings()).allMatch(warning -> warning.contains("is the price of one token"));
         assertExact(
                 new Pricing(given.read().pricing())
                         .price(call, Descendants.NONE)
@@ -125,6 +126,7 @@ class DeploymentRatesTest {
     @ParameterizedTest
     @CsvSource(delimiter = '|', textBlock = """
         pricing.d.discount=15                  | 0.15 or 15%
+        pricing.d.discount=1                   | 0.15 or 15%
         pricing.d.flexMultiplier=-1            | 0 or more
         pricing.d.catalog=gpt-4o               | no such provider
         pricing.d.catalog=azure/house-model    | no such model
@@ -137,6 +139,46 @@ class DeploymentRatesTest {
         """)
     void aBadSettingNamesItsFix(String line, String advice) {
         assertThatThrownBy(TestSettings.properties(BUILTIN, line)::read).hasMessageContaining(advice);
+    }
+
+    @ParameterizedTest
+    @CsvSource(delimiter = '|', textBlock = """
+        pricing.d.prompt=2.50 | a million, write 0.0000025.
+        pricing.d.webSearch=10 | a thousand, write 0.01.
+        pricing.d.longContextTokens=5;pricing.d.longContextPromptMultiplier=2;pricing.d.longContextCompletionMultiplier=2 | has no effect
+        """)
+    void aSettingThatWouldNotBillAsMeantDrawsAWarning(String lines, String warning) {
+        assertThat(TestSettings.properties(lines.split(";")).warnings())
+                .singleElement()
+                .asString()
+                .contains(warning);
+    }
+
+    @ParameterizedTest
+    @ValueSource(
+            strings = {
+                "pricing.d.completion=0.0006",
+                "pricing.d.discount=100%",
+                "analytics.currency=IDR\npricing.d.prompt=0.04"
+            })
+    void aDearRateOrAWholeDiscountDrawsNone(String lines) {
+        assertThat(TestSettings.properties(lines).warnings()).isEmpty();
+    }
+
+    @Test
+    void theDeploymentsNameMayBeInAnyCaseAndItsOwnSpellingGoesFirst() {
+        String upper = "pricing.D.prompt=3\npricing.D.completion=3";
+
+        assertExact(new PricedCalls(BUILTIN, upper).charges(CHAT, chat("gpt-5", 1, 1)), "6");
+        assertExact(new PricedCalls(BUILTIN, upper, RATES).charges(CHAT, chat("gpt-5", 1, 1)), "3");
+    }
+
+    @Test
+    void aFeeIsAddedToAStatedCost() {
+        assertExact(
+                new PricedCalls("pricing.d.request=0.01")
+                        .charges(CHAT, answer(CHAT, "m", "'prompt_tokens':1,'completion_tokens':1,'cost':0.5", null)),
+                "0.51");
     }
 
     private static String message(String model, String usage) {

@@ -17,6 +17,7 @@ import dev.dialtap.internal.protocol.Wire;
 import dev.dialtap.internal.record.Billing.Unpriced;
 import dev.dialtap.internal.record.CallRecord;
 import dev.dialtap.internal.record.Charges;
+import dev.dialtap.internal.span.CallSpan;
 import java.math.BigDecimal;
 import java.time.Instant;
 import java.util.List;
@@ -25,6 +26,7 @@ import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** Prices from the built-in catalogue, with no rates set. */
 class ListPricesTest {
@@ -110,6 +112,8 @@ class ListPricesTest {
         house-model | 'prompt_tokens':1000,'completion_tokens':100 |                        | unknown_model | house-model        |
         gpt-5       | 'prompt_tokens':1000,'completion_tokens':100 | 'service_tier':'scale' | missing_tier  | service_tier=scale | 0.00225
         gpt-5       | 'prompt_tokens':1000,'completion_tokens':100,'prompt_tokens_details':{'audio_tokens':5} | | missing_rate | audio_input | 0.00225
+        gpt-4o-search-preview | 'prompt_tokens':1000,'completion_tokens':100 | | missing_rate | web_search | 0.0035
+        claude-sonnet-4-5 | 'prompt_tokens':1000,'completion_tokens':0,'cache_creation':{'ephemeral_1h_input_tokens':500} | | invalid_usage | | 0.0045
         gpt-5       | 'prompt_tokens':-1,'completion_tokens':100   |                        | invalid_usage |                    | 0.001
         gpt-5       |                                              |                        | no_usage      |                    |
         """)
@@ -135,10 +139,54 @@ class ListPricesTest {
         assertThat(charges.billing().unpriced()).isEqualTo(Unpriced.BROKEN_STREAM);
     }
 
+    @ParameterizedTest
+    @ValueSource(strings = {"", ",'usage':{'output_tokens':0}"})
+    void aStreamThatEndsWithoutItsOutputCountIsFlagged(String usage) {
+        Charges charges = calls.charges(
+                MESSAGES,
+                Wire.sse(
+                        "{'type':'message_start','message':{'model':'claude-sonnet-4-5','usage':{'input_tokens':1000,'output_tokens':1}}}",
+                        "{'type':'message_delta','delta':{'stop_reason':'end_turn'}" + usage + "}",
+                        "{'type':'message_stop'}"));
+
+        assertThat(charges.ownPrice()).isEqualTo("0.003015");
+        assertThat(charges.billing().unpriced()).isEqualTo(Unpriced.NO_USAGE);
+    }
+
     @Test
     void aKnownModelThatUsedNothingCostsZero() {
         assertExact(
                 calls.charges(RESPONSES, answer(RESPONSES, "gpt-5", "'input_tokens':0,'output_tokens':0", null)), "0");
+    }
+
+    @ParameterizedTest
+    @CsvSource({"504, upstream_timeout", "524, timeout", "502, upstream_broken"})
+    void anAnswerThatWasLostOnItsWayIsFlagged(int status, String code) {
+        Call call = calls.open(CHAT);
+        CallHarness.answer(call, "{\"error\":{\"code\":\"" + code + "\"}}");
+
+        assertThat(calls.harness.finish(call, status).charges().billing().unpriced())
+                .isEqualTo(Unpriced.NO_USAGE);
+    }
+
+    @ParameterizedTest
+    @CsvSource({
+        "global.anthropic.claude-sonnet-4-5-20250929-v1:0, 0.003,",
+        "eu.anthropic.claude-sonnet-4-5-20250929-v1:0, 0.0033,",
+        "global.anthropic.claude-opus-4-6-v1, 0.003,",
+        "an-alias, 0.0033, MISSING_TIER"
+    })
+    void onBedrockTheAnswerNamesTheModelAndTheRequestItsRegion(String asked, BigDecimal price, Unpriced flag) {
+        Call call = calls.harness.post(MESSAGES, "{\"model\":\"" + asked + "\"}", CallSpan.NONE);
+        call.handle().upstreamUri("https://bedrock-runtime.eu-west-1.amazonaws.com/anthropic/v1/messages");
+
+        Charges charges = calls.finish(
+                        call,
+                        answer(MESSAGES, "claude-sonnet-4-5-20250929", "'input_tokens':1000,'output_tokens':0", null))
+                .charges();
+
+        assertThat(charges.ownPrice()).isEqualByComparingTo(price);
+        assertThat(charges.billing().unpriced()).isEqualTo(flag);
     }
 
     @Test

@@ -129,6 +129,61 @@ class RelayTest {
         assertBill(model(root).charges(), "1.00021");
     }
 
+    @ParameterizedTest
+    @ValueSource(strings = {"'prompt_tokens':1000,'completion_tokens':100", ""})
+    void aFeeForEachCallNeedsNoRatesForRelayedUsage(String usage) {
+        calls = new PricedCalls(BUILTIN, "pricing.d.request=0.01");
+        Call root = calls.open(CHAT);
+        Call child = childOf(root);
+        child.handle().deployment("model");
+        model(child);
+
+        assertBill(
+                calls.finish(root, PricedCalls.answer(CHAT, "gpt-4o-mini", usage, null))
+                        .charges(),
+                "0.01021");
+    }
+
+    @Test
+    void aFeeDoesNotHideUsageThatProvesToBeTheCallsOwn() {
+        calls = new PricedCalls(BUILTIN, "pricing.d.request=0.01");
+        Call root = calls.open(CHAT);
+        assertThat(root.handle().issueKey()).isPresent();
+        CallHarness.answer(root, chat("gpt-4o-mini", 1000, 100));
+        root.finish(200);
+
+        assertBill(written(1).charges(), "0.01021");
+    }
+
+    @Test
+    void aFeeThatTheAncestorsHaveTakenStaysOnAFlaggedEntry() {
+        calls = new PricedCalls(BUILTIN, "pricing.d.request=0.01");
+        Call middle = childOf(calls.open(CHAT));
+        middle.handle().deployment("d");
+        assertThat(middle.handle().issueKey()).isPresent();
+        CallHarness.answer(middle, chat("gpt-4o-mini", 1000, 100));
+        middle.finish(200);
+
+        Charges charges = written(1).charges();
+
+        assertThat(charges.ownPrice()).isEqualByComparingTo("0.01");
+        assertThat(charges.billing().unpriced()).isEqualTo(Unpriced.MAYBE_RELAYED);
+    }
+
+    @Test
+    void anAnswerWithoutUsageIsFlaggedIfItsChildrenOnlyLookedSomethingUp() {
+        Call root = calls.open(CHAT);
+        Call lookup = childOf(root);
+        lookup.handle().deployment("text-embedding-3-small");
+        lookup.handle().usage(new Usage(500L, null, null, null, null, null));
+        lookup.finish(200);
+
+        Charges charges =
+                calls.finish(root, PricedCalls.answer(CHAT, "gpt-5", "", null)).charges();
+
+        assertThat(charges.billing().unpriced()).isEqualTo(Unpriced.NO_USAGE);
+    }
+
     private Call childOf(Call parent) {
         Call child = calls.harness.calls.openNested(RequestInfo.ofInvocation(getClass(), "ask"), "ask", parent);
         child.bind(LlmApi.OPENAI_CHAT_COMPLETIONS, "");

@@ -46,7 +46,8 @@ class BilledQuantitiesTest {
                         .with(CACHE_WRITE, 30L)
                         .with(CACHE_WRITE_1H, 20L)
                         .with(WEB_SEARCH, 3L));
-        assertThat(answer.billing()).isEqualTo(new BillingMetadata("standard", "us", "fast", null, List.of(), false));
+        assertThat(answer.billing())
+                .isEqualTo(new BillingMetadata("standard", "us", "fast", null, List.of(), false, false));
     }
 
     @Test

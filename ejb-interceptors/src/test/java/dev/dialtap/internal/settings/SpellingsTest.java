@@ -75,13 +75,14 @@ class SpellingsTest {
                 "AIDIAL_PRICING_GPT_4_1_PROMPT"
             })
     void aVariablePricesADeploymentWithDotsAndDashes(String variable) {
-        TestSettings alone = TestSettings.properties().variable(variable, "2");
-        TestSettings overFile = TestSettings.properties("pricing.gpt-4.1.prompt=1", "pricing.gpt-4.1.completion=3")
-                .variable(variable, "2");
+        TestSettings alone = TestSettings.properties().variable(variable, "2e-6");
+        TestSettings overFile = TestSettings.properties(
+                        "pricing.gpt-4.1.prompt=1e-6", "pricing.gpt-4.1.completion=3e-6")
+                .variable(variable, "2e-6");
 
-        assertThat(alone.read().pricing().prices().apply("gpt-4.1")).contains(TestPrices.of("2"));
+        assertThat(alone.read().pricing().prices().apply("gpt-4.1")).contains(TestPrices.of("2e-6"));
         assertThat(alone.warnings()).isEmpty();
-        assertThat(overFile.read().pricing().prices().apply("gpt-4.1")).contains(TestPrices.of("2", "3"));
+        assertThat(overFile.read().pricing().prices().apply("gpt-4.1")).contains(TestPrices.of("2e-6", "3e-6"));
         assertThat(overFile.warnings()).isEmpty();
     }
 

@@ -101,7 +101,11 @@ public final class AnthropicMessagesProtocol implements LlmProtocol {
     public void readEvent(Json event, MetadataBuilder metadata) {
         Json delta = event.get("delta");
         switch (typeOf(event)) {
-            case "message_start" -> readBody(event.get("message"), metadata);
+            case "message_start" -> {
+                readBody(event.get("message"), metadata);
+                metadata.billing()
+                        .provisional(event.get("message").get("stop_reason").text() == null);
+            }
             case "content_block_start" -> {
                 Json block = event.get("content_block");
                 metadata.output(block.get("name").or(block.get("text")));
@@ -109,7 +113,15 @@ public final class AnthropicMessagesProtocol implements LlmProtocol {
             }
             case "content_block_delta" ->
                 metadata.output(delta.get("text").or(delta.get("thinking")).or(delta.get(PARTIAL_JSON)));
-            case "message_delta" -> readProgress(delta, event.get("usage"), metadata);
+            case "message_delta" -> {
+                readProgress(delta, event.get("usage"), metadata);
+                Long output = metadata.counts().read(event.get("usage"), "output_tokens");
+                Counts counts = metadata.usage();
+                // A proxy's 0 in place of a count leaves the opening one.
+                if (output != null && counts != null && (output > 0 || counts.orZero(OUTPUT) == 0)) {
+                    metadata.billing().provisional(false);
+                }
+            }
             case "message_stop" -> metadata.terminated();
             default -> {}
         }

@@ -140,12 +140,13 @@ class SourcesIT {
     }
 
     @Test
-    void onlyTheTwoSlipsDrawWarnings() {
+    void onlyTheThreeSlipsDrawWarnings() {
         assertThat(SERVER.console().lines().filter(line -> line.contains("DialTap") && line.contains("setting ")))
                 .satisfiesExactly(
                         line -> assertThat(line)
                                 .contains(
                                         "tracing.conversationIdHeaders", "Authorization, which is a credential header"),
+                        line -> assertThat(line).contains("pricing.echo.completion=2", "write 0.000002"),
                         line -> assertThat(line)
                                 .contains(
                                         "analytics.maxPendingEntry.",

@@ -33,6 +33,20 @@ groups:
         expr: increase(dial_analytics_log_bodies_skipped_total[10m]) > 0
         labels: {severity: warning}
         annotations: {summary: Entries are written without bodies because of the budget}
+      - alert: DialTapJournalSkipping
+        expr: increase(dial_analytics_journal_skipped_total[10m]) > 0
+        labels: {severity: warning}
+        annotations: {summary: The journal is full or unusable}
+      - alert: DialTapShipperBehind
+        expr: dial_analytics_shipper_lag_seconds > 300
+        labels: {severity: warning}
+        annotations: {summary: 'The shipper {{ $labels.shipper }} is more than five minutes behind the log'}
+      - alert: DialTapShipperGap
+        expr: >-
+          increase(dial_analytics_shipper_gaps_total[10m]) > 0
+          or increase(dial_analytics_log_unsent_files_deleted_total[10m]) > 0
+        labels: {severity: critical}
+        annotations: {summary: Lines of the log were not shipped and cannot be}
       - alert: DialTapSinkDropping
         expr: increase(dial_analytics_sink_entries_dropped_total[10m]) > 0
         labels: {severity: warning}

@@ -35,6 +35,7 @@ class ArchitectureTest {
             "record",
             "pricing",
             "store",
+            "journal",
             "tree",
             "job",
             "span",

@@ -23,7 +23,13 @@ public sealed interface Bodies {
         SECURED,
         UNAUTHENTICATED,
         DISABLED,
-        BUDGET;
+        BUDGET,
+        /** The entry comes from the journal, which holds no bodies. */
+        RECOVERED,
+        /** Removed from a rolled file after {@code analytics.keepBodyDays}. */
+        RETENTION,
+        /** The line was too large for a shipper's destination. */
+        SIZE;
 
         @Override
         public long size() {

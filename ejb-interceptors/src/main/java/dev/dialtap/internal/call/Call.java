@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNullElse;
 import dev.dialtap.api.LlmApi;
 import dev.dialtap.api.TappedCall;
 import dev.dialtap.api.Usage;
+import dev.dialtap.internal.journal.JournalSlot;
 import dev.dialtap.internal.metrics.FaultReporter;
 import dev.dialtap.internal.metrics.MetricId;
 import dev.dialtap.internal.pipeline.Overlap;
@@ -35,6 +36,7 @@ public final class Call {
     private final CallRecord.@Nullable Trace enclosingIds;
     private final CallNode node;
     private final FaultReporter faults;
+    private final JournalSlot journal;
     private volatile @Nullable Call enclosing;
     private volatile @Nullable String issuedKey;
     private volatile @Nullable OutboundUsage outboundBelow;
@@ -62,6 +64,7 @@ public final class Call {
         this.enclosingIds = enclosingIds;
         this.node = node;
         faults = calls.context().faults();
+        journal = calls.context().journal().get();
         state = new CallState(calls.context(), info, this::ids, attribution);
     }
 
@@ -99,6 +102,7 @@ public final class Call {
             if (open.overrides.deployment == null && !deployment.isBlank()) {
                 open.overrides.deployment = deployment;
             }
+            writeJournal();
         });
     }
 
@@ -207,14 +211,17 @@ public final class Call {
             if (links == null) {
                 CallRecord record = read(open -> open.finish(status));
                 if (read(open -> open.deservesEntry(record))) {
-                    calls.context().pipeline().complete(record, span(), node, overlap(record));
+                    calls.context().pipeline().complete(record, span(), node, overlap(record), journal);
+                } else {
+                    journal.done();
                 }
             } else {
-                links.finish(this, status, node);
+                links.finish(this, status, node, journal);
             }
         } catch (RuntimeException | VirtualMachineError e) {
             calls.context().metrics().get(MetricId.DROPPED).add(1);
             faults.report("finishing a call", e);
+            journal.done();
         } finally {
             calls.ended(this);
         }
@@ -318,6 +325,7 @@ public final class Call {
             } finally {
                 open.enforcePrivacy();
             }
+            writeJournal();
         });
     }
 
@@ -357,6 +365,18 @@ public final class Call {
     private void describe() {
         if (traced != null) {
             state.describeOn(traced.span());
+        }
+        writeJournal();
+    }
+
+    /** Keeps what a line needs should the server die now. Until there is a span, the ids are stand-ins. */
+    synchronized void writeJournal() {
+        // An outbound call that may be to no model must leave no trace.
+        if (journal.isActive() && !finished && !(outboundLinks != null && state.isTentative())) {
+            faults.guard(
+                    "writing the journal",
+                    () -> journal.open(state.forJournal(
+                            traced != null ? traced.ids() : CallPaths.ownIds(CallSpan.NONE, enclosingIds))));
         }
     }
 

@@ -2,6 +2,7 @@ package dev.dialtap.internal.call;
 
 import dev.dialtap.internal.body.ByteSemaphore;
 import dev.dialtap.internal.capture.CapturePolicy;
+import dev.dialtap.internal.journal.JournalSlot;
 import dev.dialtap.internal.metrics.FaultReporter;
 import dev.dialtap.internal.metrics.Metrics;
 import dev.dialtap.internal.pipeline.CallPipeline;
@@ -9,6 +10,7 @@ import dev.dialtap.internal.pipeline.UsageTracker;
 import dev.dialtap.internal.protocol.Protocols;
 import dev.dialtap.internal.span.SpanFactory;
 import dev.dialtap.internal.util.Scheduler;
+import java.util.function.Supplier;
 
 /**
  * What the calls of one web module work with.
@@ -20,6 +22,7 @@ public record CallContext(
         Protocols protocols,
         UsageTracker usage,
         CallPipeline pipeline,
+        Supplier<JournalSlot> journal,
         SpanFactory spans,
         ByteSemaphore inFlight,
         long inFlightLimit,

@@ -36,6 +36,7 @@ final class CallHandle implements TappedCall {
     @Override
     public void deployment(String name) {
         call.update(open -> open.overrides.deployment = name.isBlank() ? null : name);
+        call.writeJournal();
     }
 
     @Override

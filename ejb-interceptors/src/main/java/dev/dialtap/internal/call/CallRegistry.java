@@ -118,6 +118,7 @@ public final class CallRegistry {
         open.add(call);
         context.metrics().get(MetricId.CALLS).add(counted ? 1 : 0);
         context.metrics().get(MetricId.OPEN).add(1);
+        call.writeJournal();
         return call;
     }
 }

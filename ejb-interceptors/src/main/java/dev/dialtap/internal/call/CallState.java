@@ -3,6 +3,7 @@ package dev.dialtap.internal.call;
 import dev.dialtap.internal.body.Bodies;
 import dev.dialtap.internal.body.BudgetShare;
 import dev.dialtap.internal.capture.CapturedHeaders;
+import dev.dialtap.internal.journal.OpenCall;
 import dev.dialtap.internal.protocol.LlmProtocol;
 import dev.dialtap.internal.protocol.RequestParameters;
 import dev.dialtap.internal.protocol.ResponseMetadata;
@@ -118,7 +119,7 @@ final class CallState {
                 List.of(),
                 null,
                 new CallRecord.Trace("", "", null, null),
-                new CallRecord.Request(info.protocol(), info.method(), info.uri(), arrivedAt, info.outbound()),
+                requestLine(),
                 new CallRecord.Response(200, Outcome.COMPLETED, new Timing(Duration.ZERO, null, null)),
                 Charges.unpriced(is(Route.Kind.GENERATE) ? answer.usage() : null),
                 Bodies.EMPTY,
@@ -186,6 +187,22 @@ final class CallState {
                 attribution.owner());
     }
 
+    OpenCall forJournal(CallRecord.Trace own) {
+        ParentContext parent = attribution.parentContext();
+        String deployment = deployment();
+        return new OpenCall(
+                requestLine(),
+                CallPaths.trace(own, parent),
+                attribution.identity(),
+                attribution.headers(),
+                deployment,
+                parent == null ? List.of() : CallPaths.path(parent, deployment),
+                CallPaths.parentDeployment(parent),
+                route != null && is(Route.Kind.GENERATE) && !route.tentative()
+                        ? route.protocol().name()
+                        : null);
+    }
+
     CallRecord finish(int status) {
         BodyCapture.Result read = finishBodies(status);
         ResponseMetadata answer = needsAnswer(status) || read.response().ending() != ResponseMetadata.Ending.EMPTY
@@ -203,7 +220,7 @@ final class CallState {
                 parent != null || hasChildren ? CallPaths.path(parent, deployment()) : List.of(),
                 CallPaths.parentDeployment(parent),
                 CallPaths.trace(ids.get(), parent),
-                new CallRecord.Request(info.protocol(), info.method(), info.uri(), arrivedAt, info.outbound()),
+                requestLine(),
                 new CallRecord.Response(status, failures.outcome(status, answer), read.timing()),
                 free ? Charges.unpriced(null) : overrides.usage.combinedWith(answer),
                 isUnauthenticated(status) ? Bodies.Omitted.UNAUTHENTICATED : read.bodies(),
@@ -275,6 +292,10 @@ final class CallState {
         String asked = request().model();
         // Otherwise a caller could go unpriced by sending the request in a form that only the application reads.
         return asked != null ? asked : modelOfAnswer;
+    }
+
+    private CallRecord.Request requestLine() {
+        return new CallRecord.Request(info.protocol(), info.method(), info.uri(), arrivedAt, info.outbound());
     }
 
     private RequestParameters request() {

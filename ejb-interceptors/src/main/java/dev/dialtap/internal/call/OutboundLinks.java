@@ -1,5 +1,6 @@
 package dev.dialtap.internal.call;
 
+import dev.dialtap.internal.journal.JournalSlot;
 import dev.dialtap.internal.metrics.MetricId;
 import dev.dialtap.internal.pipeline.Overlap;
 import dev.dialtap.internal.record.CallRecord;
@@ -23,7 +24,7 @@ final class OutboundLinks {
         ancestors.forEach(ancestor -> ancestor.outboundBelow().add(share));
     }
 
-    void finish(Call call, int status, CallNode node) {
+    void finish(Call call, int status, CallNode node, JournalSlot journal) {
         CallContext context = call.siblings().context();
         CallRecord record = call.read(open -> {
             CallRecord finished = open.finish(status);
@@ -32,6 +33,7 @@ final class OutboundLinks {
         });
         if (record.llm() == null) {
             node.rollUp(record.withCharges(Charges.unpriced(null)), otherTraffic -> {});
+            journal.done();
             return;
         }
         if (tentative) {
@@ -39,7 +41,11 @@ final class OutboundLinks {
         }
         context.pipeline()
                 .complete(
-                        record, call.span(), node, isRelayedJob(record, insideJobRequest) ? Overlap.JOB : Overlap.NONE);
+                        record,
+                        call.span(),
+                        node,
+                        isRelayedJob(record, insideJobRequest) ? Overlap.JOB : Overlap.NONE,
+                        journal);
     }
 
     /** A gateway keeps the job that it relays: only it knows the job's owner, and how to fetch it. */

@@ -24,6 +24,7 @@ final class ClaimsJson {
             .recyclerPool(JsonRecyclerPools.newBoundedPool(8))
             .build();
     private static final int MAX_BYTES = 4096;
+    private static final int MAX_TOTAL_CHARS = 65_536;
     private static final int MAX_DEPTH = 32;
     private static final String CUT = ">>";
     /** A user info response can carry these along. */
@@ -43,8 +44,23 @@ final class ClaimsJson {
         }
     }
 
+    /** Claims past the limit of the whole are left out, and a last one named like a cut says so. */
     String toJson() {
-        return json(members);
+        String whole = json(members);
+        if (whole.length() <= MAX_TOTAL_CHARS) {
+            return whole;
+        }
+        Map<String, Object> kept = new LinkedHashMap<>();
+        int room = MAX_TOTAL_CHARS;
+        for (Map.Entry<String, Object> member : members.entrySet()) {
+            int size = json(Map.ofEntries(member)).length();
+            if (size <= room) {
+                kept.put(member.getKey(), member.getValue());
+                room -= size;
+            }
+        }
+        kept.put(CUT, (members.size() - kept.size()) + " more");
+        return json(kept);
     }
 
     private static Object bounded(Object value) {

@@ -2,8 +2,10 @@ package dev.dialtap.internal.export;
 
 import dev.dialtap.internal.body.Bodies;
 import dev.dialtap.internal.body.ByteSemaphore;
+import dev.dialtap.internal.export.file.LogFolder;
 import dev.dialtap.internal.export.queue.ExportQueue;
 import dev.dialtap.internal.export.queue.WaitingEntry;
+import dev.dialtap.internal.journal.JournalSlot;
 import dev.dialtap.internal.metrics.FaultReporter;
 import dev.dialtap.internal.metrics.Metric;
 import dev.dialtap.internal.metrics.MetricId;
@@ -15,8 +17,11 @@ import java.util.List;
 /** One web module's log: applies the body budget, then queues each entry for the file and for every sink. */
 public final class AnalyticsLog {
     private static final long FLUSH_BYTES = 512 * 1024;
+    private static final LogSettings.PendingLimit NO_LIMIT =
+            new LogSettings.PendingLimit(Integer.MAX_VALUE, Long.MAX_VALUE);
 
     private final LogSettings settings;
+    private final LogFolder folder;
     private final ExportQueue file;
     private final List<ExportQueue> sinks;
     private final ByteSemaphore budget;
@@ -26,6 +31,7 @@ public final class AnalyticsLog {
 
     AnalyticsLog(
             LogSettings settings,
+            LogFolder folder,
             ExportQueue file,
             List<ExportQueue> sinks,
             ByteSemaphore budget,
@@ -33,6 +39,7 @@ public final class AnalyticsLog {
             FaultReporter faults) {
         this.settings = settings;
         this.file = file;
+        this.folder = folder;
         this.sinks = List.copyOf(sinks);
         this.budget = budget;
         this.faults = faults;
@@ -42,20 +49,34 @@ public final class AnalyticsLog {
                 settings.bodyBudgetBytes() > 0 ? Math.min(FLUSH_BYTES, settings.bodyBudgetBytes() / 8) : FLUSH_BYTES;
     }
 
-    /** Never blocks. */
-    public void append(CallRecord entry) {
+    public LogFolder folder() {
+        return folder;
+    }
+
+    /** Never blocks. The journal keeps the entry until the file has it. */
+    public void append(CallRecord entry, JournalSlot journal) {
+        append(entry, journal, settings.pending());
+    }
+
+    /** Takes an entry from a journal, past the limit of waiting entries. The journal's size is its bound. */
+    public void appendRecovered(CallRecord entry, JournalSlot journal) {
+        append(entry, journal, NO_LIMIT);
+    }
+
+    private void append(CallRecord entry, JournalSlot journal, LogSettings.PendingLimit limit) {
         long bytes = entry.bodies().size();
         CallRecord admitted = bytes == 0 || budget.tryAcquire(bytes, settings.bodyBudgetBytes())
                 ? entry
                 : entry.withBodies(Bodies.Omitted.BUDGET);
-        WaitingEntry waiting = new WaitingEntry(admitted, settings.omittedBodiesEmpty(), budget, 1 + sinks.size());
+        WaitingEntry waiting =
+                new WaitingEntry(admitted, journal, settings.omittedBodiesEmpty(), budget, 1 + sinks.size());
         boolean urgent = budget.held() > flushBytes;
-        if (file.offer(waiting, settings.maxPendingEntries(), urgent) && admitted.bodies() == Bodies.Omitted.BUDGET) {
+        if (file.offer(waiting, limit, urgent) && admitted.bodies() == Bodies.Omitted.BUDGET) {
             skipped.add(1);
             faults.warn("budget", this::budgetWarning);
         }
         for (ExportQueue sink : sinks) {
-            sink.offer(waiting, settings.maxPendingEntries(), urgent);
+            sink.offer(waiting, limit, urgent);
         }
     }
 

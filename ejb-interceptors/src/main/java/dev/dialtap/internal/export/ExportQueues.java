@@ -1,11 +1,9 @@
 package dev.dialtap.internal.export;
 
 import dev.dialtap.api.AnalyticsSink;
+import dev.dialtap.api.LogShipper;
 import dev.dialtap.internal.body.ByteSemaphore;
-import dev.dialtap.internal.export.file.LineTarget;
 import dev.dialtap.internal.export.file.LineWriter;
-import dev.dialtap.internal.export.file.LogFile;
-import dev.dialtap.internal.export.file.StandardOutput;
 import dev.dialtap.internal.export.queue.Destination;
 import dev.dialtap.internal.export.queue.ExportQueue;
 import dev.dialtap.internal.export.queue.QueueMetrics;
@@ -14,7 +12,7 @@ import dev.dialtap.internal.metrics.FaultReporter;
 import dev.dialtap.internal.metrics.MetricId;
 import dev.dialtap.internal.metrics.Metrics;
 import dev.dialtap.internal.settings.LogSettings;
-import java.io.IOException;
+import dev.dialtap.internal.util.Background;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.time.InstantSource;
@@ -25,23 +23,22 @@ import java.util.Locale;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.Executor;
-import org.jspecify.annotations.Nullable;
 
 /** An application's destinations. Web modules that name the same file, or see the same sink, share its queue. */
 public final class ExportQueues {
-    private static final long ROLL_BYTES = 1L << 30;
-
     private final Executor executor;
-    private final Metrics metrics;
     private final FaultReporter faults;
+    private final Metrics metrics;
     private final InstantSource clock;
     private final ByteSemaphore budget;
     private final Map<String, ExportQueue> byName = new ConcurrentHashMap<>();
+    // The first module that names a log gives it its settings.
+    private final Map<String, ManagedLog> logs = new ConcurrentHashMap<>();
 
     public ExportQueues(Executor executor, Metrics metrics, FaultReporter faults, InstantSource clock) {
         this.executor = executor;
-        this.metrics = metrics;
         this.faults = faults;
+        this.metrics = metrics;
         this.clock = clock;
         budget = new ByteSemaphore(metrics.get(MetricId.PENDING_BODY_BYTES));
     }
@@ -52,17 +49,26 @@ public final class ExportQueues {
      * @throws IllegalStateException if the log file cannot be written
      */
     public synchronized AnalyticsLog open(LogSettings settings, Map<String, AnalyticsSink> sinks) {
-        Path path = settings.file();
-        ExportQueue file = byName.computeIfAbsent(
-                path == null
-                        ? "standard output"
-                        : path.toAbsolutePath().normalize().toString(),
-                name -> queue(name, new LineWriter(target(path)), QueueMetrics.ofLogFile(metrics)));
+        ManagedLog log = managed(settings);
+        ExportQueue file = byName.computeIfAbsent(nameOf(settings), name -> {
+            log.repair();
+            return queue(name, new LineWriter(log.target(), clock), QueueMetrics.ofLogFile(metrics));
+        });
         List<ExportQueue> beside = new ArrayList<>();
         sinks.forEach((name, sink) -> beside.add(byName.computeIfAbsent(
                 "the sink " + name,
                 label -> queue(label, new SinkDestination(sink), QueueMetrics.ofSink(metrics, name)))));
-        return new AnalyticsLog(settings, file, beside, budget, metrics, faults);
+        return new AnalyticsLog(settings, log.folder(), file, beside, budget, metrics, faults);
+    }
+
+    /** Feeds the shipper from that log, with its calls on the given executor. */
+    public void ship(LogSettings settings, LogShipper shipper, Background inModule) {
+        managed(settings).ship(shipper, inModule);
+    }
+
+    /** Begins to apply the log's retention, unless it has. */
+    public void startUpkeep(LogSettings settings, Background inModule) {
+        managed(settings).startUpkeep(inModule);
     }
 
     /** The worst state of any destination: {@code ok}, {@code stalled} or {@code failing}. */
@@ -75,29 +81,25 @@ public final class ExportQueues {
     }
 
     /** Drains every queue side by side, and logs how many entries each had left at the time limit. */
-    public void close(Duration limit) {
+    public synchronized void close(Duration limit) {
         long deadline = System.nanoTime() + limit.toNanos();
         byName.values().forEach(ExportQueue::beginClose);
         byName.values().forEach(queue -> queue.awaitClose(deadline));
+        logs.values().forEach(log -> log.close(deadline));
+    }
+
+    private ManagedLog managed(LogSettings settings) {
+        return logs.computeIfAbsent(nameOf(settings), name -> new ManagedLog(settings, metrics, faults, clock));
     }
 
     private ExportQueue queue(String name, Destination destination, QueueMetrics counts) {
         return new ExportQueue(name, destination, counts, executor, faults, clock);
     }
 
-    private LineTarget target(@Nullable Path path) {
-        if (path == null) {
-            return new StandardOutput();
-        }
-        LogFile file = new LogFile(path, ROLL_BYTES, clock, faults);
-        try {
-            file.check();
-        } catch (IOException e) {
-            throw new IllegalStateException(
-                    "analytics.logFile is " + path + ", which cannot be written (" + e
-                            + "). Name a file in a folder that the server may write to, or - for standard output.",
-                    e);
-        }
-        return file;
+    private static String nameOf(LogSettings settings) {
+        Path path = settings.file();
+        return path == null
+                ? "standard output"
+                : path.toAbsolutePath().normalize().toString();
     }
 }

@@ -1,4 +1,4 @@
-/** A web module's log: the body budget, and a queue for the file and for each sink. */
+/** A web module's log: the body budget, a queue for the file and for each sink, and the upkeep of its files. */
 @NullMarked
 package dev.dialtap.internal.export;
 

@@ -3,6 +3,8 @@ package dev.dialtap.internal.job;
 import dev.dialtap.api.BackgroundJob;
 import dev.dialtap.api.StoreUnavailableException;
 import dev.dialtap.internal.body.Bodies;
+import dev.dialtap.internal.journal.EndedCall;
+import dev.dialtap.internal.journal.JournalSlot;
 import dev.dialtap.internal.metrics.FaultReporter;
 import dev.dialtap.internal.metrics.Metric;
 import dev.dialtap.internal.metrics.MetricId;
@@ -39,6 +41,7 @@ public final class BackgroundJobs {
     private final Store store;
     private final JobStore own;
     private final JobLeases leases;
+    private final JobCopies copies;
     private final @Nullable UnassignedJobs unassigned;
     private final CallTrees trees;
     private final DeferredEntries deferred;
@@ -53,6 +56,7 @@ public final class BackgroundJobs {
     public BackgroundJobs(
             Store store,
             JobLeases leases,
+            JobCopies copies,
             @Nullable UnassignedJobs unassigned,
             CallTrees trees,
             DeferredEntries deferred,
@@ -64,6 +68,7 @@ public final class BackgroundJobs {
             FaultReporter faults) {
         this.store = store;
         this.leases = leases;
+        this.copies = copies;
         this.unassigned = unassigned;
         own = store.jobs(settings.jobNamespace());
         this.trees = trees;
@@ -82,12 +87,12 @@ public final class BackgroundJobs {
     }
 
     /** Hands a creating call's entry to the store, or else writes it now. */
-    public void defer(String responseId, StoredJob job, Consumer<CallRecord> export) {
+    public void defer(String responseId, StoredJob job, JournalSlot journal, Consumer<CallRecord> export) {
         DeferredEntries.Held held = deferred.hold(job.record(), export, () -> {});
-        held.guard(() -> handOver(held, responseId, job.rollup()));
+        held.guard(() -> handOver(held, responseId, job.rollup(), journal));
     }
 
-    private void handOver(DeferredEntries.Held held, String responseId, PendingRollup pending) {
+    private void handOver(DeferredEntries.Held held, String responseId, PendingRollup pending, JournalSlot journal) {
         if (closed && !store.isDurable()) {
             writeUnfinished(held, pending, true);
             return;
@@ -101,10 +106,18 @@ public final class BackgroundJobs {
                 clock.instant().plus(settings.jobTtl()),
                 origin);
         StoredJob kept = new StoredJob(held.entry(), pending);
+        JobCopies.Copy copy = copies.save(head, kept, journal);
         CompletableFuture<JobStore.Put> answer = put(head, kept)
                 .thenCompose(first -> first == JobStore.Put.FULL
                         ? put(head, kept.withoutBodies())
-                        : CompletableFuture.completedFuture(first));
+                        : CompletableFuture.completedFuture(first))
+                .whenComplete((put, failure) -> {
+                    if (put == JobStore.Put.STORED) {
+                        copies.stored(copy);
+                    } else {
+                        copies.refused(copy);
+                    }
+                });
         held.whenDone(
                 answer,
                 put -> {
@@ -150,9 +163,10 @@ public final class BackgroundJobs {
     private CompletableFuture<Boolean> finishFetched(
             String id, Predicate<JobHead> isMeant, BiFunction<JobLeases, JobHead, CompletableFuture<Boolean>> finish) {
         String file = JobHead.fileOf(id);
-        CompletableFuture<JobLeases> keeper = unassigned == null
-                ? CompletableFuture.completedFuture(leases)
-                : leases.has(file, isMeant).thenApply(has -> has ? leases : unassigned.leases());
+        CompletableFuture<JobLeases> keeper = copies.check(file)
+                .thenCompose(checked -> unassigned == null
+                        ? CompletableFuture.completedFuture(leases)
+                        : leases.has(file, isMeant).thenApply(has -> has ? leases : unassigned.leases()));
         return keeper.thenCompose(from -> from.pendingIn(file).thenCompose(heads -> {
             List<JobHead> fetched = heads.stream().filter(isMeant).toList();
             // A fetch that could mean either of two jobs leaves both to the scan.
@@ -163,7 +177,7 @@ public final class BackgroundJobs {
     /** Waits for the store. Of several jobs with one id, the first keeps it. */
     public Optional<BackgroundJob> find(String responseId) {
         String file = JobHead.fileOf(responseId);
-        CompletableFuture<List<JobStore.StoredHead>> found = own.find(file);
+        CompletableFuture<List<JobStore.StoredHead>> found = copies.check(file).thenCompose(checked -> own.find(file));
         if (unassigned != null) {
             found = found.thenCombine(unassigned.store().find(file), (ours, others) -> ours.isEmpty() ? others : ours);
         }
@@ -173,6 +187,20 @@ public final class BackgroundJobs {
                     .map(filed -> JobRecords.readHead(filed.head()).job());
         } catch (UnreadableRecordException e) {
             throw new StoreUnavailableException("The job's record cannot be read", e);
+        }
+    }
+
+    /** Takes on a job that a dead server of this module created. */
+    public void adopt(JobHead head, JournalSlot journal) {
+        copies.adopt(new JobHead(head.job(), head.deadline(), origin), journal);
+    }
+
+    /** Tells the store that a dead server had billed a job, before the lease runs out and another bills it too. */
+    public void returnLease(EndedCall.Lease lease, JournalSlot journal) {
+        journal.leased(lease);
+        leases.complete(lease, journal::leaseReturned);
+        if (unassigned != null) {
+            unassigned.leases().complete(lease, () -> {});
         }
     }
 
@@ -191,6 +219,7 @@ public final class BackgroundJobs {
                 }
             });
         }
+        copies.close();
     }
 
     private CompletableFuture<JobStore.Put> put(JobHead head, StoredJob job) {

@@ -1,6 +1,8 @@
 package dev.dialtap.internal.job;
 
 import dev.dialtap.api.StoreUnavailableException;
+import dev.dialtap.internal.journal.EndedCall;
+import dev.dialtap.internal.journal.JournalSlot;
 import dev.dialtap.internal.metrics.FaultReporter;
 import dev.dialtap.internal.metrics.Metric;
 import dev.dialtap.internal.metrics.MetricId;
@@ -18,6 +20,7 @@ import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.BooleanSupplier;
 import java.util.function.Consumer;
+import java.util.function.Function;
 import java.util.function.Predicate;
 import java.util.function.Supplier;
 
@@ -27,6 +30,7 @@ public final class JobLeases {
 
     private final JobStore store;
     private final JobListener listener;
+    private final Function<JobStore.Address, JournalSlot> slots;
     private final RetryQueue retries;
     private final Duration lease;
     private final InstantSource clock;
@@ -36,6 +40,7 @@ public final class JobLeases {
     public JobLeases(
             JobStore store,
             JobListener listener,
+            Function<JobStore.Address, JournalSlot> slots,
             RetryQueue retries,
             Duration childWait,
             InstantSource clock,
@@ -43,6 +48,7 @@ public final class JobLeases {
             FaultReporter faults) {
         this.store = store;
         this.listener = listener;
+        this.slots = slots;
         this.retries = retries;
         this.clock = clock;
         this.faults = faults;
@@ -95,10 +101,18 @@ public final class JobLeases {
                     job.ifPresent(found -> faults.guard("finishing a background job", () -> {
                         StoredJob ended = new StoredJob(ending.applyTo(found.record(), now), found.rollup());
                         claimed.add(1);
-                        listener.jobEnded(ended, () -> retries.start(() -> store.complete(address, holder)));
+                        EndedCall.Lease held = new EndedCall.Lease(address, holder);
+                        JournalSlot slot = slots.apply(address);
+                        slot.leased(held);
+                        listener.jobEnded(ended, slot, () -> complete(held, slot::leaseReturned));
                     }));
                     return job.isPresent();
                 });
+    }
+
+    /** Tells the store that the job is billed, however long that takes. */
+    void complete(EndedCall.Lease held, Runnable whenTold) {
+        retries.start(() -> store.complete(held.job(), held.holder()).thenRun(whenTold));
     }
 
     /** After a failure the lease runs out, and a later scan tries again. */

@@ -14,6 +14,19 @@ public enum MetricId {
     WAITING("dial_analytics_log_entries_waiting", "Entries queued for the log file"),
     WRITTEN("dial_analytics_log_entries_written_total", "Entries written to the log file"),
     DROPPED("dial_analytics_log_entries_dropped_total", "Entries that never reached the log file"),
+    RECOVERED("dial_analytics_log_entries_recovered_total", "Entries taken from the journal of a server that died"),
+    JOBS_RESTORED(
+            "dial_analytics_jobs_restored_total",
+            "Background jobs that the store had lost, and got back from the journal"),
+    JOURNAL_SKIPPED(
+            "dial_analytics_journal_skipped_total",
+            "Entries and jobs that the journal did not take, because it was full or unusable"),
+    FILES_DELETED("dial_analytics_log_files_deleted_total", "Rolled log files that retention deleted"),
+    UNSENT_FILES_DELETED(
+            "dial_analytics_log_unsent_files_deleted_total", "Deleted log files that a shipper had not sent"),
+    PENDING_ENTRY_BYTES(
+            "dial_analytics_log_pending_entry_bytes",
+            "Heap that entries queued for the log file take, apart from their bodies"),
     PENDING_BODY_BYTES("dial_analytics_log_pending_body_bytes", "Body bytes held by waiting entries"),
     IN_FLIGHT_BODY_BYTES("dial_analytics_log_in_flight_body_bytes", "Body bytes held by calls in flight"),
     BODIES_SKIPPED("dial_analytics_log_bodies_skipped_total", "Entries written without bodies because of the budget"),

@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import dev.dialtap.internal.body.Bodies;
 import dev.dialtap.internal.body.BodyFilter;
 import dev.dialtap.internal.job.StoredJob;
+import dev.dialtap.internal.journal.JournalSlot;
 import dev.dialtap.internal.metrics.FaultReporter;
 import dev.dialtap.internal.metrics.Metric;
 import dev.dialtap.internal.metrics.MetricId;
@@ -14,13 +15,16 @@ import dev.dialtap.internal.pricing.Pricing;
 import dev.dialtap.internal.protocol.Route;
 import dev.dialtap.internal.record.Billing;
 import dev.dialtap.internal.record.CallRecord;
+import dev.dialtap.internal.record.EntryBounds;
 import dev.dialtap.internal.span.CallSpan;
 import dev.dialtap.internal.span.SpanFactory;
 import dev.dialtap.internal.tree.CallNode;
+import dev.dialtap.internal.tree.Rollup;
 import java.util.EnumMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.function.BiConsumer;
 import java.util.function.Consumer;
 import java.util.function.UnaryOperator;
 
@@ -30,7 +34,7 @@ public final class CallPipeline {
     private final Pricing pricing;
     private final SpanFactory spans;
     private final UsageTracker usage;
-    private final Consumer<CallRecord> export;
+    private final BiConsumer<CallRecord, JournalSlot> export;
     private final Metrics metrics;
     private final FaultReporter faults;
     private final Map<Billing.Unpriced, Metric> unpriced = new EnumMap<>(Billing.Unpriced.class);
@@ -41,14 +45,14 @@ public final class CallPipeline {
             Pricing pricing,
             SpanFactory spans,
             UsageTracker usage,
-            Consumer<CallRecord> export,
+            BiConsumer<CallRecord, JournalSlot> export,
             Metrics metrics,
             FaultReporter faults) {
         this.bodyFilters = bodyFilters;
         this.pricing = pricing;
         this.spans = spans;
         this.usage = usage;
-        this.export = record -> export.accept(finishBill(record));
+        this.export = export;
         this.metrics = metrics;
         this.faults = faults;
         for (Billing.Unpriced reason : Billing.Unpriced.values()) {
@@ -63,19 +67,25 @@ public final class CallPipeline {
     }
 
     /** Takes a call once, when it has finished. Its record is exported now, after its children, or after its job. */
-    public void complete(CallRecord finished, CallSpan span, CallNode node, Overlap overlap) {
+    public void complete(CallRecord finished, CallSpan span, CallNode node, Overlap overlap, JournalSlot journal) {
         String jobId = overlap.kind() == Overlap.Kind.JOB ? null : finished.backgroundJobId();
         // A job is priced when it ends. Prices by the character need the bodies as they were sent.
         boolean pending = jobId != null && finished.charges().usage() == null;
+
+        CallRecord bounded = EntryBounds.apply(finished);
         CallRecord priced = filterBodies(
-                pending ? finished : price(finished, call -> overlap.price(call, pricing, node.descendants())));
+                pending ? bounded : price(bounded, call -> overlap.price(call, pricing, node.descendants())));
+        if (jobId == null) {
+            journal.ended(withoutDescendants(priced, node.descendants()));
+        }
+
         faults.guard("enriching a span", () -> span.publish(priced));
         count(priced, overlap);
 
         if (jobId == null) {
-            node.rollUp(priced, export);
+            node.rollUp(priced, exportFrom(journal));
         } else {
-            usage.jobs().defer(jobId, new StoredJob(priced, node.suspend()), export);
+            usage.jobs().defer(jobId, new StoredJob(priced, node.suspend()), journal, exportFrom(journal));
         }
 
         if (priced.is(Route.Kind.FETCH)) {
@@ -92,13 +102,32 @@ public final class CallPipeline {
     }
 
     /** Takes a deferred record back, with its job's answer, through the same steps. Its span is long over. */
-    private void completeJob(StoredJob ended, Runnable afterExport) {
+    private void completeJob(StoredJob ended, JournalSlot journal, Runnable afterExport) {
         CallRecord priced = filterBodies(
                 price(ended.record(), call -> pricing.price(call, ended.rollup().descendants())));
+        journal.ended(withoutDescendants(priced, ended.rollup().descendants()));
         faults.guard("measuring a background job", () -> spans.jobEnded(priced));
         count(priced, Overlap.NONE);
 
-        usage.rollups().rollUp(priced, ended.rollup(), export, afterExport);
+        usage.rollups().rollUp(priced, ended.rollup(), exportFrom(journal), afterExport);
+    }
+
+    /** Takes a record from a dead server's journal through the steps that it had not passed. Its span and tree are gone. */
+    CallRecord recovered(CallRecord record, boolean wasOpen) {
+        return finishBill(wasOpen ? price(record, call -> pricing.price(call, Descendants.NONE)) : record);
+    }
+
+    /** What a kill leaves of a call that waits for its descendants: its own bill, and a total that says it is partial. */
+    private static CallRecord withoutDescendants(CallRecord priced, Descendants descendants) {
+        return descendants.equals(Descendants.NONE) ? priced : Rollup.PARTIAL.addTo(priced);
+    }
+
+    private Consumer<CallRecord> exportFrom(JournalSlot journal) {
+        return record -> {
+            CallRecord billed = finishBill(record);
+            journal.ended(billed);
+            export.accept(billed, journal);
+        };
     }
 
     /** The last look at a price, once it is known what the call's descendants used. */

@@ -3,11 +3,13 @@ package dev.dialtap.internal.pipeline;
 import static java.util.Objects.requireNonNull;
 
 import dev.dialtap.internal.job.BackgroundJobs;
+import dev.dialtap.internal.job.JobCopies;
 import dev.dialtap.internal.job.JobFetcher;
 import dev.dialtap.internal.job.JobLeases;
 import dev.dialtap.internal.job.JobListener;
 import dev.dialtap.internal.job.JobScan;
 import dev.dialtap.internal.job.UnassignedJobs;
+import dev.dialtap.internal.journal.JournalSlot;
 import dev.dialtap.internal.metrics.FaultReporter;
 import dev.dialtap.internal.metrics.Metrics;
 import dev.dialtap.internal.settings.UsageSettings;
@@ -19,16 +21,22 @@ import dev.dialtap.internal.tree.CallNode;
 import dev.dialtap.internal.tree.CallTrees;
 import dev.dialtap.internal.tree.DeferredEntries;
 import dev.dialtap.internal.tree.RollupCoordinator;
+import dev.dialtap.internal.util.Background;
+import dev.dialtap.internal.util.BackgroundTask;
 import dev.dialtap.internal.util.Scheduler;
 import java.time.Duration;
 import java.time.InstantSource;
 import java.util.concurrent.Executor;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.Function;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** One web module's call trees and background jobs, from its start to its stop. */
 public final class UsageTracker implements AutoCloseable {
+    // Also how long a job that another server has billed could be billed again, should Redis lose it just then.
+    private static final Duration COPY_CHECK = Duration.ofSeconds(2);
+
     private final Store store;
     private final RetryQueue retries;
     private final CallTrees trees;
@@ -36,6 +44,9 @@ public final class UsageTracker implements AutoCloseable {
     private final RollupCoordinator rollups;
     private final BackgroundJobs jobs;
     private final JobScan scan;
+    private final JobCopies copies;
+    private final BackgroundTask copyCheck;
+    private final Duration copyCheckInterval;
     private final FaultReporter faults;
     private final Duration closeTimeout;
     private final AtomicBoolean closed = new AtomicBoolean();
@@ -51,6 +62,7 @@ public final class UsageTracker implements AutoCloseable {
             StoreRegistry stores,
             Executor executor,
             JobFetcher fetcher,
+            Supplier<JournalSlot> newSlot,
             Metrics metrics,
             FaultReporter faults,
             InstantSource clock) {
@@ -63,18 +75,23 @@ public final class UsageTracker implements AutoCloseable {
         deferred = new DeferredEntries(executor, limits, metrics, faults);
         rollups = new RollupCoordinator(trees, deferred, scheduler, clock, settings.childWait());
 
-        JobListener listener = (job, afterExport) -> requireNonNull(jobListener).jobEnded(job, afterExport);
+        JobListener listener =
+                (job, journal, afterExport) -> requireNonNull(jobListener).jobEnded(job, journal, afterExport);
+        copies = new JobCopies(store, listener, settings, clock, metrics, faults);
+        Function<JobStore.Address, JournalSlot> slots = job -> copies.take(job).orElseGet(newSlot);
         Function<JobStore, JobLeases> leasesOn =
-                kept -> new JobLeases(kept, listener, retries, settings.childWait(), clock, metrics, faults);
+                kept -> new JobLeases(kept, listener, slots, retries, settings.childWait(), clock, metrics, faults);
         JobLeases leases = leasesOn.apply(store.jobs(settings.jobNamespace()));
         UnassignedJobs unassigned = settings.jobNamespace() != null && store.isDurable()
                 ? new UnassignedJobs(
                         store.jobs(null), leasesOn.apply(store.jobs(null)), fetcher, settings.scanInterval())
                 : null;
         jobs = new BackgroundJobs(
-                store, leases, unassigned, trees, deferred, rollups, retries, settings, clock, metrics, faults);
-        scan = new JobScan(
-                leases, unassigned, jobs::isOurs, fetcher, scheduler, executor, settings.scanInterval(), clock, faults);
+                store, leases, copies, unassigned, trees, deferred, rollups, retries, settings, clock, metrics, faults);
+        Background background = new Background(scheduler, executor, faults);
+        scan = new JobScan(leases, unassigned, jobs::isOurs, fetcher, background, settings.scanInterval(), clock);
+        copyCheck = background.task("checking background jobs against the journal", this::checkCopies);
+        copyCheckInterval = settings.scanInterval().compareTo(COPY_CHECK) < 0 ? settings.scanInterval() : COPY_CHECK;
         // A waiting entry needs at most its pause, the operation in flight and a last one.
         closeTimeout = settings.storeTimeout().multipliedBy(2).plusMillis(500);
     }
@@ -90,6 +107,7 @@ public final class UsageTracker implements AutoCloseable {
 
     public void startScan() {
         scan.start();
+        copyCheck.start(Duration.ZERO, copyCheckInterval);
     }
 
     /** Whether its jobs are in Redis, where the scan of any server of the web module finds them. */
@@ -102,12 +120,18 @@ public final class UsageTracker implements AutoCloseable {
     public void close() {
         if (closed.compareAndSet(false, true)) {
             scan.stop();
+            copyCheck.stop();
             faults.guard("writing background jobs at shutdown", jobs::close);
             // Leases in flight become deferred entries, and those in turn leave writes for the store.
             retries.flush(closeTimeout);
             deferred.close(closeTimeout);
             retries.flush(closeTimeout);
         }
+    }
+
+    /** Gives the store the jobs that it has lost. */
+    void checkCopies() {
+        copies.checkSome(() -> !closed.get() && store.isPartlyUp());
     }
 
     RollupCoordinator rollups() {

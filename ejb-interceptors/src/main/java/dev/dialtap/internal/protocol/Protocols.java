@@ -2,6 +2,7 @@ package dev.dialtap.internal.protocol;
 
 import dev.dialtap.api.LlmApi;
 import java.util.List;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /** Finds a request's protocol among several. The first that knows a path has it. */
@@ -19,11 +20,12 @@ public record Protocols(List<LlmProtocol> all) {
     }
 
     public LlmProtocol of(LlmApi api) {
-        for (LlmProtocol protocol : all) {
-            if (protocol.name().equalsIgnoreCase(api.name())) {
-                return protocol;
-            }
-        }
-        throw new IllegalArgumentException("No protocol is named " + api);
+        return named(api.name()).orElseThrow(() -> new IllegalArgumentException("No protocol is named " + api));
+    }
+
+    public Optional<LlmProtocol> named(@Nullable String name) {
+        return all.stream()
+                .filter(protocol -> protocol.name().equalsIgnoreCase(name))
+                .findFirst();
     }
 }

@@ -82,6 +82,21 @@ public record CallRecord(
                 && charges.usage() == null;
     }
 
+    /** Whether the bill would be short without this entry, or its reader would not know that it is. */
+    public boolean isBillable() {
+        return charges.usage() != null
+                || charges.price() != null
+                || (charges.billing() != null && !isRefusedStranger());
+    }
+
+    /** Whether this is an error that was given to nobody with a name. */
+    public boolean isRefusedStranger() {
+        return response.status() >= 400
+                && !request.outbound()
+                && identity.project().isEmpty()
+                && identity.userId().isEmpty();
+    }
+
     public CallRecord withResponse(Response changed) {
         return with(changed, charges, bodies, llm);
     }
@@ -96,6 +111,23 @@ public record CallRecord(
 
     public CallRecord withAnswer(ResponseMetadata changed) {
         return with(response, charges, bodies, llm == null ? null : llm.withAnswer(changed));
+    }
+
+    public CallRecord withoutClaimsAndHeaders(Bodies changed) {
+        return new CallRecord(
+                new Identity(identity.project(), identity.userId(), null, identity.secured()),
+                new CapturedHeaders(headers.chatId(), headers.jobTitle(), headers.sessionId(), null),
+                deployment,
+                executionPath,
+                parentDeployment,
+                trace,
+                request,
+                response,
+                charges,
+                changed,
+                llm,
+                upstream,
+                owner);
     }
 
     private CallRecord with(Response response, Charges charges, Bodies bodies, @Nullable LlmCall llm) {

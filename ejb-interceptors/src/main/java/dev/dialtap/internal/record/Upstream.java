@@ -14,4 +14,8 @@ public record Upstream(
         Map<Phase, Duration> phases,
         @Nullable String requestId) {
     public static final Upstream NONE = new Upstream(null, null, null, null, Map.of(), null);
+
+    Upstream withUri(@Nullable String changed) {
+        return new Upstream(changed, attempts, cacheBreakpointPath, cacheStored, phases, requestId);
+    }
 }

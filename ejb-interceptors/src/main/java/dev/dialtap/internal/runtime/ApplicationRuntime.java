@@ -1,8 +1,11 @@
 package dev.dialtap.internal.runtime;
 
+import static java.util.Objects.requireNonNullElse;
+
 import dev.dialtap.api.AnalyticsSink;
 import dev.dialtap.api.BackgroundJobSource;
 import dev.dialtap.api.LlmApi;
+import dev.dialtap.api.LogShipper;
 import dev.dialtap.internal.body.BodyFilter;
 import dev.dialtap.internal.body.BodyPolicy;
 import dev.dialtap.internal.body.ByteSemaphore;
@@ -13,37 +16,46 @@ import dev.dialtap.internal.capture.CapturePolicy;
 import dev.dialtap.internal.catalog.CatalogSource;
 import dev.dialtap.internal.export.AnalyticsLog;
 import dev.dialtap.internal.export.ExportQueues;
+import dev.dialtap.internal.export.file.LogFolder;
 import dev.dialtap.internal.job.JobFetcher;
+import dev.dialtap.internal.journal.Journal;
 import dev.dialtap.internal.metrics.FaultReporter;
 import dev.dialtap.internal.metrics.MetricId;
 import dev.dialtap.internal.metrics.Metrics;
 import dev.dialtap.internal.pipeline.CallPipeline;
+import dev.dialtap.internal.pipeline.Recovery;
 import dev.dialtap.internal.pipeline.StoreRegistry;
 import dev.dialtap.internal.pipeline.UsageTracker;
 import dev.dialtap.internal.pricing.CatalogWatcher;
 import dev.dialtap.internal.pricing.Pricing;
 import dev.dialtap.internal.protocol.registry.KnownProtocols;
+import dev.dialtap.internal.settings.LogSettings;
 import dev.dialtap.internal.settings.Settings;
 import dev.dialtap.internal.span.SpanFactory;
+import dev.dialtap.internal.util.Background;
 import dev.dialtap.internal.util.Scheduler;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
+import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.Executor;
 import java.util.concurrent.Future;
 import org.jspecify.annotations.Nullable;
 
 /** What the web modules of one application share, and the wiring of each module's runtime. */
 public final class ApplicationRuntime {
-    private final CallClock clock = CallClock.system();
+    private final CallClock clock;
     private final Metrics metrics;
     private final FaultReporter faults;
-    private final ApplicationThreads threads = ApplicationThreads.ofThisServer();
+    private final ApplicationThreads threads;
     private final ExportQueues queues;
     private final StoreRegistry stores;
     private final ByteSemaphore inFlight;
+    private final List<Journal> journals = new CopyOnWriteArrayList<>();
 
-    ApplicationRuntime(Metrics metrics, FaultReporter faults) {
+    ApplicationRuntime(ApplicationThreads threads, CallClock clock, Metrics metrics, FaultReporter faults) {
+        this.threads = threads;
+        this.clock = clock;
         this.metrics = metrics;
         this.faults = faults;
         queues = new ExportQueues(threads, metrics, faults, clock.wall());
@@ -52,13 +64,28 @@ public final class ApplicationRuntime {
     }
 
     ModuleRuntime build(
-            Settings settings, SpanFactory spans, Map<String, AnalyticsSink> sinks, List<BackgroundJobSource> sources) {
+            Settings settings,
+            SpanFactory spans,
+            Map<String, AnalyticsSink> sinks,
+            List<BackgroundJobSource> sources,
+            List<LogShipper> shippers) {
+
+        Background background = new Background(stores.scheduler(), inThisModule(), faults);
+        shippers.forEach(shipper -> queues.ship(settings.log(), shipper, background));
         AnalyticsLog log = queues.open(settings.log(), sinks);
+        Journal journal = openJournal(settings, log.folder());
         CapturePolicy capture = new CapturePolicy(settings.capture());
         JobFetcher fetcher =
                 new JobFetcher(sources, KnownProtocols.ALL.of(LlmApi.OPENAI_RESPONSES), capture.maxBodyBytes(), faults);
-        UsageTracker usage =
-                new UsageTracker(settings.usage(), stores, inThisModule(), fetcher, metrics, faults, clock.wall());
+        UsageTracker usage = new UsageTracker(
+                settings.usage(),
+                stores,
+                background.executor(),
+                fetcher,
+                journal::newSlot,
+                metrics,
+                faults,
+                clock.wall());
         List<BodyFilter> bodyFilters = List.of(new BodyPolicy(capture.collectsBodies()));
         CallPipeline pipeline = new CallPipeline(
                 bodyFilters, new Pricing(settings.pricing()), spans, usage, log::append, metrics, faults);
@@ -67,6 +94,7 @@ public final class ApplicationRuntime {
                 KnownProtocols.ALL,
                 usage,
                 pipeline,
+                journal::newSlot,
                 spans,
                 inFlight,
                 settings.log().bodyBudgetBytes(),
@@ -74,22 +102,45 @@ public final class ApplicationRuntime {
                 faults,
                 clock,
                 stores.scheduler());
+        JournalUpkeep upkeep = new JournalUpkeep(
+                journal,
+                new Recovery(journal, log, pipeline, usage, KnownProtocols.ALL, metrics, faults),
+                settings.log().syncInterval(),
+                background,
+                () -> queues.startUpkeep(settings.log(), background));
         return new ModuleRuntime(
                 settings,
                 new CallRegistry(context, settings.outbound(), threads.asThisModule()),
                 usage,
-                watch(settings.pricing().catalog()));
+                List.of(upkeep, watch(settings.pricing().catalog())));
+    }
+
+    private Journal openJournal(Settings settings, LogFolder log) {
+        LogSettings.Journal wanted = settings.log().journal();
+        // The log's own folder holds no other log's journals, and may be mounted elsewhere next time.
+        String logName =
+                wanted.folder() == null ? "" : String.valueOf(settings.log().file());
+        Journal journal = new Journal(
+                requireNonNullElse(wanted.folder(), log.state()),
+                wanted.bytes(),
+                logName,
+                requireNonNullElse(settings.usage().jobNamespace(), ""),
+                metrics,
+                faults,
+                clock.wall());
+        journals.add(journal);
+        return journal;
     }
 
     /** On a timer of its own, since a slow disk must not hold up roll-ups. */
-    private @Nullable Scheduler watch(@Nullable CatalogSource catalog) {
+    private ModuleTask watch(@Nullable CatalogSource catalog) {
         if (catalog == null) {
-            return null;
+            return () -> {};
         }
         Scheduler timer = new Scheduler("dialtap-prices", faults);
         Future<?> unused = timer.every(
                 CatalogWatcher.INTERVAL, CatalogWatcher.INTERVAL, new CatalogWatcher(catalog, metrics, clock.wall()));
-        return timer;
+        return timer::close;
     }
 
     public String writerState() {
@@ -103,6 +154,7 @@ public final class ApplicationRuntime {
     void close(Duration drainLimit) {
         stores.close();
         queues.close(drainLimit);
+        journals.forEach(Journal::close);
         threads.shutdown();
     }
 

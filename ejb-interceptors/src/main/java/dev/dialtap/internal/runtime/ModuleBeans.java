@@ -2,6 +2,7 @@ package dev.dialtap.internal.runtime;
 
 import dev.dialtap.api.AnalyticsSink;
 import dev.dialtap.api.BackgroundJobSource;
+import dev.dialtap.api.LogShipper;
 import dev.dialtap.cdi.AnalyticsInterceptor;
 import jakarta.enterprise.inject.Any;
 import jakarta.enterprise.inject.spi.Bean;
@@ -63,6 +64,13 @@ public final class ModuleBeans {
     List<BackgroundJobSource> jobSources() {
         return beans(BackgroundJobSource.class).stream()
                 .map(bean -> reference(bean, BackgroundJobSource.class))
+                .toList();
+    }
+
+    List<LogShipper> shippers() {
+        return beans(LogShipper.class).stream()
+                .map(bean -> reference(bean, LogShipper.class))
+                .filter(LogShipper::isEnabled)
                 .toList();
     }
 

@@ -3,21 +3,19 @@ package dev.dialtap.internal.runtime;
 import dev.dialtap.internal.call.CallRegistry;
 import dev.dialtap.internal.pipeline.UsageTracker;
 import dev.dialtap.internal.settings.Settings;
-import dev.dialtap.internal.util.Scheduler;
-import org.jspecify.annotations.Nullable;
+import java.util.List;
 
 /** DialTap as one web module runs it, with that module's settings. */
 public final class ModuleRuntime {
     private final Settings settings;
     private final CallRegistry calls;
     private final UsageTracker usageTracker;
-    private final @Nullable Scheduler catalogTimer;
+    private final List<ModuleTask> tasks;
 
-    public ModuleRuntime(
-            Settings settings, CallRegistry calls, UsageTracker usageTracker, @Nullable Scheduler catalogTimer) {
-        this.catalogTimer = catalogTimer;
+    public ModuleRuntime(Settings settings, CallRegistry calls, UsageTracker usageTracker, List<ModuleTask> tasks) {
         this.settings = settings;
         this.calls = calls;
+        this.tasks = tasks;
         this.usageTracker = usageTracker;
     }
 
@@ -29,13 +27,16 @@ public final class ModuleRuntime {
         return calls;
     }
 
-    /** Starts the scan for background jobs. */
+    /** Recovers what a dead server left, and starts the scan for background jobs. */
     void startScan() {
+        tasks.forEach(ModuleTask::prepare);
+        tasks.forEach(ModuleTask::start);
         usageTracker.startScan();
     }
 
     /** For a runtime without job sources or sinks, which leaves jobs in Redis to the web modules that have them. */
     void startScanOfMemory() {
+        tasks.forEach(ModuleTask::start);
         if (!usageTracker.sharesJobs()) {
             usageTracker.startScan();
         }
@@ -43,11 +44,9 @@ public final class ModuleRuntime {
 
     /** Hands every entry that is still open or deferred to the log. */
     void close() {
+        tasks.forEach(ModuleTask::stop);
         // Most of the time allowed is kept for writing.
         calls.close(settings.log().shutdownTimeout().dividedBy(4));
         usageTracker.close();
-        if (catalogTimer != null) {
-            catalogTimer.close();
-        }
     }
 }

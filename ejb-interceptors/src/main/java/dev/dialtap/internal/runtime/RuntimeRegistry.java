@@ -1,6 +1,7 @@
 package dev.dialtap.internal.runtime;
 
 import dev.dialtap.internal.call.Call;
+import dev.dialtap.internal.call.CallClock;
 import dev.dialtap.internal.call.CallRegistry;
 import dev.dialtap.internal.call.OutboundRegistry;
 import dev.dialtap.internal.metrics.FaultReporter;
@@ -58,7 +59,8 @@ public class RuntimeRegistry {
         for (OptionalFeature exporter : exporters) {
             spans = exporter.start(metrics, settings.tracing()).orElse(spans);
         }
-        ModuleRuntime runtime = application().build(settings, spans, beans.sinks(), beans.jobSources());
+        ModuleRuntime runtime =
+                application().build(settings, spans, beans.sinks(), beans.jobSources(), beans.shippers());
         started.add(new Started(Thread.currentThread().getContextClassLoader(), runtime));
         return runtime;
     }
@@ -154,7 +156,7 @@ public class RuntimeRegistry {
     private synchronized ModuleRuntime startEarly() {
         ModuleRuntime runtime = early;
         if (runtime == null) {
-            runtime = application().build(readSettings(null), SpanFactory.NONE, Map.of(), List.of());
+            runtime = application().build(readSettings(null), SpanFactory.NONE, Map.of(), List.of(), List.of());
             runtime.startScanOfMemory();
             early = runtime;
         }
@@ -168,7 +170,7 @@ public class RuntimeRegistry {
         ApplicationRuntime shared = application;
         if (shared == null) {
             ServerFeature.logAbsentOptions();
-            shared = new ApplicationRuntime(metrics, faults);
+            shared = new ApplicationRuntime(ApplicationThreads.ofThisServer(), CallClock.system(), metrics, faults);
             application = shared;
         }
         return shared;

@@ -13,6 +13,9 @@ final class LogSection {
     static final String BUDGET = "analytics.maxPendingBodyHeapPercent";
     private static final String FILE = "analytics.logFile";
     private static final String OMITTED = "analytics.omittedBodies";
+    private static final String JOURNAL_BYTES = "analytics.journalBytes";
+    private static final String JOURNAL_DIR = "analytics.journalDir";
+    private static final int SMALLEST_JOURNAL = 1 << 16;
     private static final BigDecimal HUNDRED = BigDecimal.valueOf(100);
 
     private LogSection() {}
@@ -20,13 +23,32 @@ final class LogSection {
     static LogSettings read(SettingsReader reader, Path outputDir, long maxHeapBytes) {
         return new LogSettings(
                 file(reader, outputDir),
+                outputDir,
                 budgetBytes(reader, maxHeapBytes),
-                reader.count("analytics.maxPendingEntries", 50_000, Integer.MAX_VALUE),
+                new LogSettings.PendingLimit(
+                        reader.count("analytics.maxPendingEntries", 50_000, Integer.MAX_VALUE), maxHeapBytes / 8),
                 reader.millis("analytics.shutdownTimeoutMs", 20_000, 0),
                 reader.note(
                                 OMITTED,
                                 reader.value(OMITTED).map(LogSection::omission).orElse("absent"))
-                        .equals("empty"));
+                        .equals("empty"),
+                reader.millis("analytics.syncIntervalMs", 0, 0),
+                RetentionSettings.read(reader),
+                journal(reader, outputDir));
+    }
+
+    private static LogSettings.Journal journal(SettingsReader reader, Path outputDir) {
+        long bytes = reader.whole(JOURNAL_BYTES, 32 << 20, 0, 1 << 30);
+        if (bytes > 0 && bytes < SMALLEST_JOURNAL) {
+            throw reader.value(JOURNAL_BYTES)
+                    .orElseThrow()
+                    .refuse("Write a number of bytes, at least " + SMALLEST_JOURNAL + ", or 0 for no journal.");
+        }
+        String advice = "Write a folder's path with forward slashes and without ~, such as /var/lib/dialtap.";
+        Optional<Path> folder = reader.value(JOURNAL_DIR)
+                .map(value -> outputDir.resolve(path(value, advice)).normalize());
+        reader.noteIfSet(JOURNAL_DIR, folder);
+        return new LogSettings.Journal((int) bytes, folder.orElse(null));
     }
 
     private static @Nullable Path file(SettingsReader reader, Path outputDir) {
@@ -38,18 +60,23 @@ final class LogSection {
         return reader.note(
                 FILE,
                 outputDir
-                        .resolve(value.map(LogSection::path).orElse(Path.of("log", "aidial.log")))
+                        .resolve(value.map(LogSection::filePath).orElse(Path.of("log", "aidial.log")))
                         .normalize());
     }
 
-    private static Path path(SettingValue value) {
-        String text = value.text();
+    private static Path filePath(SettingValue value) {
         String advice =
                 "Write a file's path with forward slashes and without ~, such as log/aidial.log, or - for standard output.";
+        if (value.text().endsWith("/")) {
+            throw value.refuse(advice);
+        }
+        return path(value, advice);
+    }
+
+    private static Path path(SettingValue value, String advice) {
+        String text = value.text();
         // A properties file turns the backslashes of a Windows path into control characters.
-        if (text.endsWith("/")
-                || text.startsWith("~")
-                || !PrintableText.oneLine(text).equals(text)) {
+        if (text.startsWith("~") || !PrintableText.oneLine(text).equals(text)) {
             throw value.refuse(advice);
         }
         try {

@@ -5,15 +5,33 @@ import java.time.Duration;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Where entries go and what they may hold while they wait.
+ * Where entries go, what they may hold while they wait, and how long they are kept.
  *
  * @param file the log file; null for standard output
+ * @param outputDir the server's output folder
  * @param bodyBudgetBytes the share of the heap for waiting bodies; 0 for no limit
  * @param omittedBodiesEmpty whether left-out bodies are written as empty strings
+ * @param syncInterval zero to leave flushing to the system
  */
 public record LogSettings(
         @Nullable Path file,
+        Path outputDir,
         long bodyBudgetBytes,
-        int maxPendingEntries,
+        PendingLimit pending,
         Duration shutdownTimeout,
-        boolean omittedBodiesEmpty) {}
+        boolean omittedBodiesEmpty,
+        Duration syncInterval,
+        RetentionSettings retention,
+        Journal journal) {
+
+    /** How many entries may wait for one destination, and how much heap they may take apart from their bodies. */
+    public record PendingLimit(int entries, long bytes) {}
+
+    /**
+     * The journal's size and place.
+     *
+     * @param bytes 0 for no journal
+     * @param folder null for the log's state folder
+     */
+    public record Journal(int bytes, @Nullable Path folder) {}
+}

@@ -44,12 +44,15 @@ final class SettingsReader {
     }
 
     int count(String key, int fallback, int max) {
-        return note(key, value(key).map(value -> (int) value.whole(1, max)).orElse(fallback));
+        return (int) whole(key, fallback, 1, max);
+    }
+
+    long whole(String key, long fallback, long min, long max) {
+        return note(key, value(key).map(value -> value.whole(min, max)).orElse(fallback));
     }
 
     Duration millis(String key, long fallback, long min) {
-        return Duration.ofMillis(
-                note(key, value(key).map(value -> value.whole(min, MAX_MILLIS)).orElse(fallback)));
+        return Duration.ofMillis(whole(key, fallback, min, MAX_MILLIS));
     }
 
     List<String> list(String key, List<String> fallback) {

@@ -36,6 +36,11 @@ public final class RecordCodec {
         return write(new byte[] {FORMAT}, value);
     }
 
+    /** The JSON behind a byte of the caller's own. */
+    public static byte[] write(byte kind, Record value) {
+        return write(new byte[] {kind}, value).array();
+    }
+
     /** A format 1 record with the JSON behind it. The first release reads the one and ignores the other. */
     public static StoredRecord writeAfter(Format1Writer format1, Record value) {
         return write(format1.finish(), value);
@@ -62,6 +67,19 @@ public final class RecordCodec {
                 | BufferUnderflowException
                 | IllegalArgumentException
                 | DateTimeException e) {
+            throw new UnreadableRecordException("its record is damaged", e);
+        }
+    }
+
+    /**
+     * Reads the JSON that begins at that offset.
+     *
+     * @throws UnreadableRecordException if it is damaged
+     */
+    public static <T extends Record> T read(byte[] bytes, int offset, Class<T> type) {
+        try {
+            return parse(ByteBuffer.wrap(bytes).position(offset), type);
+        } catch (IOException | ReflectiveOperationException | IllegalArgumentException | DateTimeException e) {
             throw new UnreadableRecordException("its record is damaged", e);
         }
     }

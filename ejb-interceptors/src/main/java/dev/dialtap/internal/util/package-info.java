@@ -1,4 +1,4 @@
-/** Small helpers that know nothing of calls: a timer, random ids and class lookups. */
+/** Small helpers that know nothing of calls: timers, private and locked files, random ids and class lookups. */
 @NullMarked
 package dev.dialtap.internal.util;
 

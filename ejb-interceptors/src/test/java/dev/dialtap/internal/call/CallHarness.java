@@ -9,6 +9,7 @@ import dev.dialtap.internal.body.ByteSemaphore;
 import dev.dialtap.internal.capture.CapturePolicy;
 import dev.dialtap.internal.capture.CapturedHeaders;
 import dev.dialtap.internal.job.JobFetcher;
+import dev.dialtap.internal.journal.JournalSlot;
 import dev.dialtap.internal.metrics.FaultReporter;
 import dev.dialtap.internal.metrics.MetricId;
 import dev.dialtap.internal.metrics.Metrics;
@@ -62,12 +63,26 @@ public final class CallHarness {
         StoreRegistry stores = new StoreRegistry(metrics, faults);
         JobFetcher fetcher = new JobFetcher(
                 List.of(), KnownProtocols.ALL.of(LlmApi.OPENAI_RESPONSES), capture.maxBodyBytes(), faults);
-        usage = new UsageTracker(this.settings.usage(), stores, Runnable::run, fetcher, metrics, faults, clock.wall());
+        usage = new UsageTracker(
+                this.settings.usage(),
+                stores,
+                Runnable::run,
+                fetcher,
+                () -> JournalSlot.NONE,
+                metrics,
+                faults,
+                clock.wall());
         List<BodyFilter> filters = Stream.concat(
                         Stream.of(new BodyPolicy(capture.collectsBodies())), moreFilters.stream())
                 .toList();
         CallPipeline pipeline = new CallPipeline(
-                filters, new Pricing(this.settings.pricing()), spans, usage, results::add, metrics, faults);
+                filters,
+                new Pricing(this.settings.pricing()),
+                spans,
+                usage,
+                (record, journal) -> results.add(record),
+                metrics,
+                faults);
         ByteSemaphore inFlight = new ByteSemaphore(metrics.get(MetricId.IN_FLIGHT_BODY_BYTES));
         calls = new CallRegistry(
                 new CallContext(
@@ -75,6 +90,7 @@ public final class CallHarness {
                         protocols,
                         usage,
                         pipeline,
+                        () -> JournalSlot.NONE,
                         spans,
                         inFlight,
                         inFlightLimit,

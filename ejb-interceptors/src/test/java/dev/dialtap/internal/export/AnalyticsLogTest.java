@@ -7,20 +7,27 @@ import static org.awaitility.Awaitility.await;
 
 import dev.dialtap.api.AnalyticsSink;
 import dev.dialtap.internal.body.Bodies;
+import dev.dialtap.internal.export.file.RolledFile;
+import dev.dialtap.internal.export.line.EntryJson;
+import dev.dialtap.internal.journal.JournalSlot;
 import dev.dialtap.internal.metrics.FaultReporter;
 import dev.dialtap.internal.metrics.LoggedMessages;
 import dev.dialtap.internal.metrics.MetricId;
 import dev.dialtap.internal.metrics.Metrics;
+import dev.dialtap.internal.record.CallRecord;
 import dev.dialtap.internal.settings.LogSettings;
+import dev.dialtap.internal.settings.RetentionSettings;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.time.Instant;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Queue;
+import java.util.Set;
 import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.CountDownLatch;
@@ -98,7 +105,7 @@ class AnalyticsLogTest {
         executor = heldTasks::add;
         AnalyticsLog log = open(1, 10, Map.of());
         append(log, 1, "full");
-        log.append(SampleEntries.of("s", "").withBodies(Bodies.Omitted.SECURED));
+        log.append(SampleEntries.of("s", "").withBodies(Bodies.Omitted.SECURED), JournalSlot.NONE);
 
         assertThat(count(MetricId.PENDING_BODY_BYTES)).isEqualTo(4);
         assertThat(count(MetricId.BODIES_SKIPPED)).isZero();
@@ -215,10 +222,87 @@ class AnalyticsLogTest {
         List<AnalyticsLog> logs = List.of(open(0, 10_000, Map.of()), open(0, 10_000, Map.of()));
         IntStream.range(0, 4000)
                 .parallel()
-                .forEach(index -> logs.get(index % 2).append(SampleEntries.of("c" + index, "x".repeat(index))));
+                .forEach(index ->
+                        logs.get(index % 2).append(SampleEntries.of("c" + index, "x".repeat(index)), JournalSlot.NONE));
         queues.close(LONG);
 
-        assertThat(lines()).hasSize(4000).doesNotHaveDuplicates().allMatch(line -> line.endsWith("}}"));
+        assertThat(allLines()).hasSize(4000).doesNotHaveDuplicates().allMatch(line -> line.endsWith("}}"));
+    }
+
+    @Test
+    void applicationsThatShareAFileDamageNoLineWhileItRolls() throws IOException {
+        ExportQueues other = new ExportQueues(executor, metrics, new FaultReporter(metrics, () -> now), () -> now);
+        List<AnalyticsLog> logs = List.of(
+                open(0, 10_000, Map.of()),
+                other.open(settings(0, new LogSettings.PendingLimit(10_000, Long.MAX_VALUE)), Map.of()));
+        List<CallRecord> entries = IntStream.range(0, 200)
+                .mapToObj(index -> SampleEntries.of("c" + index, "x".repeat(index * 1500)))
+                .toList();
+
+        IntStream.range(0, entries.size())
+                .forEach(index -> logs.get(index % 2).append(entries.get(index), JournalSlot.NONE));
+        other.close(LONG);
+        queues.close(LONG);
+
+        List<String> lines = allLines();
+        assertThat(lines.size()).isEqualTo(entries.size());
+        assertThat(Set.copyOf(lines)
+                        .containsAll(entries.stream()
+                                .map(entry -> EntryJson.of(entry, false))
+                                .toList()))
+                .isTrue();
+        assertThat(RolledFile.list(file())).hasSizeGreaterThan(10);
+    }
+
+    @Test
+    void aFloodOfRefusalsGivesWayToBillsAndKeepsTheirOrder() throws IOException {
+        executor = heldTasks::add;
+        AnalyticsLog log = open(0, 300, Map.of());
+
+        for (int call = 0; call < 200; call++) {
+            IntStream.range(0, 50).forEach(index -> log.append(SampleEntries.refused("/" + index), JournalSlot.NONE));
+            log.append(SampleEntries.of("free", ""), JournalSlot.NONE);
+            log.append(SampleEntries.paid("paid" + call), JournalSlot.NONE);
+        }
+        heldTasks.remove().run();
+
+        assertThat(lines())
+                .filteredOn(line -> line.contains("token_usage"))
+                .containsExactlyElementsOf(IntStream.range(0, 200)
+                        .mapToObj(call -> EntryJson.of(SampleEntries.paid("paid" + call), false))
+                        .toList());
+        assertThat(lines()).hasSize(300).noneMatch(line -> line.contains("401"));
+        assertThat(count(MetricId.DROPPED)).isEqualTo(200 * 52 - 300);
+    }
+
+    @Test
+    void billsGetInEvenWhileAStalledSinkHoldsRefusals() {
+        executor = heldTasks::add;
+        AnalyticsLog log = open(0, 10, Map.of("stalled", stalledSink()));
+        IntStream.range(0, 10).forEach(index -> log.append(SampleEntries.refused("/"), JournalSlot.NONE));
+        heldTasks.forEach(task -> new Thread(task).start());
+        await().pollInterval(Duration.ofMillis(2)).until(() -> {
+            now = now.plusSeconds(6);
+            return count(MetricId.WRITTEN) == 10 && queues.state().equals("stalled");
+        });
+
+        IntStream.range(0, 10).forEach(index -> log.append(SampleEntries.paid("p"), JournalSlot.NONE));
+
+        assertThat(sinkCount("entries_dropped_total", "stalled")).isZero();
+    }
+
+    @Test
+    void whatEntriesHoldBesideTheirBodiesIsBoundedInBytes() {
+        executor = heldTasks::add;
+        AnalyticsLog log = queues.open(settings(0, new LogSettings.PendingLimit(50_000, 100_000)), Map.of());
+
+        IntStream.range(0, 1000)
+                .forEach(index -> log.append(SampleEntries.refused("/" + "x".repeat(1000)), JournalSlot.NONE));
+
+        assertThat(count(MetricId.PENDING_ENTRY_BYTES)).isBetween(100_000L, 105_000L);
+        assertThat(count(MetricId.WAITING)).isLessThan(50);
+        heldTasks.remove().run();
+        assertThat(count(MetricId.PENDING_ENTRY_BYTES)).isZero();
     }
 
     @Test
@@ -240,11 +324,25 @@ class AnalyticsLogTest {
     }
 
     private AnalyticsLog open(long budget, int maxEntries, Map<String, AnalyticsSink> sinks) {
-        return queues.open(new LogSettings(file(), budget, maxEntries, LONG, false), sinks);
+        return queues.open(settings(budget, new LogSettings.PendingLimit(maxEntries, Long.MAX_VALUE)), sinks);
+    }
+
+    private LogSettings settings(long budget, LogSettings.PendingLimit pending) {
+        RetentionSettings retention = new RetentionSettings(1 << 20, false, false, 0, null, null);
+        return new LogSettings(
+                file(),
+                folder,
+                budget,
+                pending,
+                LONG,
+                false,
+                Duration.ZERO,
+                retention,
+                new LogSettings.Journal(0, null));
     }
 
     private static void append(AnalyticsLog log, int count, String body) {
-        IntStream.range(0, count).forEach(index -> log.append(SampleEntries.of("c" + index, body)));
+        IntStream.range(0, count).forEach(index -> log.append(SampleEntries.of("c" + index, body), JournalSlot.NONE));
     }
 
     private Path file() {
@@ -253,6 +351,15 @@ class AnalyticsLogTest {
 
     private List<String> lines() throws IOException {
         return Files.readAllLines(file());
+    }
+
+    private List<String> allLines() throws IOException {
+        List<String> all = new ArrayList<>();
+        for (RolledFile rolled : RolledFile.list(file())) {
+            all.addAll(Files.readAllLines(rolled.path()));
+        }
+        all.addAll(lines());
+        return all;
     }
 
     private long count(MetricId meter) {

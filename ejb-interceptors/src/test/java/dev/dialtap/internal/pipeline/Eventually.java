@@ -14,7 +14,7 @@ public final class Eventually {
         timeout().until(condition);
     }
 
-    static void holds(ThrowingRunnable assertion) {
+    public static void holds(ThrowingRunnable assertion) {
         timeout().untilAsserted(assertion);
     }
 

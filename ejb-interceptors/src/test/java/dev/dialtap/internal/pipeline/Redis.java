@@ -24,7 +24,7 @@ import java.util.stream.Stream;
 import redis.embedded.core.ExecutableProvider;
 
 /** A real Redis on a free loopback port: {@code redis-server} from the PATH, else the one that Maven brings. */
-final class Redis implements AutoCloseable {
+public final class Redis implements AutoCloseable {
     /** The rights that the manual asks for. */
     static final String LEAST_RIGHTS =
             "~dialtap:* +eval +ping +hget +hset +hsetnx +hdel +hexists +hincrby +zadd +zrem +zrangebylex +pttl +pexpire +unlink";
@@ -51,7 +51,7 @@ final class Redis implements AutoCloseable {
     }
 
     /** Each setting is a line of redis.conf. */
-    static Redis start(Path folder, String... settings) throws IOException {
+    public static Redis start(Path folder, String... settings) throws IOException {
         return new Redis(
                         folder,
                         Stream.concat(Stream.of("save ''"), Stream.of(settings)).toList())
@@ -65,7 +65,7 @@ final class Redis implements AutoCloseable {
     }
 
     /** Starts it again on the same port, without its data. */
-    Redis restart() throws IOException {
+    public Redis restart() throws IOException {
         close();
         process = new ProcessBuilder(command)
                 .directory(folder.toFile())
@@ -84,7 +84,7 @@ final class Redis implements AutoCloseable {
         return port;
     }
 
-    String uri() {
+    public String uri() {
         return "redis://127.0.0.1:" + port;
     }
 
@@ -93,7 +93,7 @@ final class Redis implements AutoCloseable {
     }
 
     /** A connection on which each character stands for one byte. */
-    RedisCommands<String, String> commands() {
+    public RedisCommands<String, String> commands() {
         if (commands == null) {
             commands = CLIENT.connect(new StringCodec(ISO_8859_1), RedisURI.create(uri()))
                     .sync();

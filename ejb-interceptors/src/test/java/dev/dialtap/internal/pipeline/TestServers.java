@@ -6,6 +6,7 @@ import dev.dialtap.api.BackgroundJobSource;
 import dev.dialtap.api.LlmApi;
 import dev.dialtap.internal.body.BodyPolicy;
 import dev.dialtap.internal.job.JobFetcher;
+import dev.dialtap.internal.journal.JournalSlot;
 import dev.dialtap.internal.metrics.FaultReporter;
 import dev.dialtap.internal.metrics.MetricId;
 import dev.dialtap.internal.metrics.Metrics;
@@ -173,8 +174,15 @@ final class TestServers implements AfterEachCallback {
             FaultReporter faults = new FaultReporter(metrics, now::get);
             JobFetcher fetcher =
                     new JobFetcher(sources, KnownProtocols.ALL.of(LlmApi.OPENAI_RESPONSES), MAX_BODY_BYTES, faults);
-            usageTracker =
-                    new UsageTracker(settings, stores, executor, fetcher, metrics, faults, TestServers.this::readClock);
+            usageTracker = new UsageTracker(
+                    settings,
+                    stores,
+                    executor,
+                    fetcher,
+                    () -> JournalSlot.NONE,
+                    metrics,
+                    faults,
+                    TestServers.this::readClock);
             SpanFactory spans = new SpanFactory() {
                 @Override
                 public void jobEnded(CallRecord job) {
@@ -186,7 +194,7 @@ final class TestServers implements AfterEachCallback {
                     new Pricing(PRICES),
                     spans,
                     usageTracker,
-                    entries::add,
+                    (record, journal) -> entries.add(record),
                     metrics,
                     faults);
             servers.add(this);
@@ -210,7 +218,7 @@ final class TestServers implements AfterEachCallback {
 
         CallRecord finish(CallNode node, CallRecord result) {
             finished.incrementAndGet();
-            pipeline.complete(result, CallSpan.NONE, node, Overlap.NONE);
+            pipeline.complete(result, CallSpan.NONE, node, Overlap.NONE, JournalSlot.NONE);
             return result;
         }
 

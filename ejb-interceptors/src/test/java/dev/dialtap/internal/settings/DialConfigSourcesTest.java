@@ -64,21 +64,24 @@ class DialConfigSourcesTest {
     @Test
     void overridesBeatTheEnvironmentWhichBeatsTheFileWhichBeatsTheApplication() throws IOException {
         TestSettings given = TestSettings.properties("analytics.maxPendingEntries=1");
-        assertThat(given.read().log().maxPendingEntries()).isEqualTo(1);
+        assertThat(given.read().log().pending().entries()).isEqualTo(1);
         assertThat(given.json(folder, "{\"analytics\": {\"maxPendingEntries\": 2}}")
                         .read()
                         .log()
-                        .maxPendingEntries())
+                        .pending()
+                        .entries())
                 .isEqualTo(2);
         assertThat(given.variable("ANALYTICS_MAXPENDINGENTRIES", "3")
                         .read()
                         .log()
-                        .maxPendingEntries())
+                        .pending()
+                        .entries())
                 .isEqualTo(3);
         assertThat(given.variable("aidial.analytics.maxPendingEntries", "4")
                         .read()
                         .log()
-                        .maxPendingEntries())
+                        .pending()
+                        .entries())
                 .isEqualTo(4);
     }
 

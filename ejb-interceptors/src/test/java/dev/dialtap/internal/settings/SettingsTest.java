@@ -23,7 +23,15 @@ class SettingsTest {
 
         assertThat(settings.log())
                 .isEqualTo(new LogSettings(
-                        TestSettings.OUTPUT.resolve("log/aidial.log"), 0, 50_000, Duration.ofSeconds(20), false));
+                        TestSettings.OUTPUT.resolve("log/aidial.log"),
+                        TestSettings.OUTPUT,
+                        0,
+                        new LogSettings.PendingLimit(50_000, TestSettings.HEAP / 8),
+                        Duration.ofSeconds(20),
+                        false,
+                        Duration.ZERO,
+                        new RetentionSettings(1L << 30, true, false, 10, null, null),
+                        new LogSettings.Journal(32 << 20, null)));
         assertThat(settings.tracing()).isEqualTo(new TracingSettings(true, true));
         assertThat(settings.capture().claims().collectsAny()).isFalse();
         assertThat(settings.capture().collectBodies()).isTrue();
@@ -72,7 +80,14 @@ class SettingsTest {
                         "backgroundJob.scanIntervalMs=5")
                 .read();
 
-        assertThat(settings.log()).isEqualTo(new LogSettings(null, 0, 7, Duration.ofMillis(8), true));
+        assertThat(settings.log())
+                .extracting(
+                        LogSettings::file,
+                        LogSettings::bodyBudgetBytes,
+                        log -> log.pending().entries(),
+                        LogSettings::shutdownTimeout,
+                        LogSettings::omittedBodiesEmpty)
+                .containsExactly(null, 0L, 7, Duration.ofMillis(8), true);
         assertThat(settings.capture().maxBodyBytes()).isEqualTo(64);
         assertThat(settings.tracing()).isEqualTo(new TracingSettings(true, false));
         UsageSettings usage = settings.usage();

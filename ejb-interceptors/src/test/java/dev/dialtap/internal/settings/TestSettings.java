@@ -62,6 +62,14 @@ public final class TestSettings {
                 .build();
     }
 
+    /** The log settings for that file. */
+    public static LogSettings log(Path file, String... lines) {
+        return properties(lines)
+                .variable("ANALYTICS_LOGFILE", file.toString())
+                .read()
+                .log();
+    }
+
     public Settings read() {
         Logger logger = Logger.getLogger("dev.dialtap");
         Filter before = logger.getFilter();

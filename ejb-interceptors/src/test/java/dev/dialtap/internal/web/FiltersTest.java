@@ -54,7 +54,7 @@ class FiltersTest {
             },
             0);
     private final FirstFilter first =
-            new FirstFilter(new ModuleRuntime(harness.settings, harness.calls, harness.usage, null));
+            new FirstFilter(new ModuleRuntime(harness.settings, harness.calls, harness.usage, List.of()));
     private final FakeServlet servlet = new FakeServlet(CallHarness.CHAT, "{\"model\":\"wren\"}");
 
     @Test

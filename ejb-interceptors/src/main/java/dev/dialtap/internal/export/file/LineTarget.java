@@ -12,8 +12,16 @@ public interface LineTarget {
      */
     boolean prepare(long fragment) throws IOException;
 
+    /** Where the next byte goes; 0 for a target that cannot be read back. */
+    default long size() {
+        return 0;
+    }
+
     /** Writes some of the bytes, and says how many. */
     int write(byte[] bytes, int offset, int length) throws IOException;
+
+    /** A batch is over, and has left no line unfinished. */
+    default void atLineEnd() throws IOException {}
 
     /** Takes back an unfinished line of that many bytes where it can, and closes the target. */
     void close(long fragment) throws IOException;

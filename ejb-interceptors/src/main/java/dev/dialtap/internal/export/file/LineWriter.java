@@ -3,7 +3,9 @@ package dev.dialtap.internal.export.file;
 import dev.dialtap.internal.export.line.LineBuffer;
 import dev.dialtap.internal.export.queue.Destination;
 import dev.dialtap.internal.export.queue.WaitingEntry;
+import dev.dialtap.internal.journal.LogPosition;
 import java.io.IOException;
+import java.time.InstantSource;
 import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.List;
@@ -14,6 +16,7 @@ import java.util.List;
  */
 public final class LineWriter extends LineBuffer implements Destination {
     private final LineTarget target;
+    private final InstantSource clock;
 
     // Positions within the current batch, in bytes.
     private final Deque<Long> lineEnds = new ArrayDeque<>();
@@ -21,19 +24,32 @@ public final class LineWriter extends LineBuffer implements Destination {
     private long written;
     private long lastLineEnd;
 
-    public LineWriter(LineTarget target) {
+    public LineWriter(LineTarget target, InstantSource clock) {
         super(128 * 1024);
+        this.clock = clock;
         this.target = target;
     }
 
     @Override
     public void deliver(List<WaitingEntry> entries, Runnable delivered) throws IOException {
-        long fragment = written - lastLineEnd;
-        written = target.prepare(fragment) ? fragment : 0;
-        encoded = 0;
-        lastLineEnd = 0;
-        size = 0;
-        lineEnds.clear();
+        try {
+            long fragment = written - lastLineEnd;
+            written = target.prepare(fragment) ? fragment : 0;
+            encoded = 0;
+            lastLineEnd = 0;
+            size = 0;
+            lineEnds.clear();
+            LogPosition start = new LogPosition(Math.max(0, target.size() - written), clock.millis());
+            entries.forEach(entry -> entry.journal().writingAt(start));
+            writeLines(entries, delivered);
+        } finally {
+            if (written == lastLineEnd) {
+                target.atLineEnd();
+            }
+        }
+    }
+
+    private void writeLines(List<WaitingEntry> entries, Runnable delivered) throws IOException {
         try {
             for (WaitingEntry entry : entries) {
                 encode(entry);
@@ -88,6 +104,11 @@ public final class LineWriter extends LineBuffer implements Destination {
             int offset = (int) (written - start);
             written += target.write(piece, offset, length - offset);
         }
+    }
+
+    @Override
+    public boolean isJournaled() {
+        return true;
     }
 
     @Override

@@ -2,7 +2,7 @@ package dev.dialtap.internal.export.file;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.dialtap.internal.metrics.FaultReporter;
+import dev.dialtap.internal.util.PrivateFiles;
 import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.nio.channels.FileChannel;
@@ -10,36 +10,38 @@ import java.nio.file.Files;
 import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
 import java.nio.file.attribute.BasicFileAttributes;
-import java.time.InstantSource;
-import java.time.LocalDate;
-import java.time.ZoneOffset;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
-/** The log file: rolled between batches, and opened anew when it has been moved away. A pipe or device is only written. */
+/**
+ * The log file: rolled between batches, opened anew when it has been moved away, and repaired when its last writer died
+ * in mid-line. A pipe or device is only written.
+ */
 public final class LogFile implements LineTarget {
+    private static final long UNCHECKED = -1;
+
     private final Path path;
-    private final long rollBytes;
-    private final InstantSource clock;
-    private final FaultReporter faults;
+    private final Roller roller;
+    private final boolean synced;
     private @Nullable Open open;
+    private long size = UNCHECKED;
 
     private record Open(
             FileChannel channel, boolean regular, @Nullable Object key) {}
 
-    public LogFile(Path path, long rollBytes, InstantSource clock, FaultReporter faults) {
+    /** A synced file is flushed to the disk before it is closed. */
+    public LogFile(Path path, Roller roller, boolean synced) {
         this.path = path;
-        this.rollBytes = rollBytes;
-        this.clock = clock;
-        this.faults = faults;
+        this.roller = roller;
+        this.synced = synced;
     }
 
-    /** Finds an unusable path now, and repairs a file that a crash left in mid-line. */
-    public void check() throws IOException {
-        BasicFileAttributes present = attributes();
+    /** Creates the file, and so finds an unusable path now. */
+    public static void create(Path path) throws IOException {
         // Opening a pipe would wait for its reader.
-        if (present == null || !present.isOther()) {
-            open();
+        if (!Files.exists(path)
+                || !Files.readAttributes(path, BasicFileAttributes.class).isOther()) {
+            PrivateFiles.append(path).close();
         }
     }
 
@@ -47,66 +49,63 @@ public final class LogFile implements LineTarget {
     public boolean prepare(long fragment) throws IOException {
         Open current = open;
         BasicFileAttributes present = attributes();
-        if (current != null
-                && current.channel().isOpen()
-                && present != null
-                && Objects.equals(present.fileKey(), current.key())) {
-            if (!current.regular()) {
-                return true;
-            }
-            if (fragment > 0) {
-                // Shorter than that, the file was emptied in place to make room.
-                return present.size() >= fragment;
-            }
-            if (!roll(present)) {
-                return true;
+        if (current == null
+                || !current.channel().isOpen()
+                || present == null
+                || !Objects.equals(present.fileKey(), current.key())) {
+            close(fragment);
+        } else if (!current.regular() || (fragment > 0 && present.size() == size)) {
+            return true;
+        }
+        if (present != null && present.isRegularFile()) {
+            // Another has written since, or has emptied the file to make room.
+            long whole = present.size() == size ? size : PartialLineRepair.moveAside(path);
+            if (roller.rollIfDue(path, whole, present.lastModifiedTime())) {
+                close(0);
             }
         }
-        close(fragment);
-        open();
+        current = open == null ? open() : open;
+        size = current.regular() ? current.channel().size() : UNCHECKED;
         return false;
     }
 
     @Override
+    public long size() {
+        return Math.max(0, size);
+    }
+
+    @Override
     public int write(byte[] bytes, int offset, int length) throws IOException {
-        return requireNonNull(open).channel().write(ByteBuffer.wrap(bytes, offset, length));
+        Open current = requireNonNull(open);
+        int written = current.channel().write(ByteBuffer.wrap(bytes, offset, length));
+        size += current.regular() ? written : 0;
+        return written;
     }
 
     @Override
     public void close(long fragment) throws IOException {
         Open current = open;
         open = null;
+        size = UNCHECKED;
         if (current != null) {
             try (FileChannel channel = current.channel()) {
-                if (fragment > 0 && current.regular() && channel.isOpen() && channel.size() >= fragment) {
-                    channel.truncate(channel.size() - fragment);
+                if (current.regular() && channel.isOpen()) {
+                    if (fragment > 0 && channel.size() >= fragment) {
+                        channel.truncate(channel.size() - fragment);
+                    }
+                    if (synced) {
+                        channel.force(false);
+                    }
                 }
             }
         }
     }
 
-    private void open() throws IOException {
-        if (Files.isRegularFile(path)) {
-            PartialLineRepair.moveAside(path);
-        }
+    private Open open() throws IOException {
         FileChannel channel = PrivateFiles.append(path);
         BasicFileAttributes opened = attributes();
         open = new Open(channel, opened == null || opened.isRegularFile(), opened == null ? null : opened.fileKey());
-    }
-
-    private boolean roll(BasicFileAttributes present) {
-        LocalDate lastWritten = LocalDate.ofInstant(present.lastModifiedTime().toInstant(), ZoneOffset.UTC);
-        boolean newDay = lastWritten.isBefore(LocalDate.ofInstant(clock.instant(), ZoneOffset.UTC));
-        if (present.size() == 0 || (present.size() < rollBytes && !newDay)) {
-            return false;
-        }
-        try {
-            RolledFiles.add(path.toRealPath(), lastWritten);
-            return true;
-        } catch (IOException e) {
-            faults.warn("roll " + path, () -> "DialTap cannot roll " + path + ", and goes on writing to it: " + e);
-            return false;
-        }
+        return open;
     }
 
     private @Nullable BasicFileAttributes attributes() throws IOException {

@@ -1,5 +1,6 @@
 package dev.dialtap.internal.export.file;
 
+import dev.dialtap.internal.util.PrivateFiles;
 import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.nio.channels.FileChannel;
@@ -8,20 +9,20 @@ import java.nio.file.StandardOpenOption;
 import java.util.logging.Logger;
 
 /** Repairs a log that ends in mid-line. One malformed line stops some of the log's consumers for the whole file. */
-final class PartialLineRepair {
+public final class PartialLineRepair {
     private static final Logger LOG = Logger.getLogger("dev.dialtap");
 
     private PartialLineRepair() {}
 
-    /** Moves what follows the last line end to {@code <log>.torn}. */
-    static void moveAside(Path log) throws IOException {
+    /** Moves what follows the last line end to {@code <log>.torn}, and gives the size that is left. The caller has the write lock. */
+    public static long moveAside(Path log) throws IOException {
         try (FileChannel file = FileChannel.open(log, StandardOpenOption.READ, StandardOpenOption.WRITE)) {
             long size = file.size();
             long whole = endOfLastLine(file, size);
             if (whole == size) {
-                return;
+                return size;
             }
-            Path aside = log.resolveSibling(log.getFileName() + ".torn");
+            Path aside = asideOf(log.toRealPath());
             try (FileChannel torn = PrivateFiles.append(aside)) {
                 file.transferTo(whole, size - whole, torn);
                 torn.write(ByteBuffer.wrap(new byte[] {'\n'}));
@@ -30,7 +31,12 @@ final class PartialLineRepair {
                 LOG.warning(log + " ended in an unfinished line, which is cut off and could not be kept: " + e);
             }
             file.truncate(whole);
+            return whole;
         }
+    }
+
+    static Path asideOf(Path log) {
+        return log.resolveSibling(log.getFileName() + ".torn");
     }
 
     private static long endOfLastLine(FileChannel file, long size) throws IOException {

@@ -1,4 +1,4 @@
-/** Writes lines to the log file or standard output, and rolls the file. */
+/** Writes lines to the log file or standard output, rolls the file, and reads it back. */
 @NullMarked
 package dev.dialtap.internal.export.file;
 

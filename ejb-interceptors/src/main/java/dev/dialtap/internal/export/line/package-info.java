@@ -1,4 +1,4 @@
-/** Encodes a record as one line of JSON. */
+/** Encodes a record as one line of JSON, and reads such a line back. */
 @NullMarked
 package dev.dialtap.internal.export.line;
 

@@ -1,61 +1,155 @@
 package dev.dialtap.internal.export.queue;
 
+import dev.dialtap.internal.metrics.Metric;
+import dev.dialtap.internal.settings.LogSettings.PendingLimit;
 import java.util.ArrayDeque;
-import java.util.ArrayList;
 import java.util.Deque;
 import java.util.List;
+import java.util.stream.Stream;
 
-/** The entries that wait for one destination, oldest first. An entry stays until it is delivered or dropped. Not thread-safe. */
+/**
+ * The entries that wait for one destination. They leave in the order in which they came, but when there is no room, those
+ * of a lower rank make it. Not thread-safe.
+ */
+@SuppressWarnings("EnumOrdinal") // The ranks are declared in their order.
 final class Backlog {
-    private static final int BATCH_ENTRIES = 256;
     private static final long BATCH_BYTES = 1 << 20;
 
-    private final Deque<WaitingEntry> entries = new ArrayDeque<>();
+    private final List<Ranked> ranks = Stream.generate(Ranked::new)
+            .limit(WaitingEntry.Rank.values().length)
+            .toList();
+    // In the destination's hands, in part or whole.
+    private final Deque<WaitingEntry> offered = new ArrayDeque<>();
     private final QueueMetrics counts;
+    private final boolean journaled;
+    private long arrivals;
 
-    Backlog(QueueMetrics counts) {
-        this.counts = counts;
+    private record Queued(WaitingEntry entry, long arrival) {}
+
+    /** The entries of one rank. The totals include those on offer. */
+    private static final class Ranked {
+        final Deque<Queued> queued = new ArrayDeque<>();
+        int count;
+        long bytes;
     }
 
-    void add(WaitingEntry entry) {
-        entries.add(entry);
-        counts.waiting().add(1);
+    /** The journal keeps an entry until a journaled backlog is done with it. */
+    Backlog(QueueMetrics counts, boolean journaled) {
+        this.counts = counts;
+        this.journaled = journaled;
+    }
+
+    /** Whether there is room for the entry, if lower ranks give way. */
+    boolean admits(WaitingEntry entry, PendingLimit limit) {
+        return !isFull(entry.rank().ordinal(), limit);
+    }
+
+    /** Adds the entry, and says how many of a lower rank were dropped for it. */
+    int add(WaitingEntry entry, PendingLimit limit) {
+        int dropped = 0;
+        for (int rank = 0; rank < entry.rank().ordinal(); rank++) {
+            Deque<Queued> lower = ranks.get(rank).queued;
+            for (; !lower.isEmpty() && isFull(0, limit); dropped++) {
+                WaitingEntry newest = lower.removeLast().entry();
+                count(newest, -1);
+                drop(newest);
+            }
+        }
+        rankOf(entry).queued.add(new Queued(entry, ++arrivals));
+        count(entry, 1);
+        return dropped;
+    }
+
+    /** Counts an entry that is not, or no longer, in the backlog as lost. */
+    void drop(WaitingEntry entry) {
+        leave(entry, counts.dropped());
     }
 
     int size() {
-        return entries.size();
+        int size = 0;
+        for (Ranked ranked : ranks) {
+            size += ranked.count;
+        }
+        return size;
     }
 
     /** The oldest entries. Few enough that their bodies are not held long after their permits went back. */
     List<WaitingEntry> batch() {
-        List<WaitingEntry> batch = new ArrayList<>();
-        long bytes = 0;
-        for (WaitingEntry entry : entries) {
-            batch.add(entry);
-            bytes += entry.bodyBytes();
-            if (batch.size() == BATCH_ENTRIES || bytes >= BATCH_BYTES) {
-                break;
+        // What a failed delivery left is offered again by itself.
+        if (offered.isEmpty()) {
+            for (long bytes = 0; offered.size() < Destination.MAX_BATCH && bytes < BATCH_BYTES && offerOldest(); ) {
+                bytes += offered.getLast().bodyBytes();
             }
         }
-        return batch;
+        return List.copyOf(offered);
     }
 
     /** Takes the entry off as written or dropped, unless shutdown has already given it up. */
     void remove(WaitingEntry entry, boolean written) {
-        if (entries.peek() == entry) {
-            entries.remove();
-            entry.release();
-            (written ? counts.written() : counts.dropped()).add(1);
-            counts.waiting().add(-1);
+        if (offered.peek() == entry) {
+            leave(offered.remove(), written ? counts.written() : counts.dropped());
+            count(entry, -1);
         }
     }
 
-    /** Drops every entry, and says how many. */
-    int dropAll() {
-        int lost = entries.size();
-        while (!entries.isEmpty()) {
-            remove(entries.element(), false);
+    /** How many entries were given up, and how many of those the journal has for the next start. */
+    record Abandoned(int entries, int inJournal) {}
+
+    Abandoned abandonAll() {
+        while (offerOldest()) {}
+        int entries = offered.size();
+        int inJournal = 0;
+        for (WaitingEntry entry : offered) {
+            count(entry, -1);
+            entry.release();
+            inJournal += journaled && entry.journal().isKept() ? 1 : 0;
         }
-        return lost;
+        offered.clear();
+        counts.dropped().add(entries - inJournal);
+        return new Abandoned(entries, inJournal);
+    }
+
+    private boolean offerOldest() {
+        Deque<Queued> oldest = null;
+        for (Ranked ranked : ranks) {
+            if (!ranked.queued.isEmpty()
+                    && (oldest == null
+                            || ranked.queued.element().arrival()
+                                    < oldest.element().arrival())) {
+                oldest = ranked.queued;
+            }
+        }
+        return oldest != null && offered.add(oldest.remove().entry());
+    }
+
+    /** Whether the entries of that rank and above fill the backlog. */
+    private boolean isFull(int fromRank, PendingLimit limit) {
+        long count = 0;
+        long bytes = 0;
+        for (int rank = fromRank; rank < ranks.size(); rank++) {
+            count += ranks.get(rank).count;
+            bytes += ranks.get(rank).bytes;
+        }
+        return count >= limit.entries() || bytes >= limit.bytes();
+    }
+
+    private void count(WaitingEntry entry, int change) {
+        Ranked ranked = rankOf(entry);
+        ranked.count += change;
+        ranked.bytes += change * entry.memberBytes();
+        counts.waiting().add(change);
+        counts.waitingBytes().add(change * entry.memberBytes());
+    }
+
+    private void leave(WaitingEntry entry, Metric outcome) {
+        if (journaled) {
+            entry.journal().done();
+        }
+        entry.release();
+        outcome.add(1);
+    }
+
+    private Ranked rankOf(WaitingEntry entry) {
+        return ranks.get(entry.rank().ordinal());
     }
 }

@@ -1,6 +1,7 @@
 package dev.dialtap.internal.export.queue;
 
 import dev.dialtap.internal.metrics.FaultReporter;
+import dev.dialtap.internal.settings.LogSettings.PendingLimit;
 import java.io.IOException;
 import java.time.Duration;
 import java.time.Instant;
@@ -65,40 +66,37 @@ public final class ExportQueue {
         this.executor = executor;
         this.faults = faults;
         this.clock = clock;
-        backlog = new Backlog(counts);
+        backlog = new Backlog(counts, destination.isJournaled());
     }
 
-    /** Queues the entry, or drops it and says false if {@code limit} entries wait. An urgent one ends the task's wait. */
-    public boolean offer(WaitingEntry entry, int limit, boolean urgent) {
-        boolean full;
+    /** Queues the entry, or drops it and says false. An urgent one ends the task's wait. */
+    public boolean offer(WaitingEntry entry, PendingLimit limit, boolean urgent) {
+        boolean admitted;
+        int dropped = 1;
         boolean submit = false;
         lock.lock();
         try {
-            full = backlog.size() >= limit;
-            if (!full) {
-                backlog.add(entry);
-                if (task == Task.NONE) {
-                    task = Task.SUBMITTED;
-                    submit = true;
-                } else if (!flushNow && (urgent || backlog.size() > limit / 4)) {
-                    flushNow = true;
-                    flushRequested.signal();
-                }
+            admitted = backlog.admits(entry, limit);
+            if (admitted) {
+                dropped = backlog.add(entry, limit);
+                submit = wake(urgent || backlog.size() > limit.entries() / 4);
+            } else {
+                backlog.drop(entry);
             }
         } finally {
             lock.unlock();
         }
-        if (full) {
-            entry.release();
-            counts.dropped().add(1);
+        if (dropped > 0) {
             faults.warn(
                     "full " + name,
-                    () -> "DialTap is dropping entries for " + name + ": " + limit
-                            + " are waiting, the limit of analytics.maxPendingEntries");
-        } else if (submit) {
+                    () -> "DialTap is dropping entries for " + name + ", those without usage first: " + limit.entries()
+                            + " may wait, the limit of analytics.maxPendingEntries, in at most " + limit.bytes()
+                            + " bytes of heap");
+        }
+        if (submit) {
             submit();
         }
-        return !full;
+        return admitted;
     }
 
     public Health health() {
@@ -128,6 +126,19 @@ public final class ExportQueue {
             giveUp();
             flushRequested.signal();
         });
+    }
+
+    /** Whether a task must be submitted. */
+    private boolean wake(boolean urgent) {
+        if (task == Task.NONE) {
+            task = Task.SUBMITTED;
+            return true;
+        }
+        if (urgent && !flushNow) {
+            flushNow = true;
+            flushRequested.signal();
+        }
+        return false;
     }
 
     private void submit() {
@@ -242,7 +253,13 @@ public final class ExportQueue {
     }
 
     private void giveUp() {
-        int lost = backlog.dropAll();
+        Backlog.Abandoned left = backlog.abandonAll();
+        if (left.inJournal() > 0) {
+            LOG.warning(
+                    "DialTap leaves " + left.inJournal() + " entries that " + name
+                            + " did not take within analytics.shutdownTimeoutMs in its journal. The next start writes them, without bodies");
+        }
+        int lost = left.entries() - left.inJournal();
         if (lost > 0) {
             LOG.severe("DialTap lost " + lost + " entries that " + name
                     + " did not take within analytics.shutdownTimeoutMs");

@@ -5,10 +5,11 @@ import dev.dialtap.internal.metrics.MetricId;
 import dev.dialtap.internal.metrics.Metrics;
 
 /** What one destination has waiting, has written and has dropped, and how often it failed. */
-public record QueueMetrics(Metric waiting, Metric written, Metric dropped, Metric failures) {
+public record QueueMetrics(Metric waiting, Metric waitingBytes, Metric written, Metric dropped, Metric failures) {
     public static QueueMetrics ofLogFile(Metrics metrics) {
         return new QueueMetrics(
                 metrics.get(MetricId.WAITING),
+                metrics.get(MetricId.PENDING_ENTRY_BYTES),
                 metrics.get(MetricId.WRITTEN),
                 metrics.get(MetricId.DROPPED),
                 metrics.get(MetricId.WRITE_FAILURES));
@@ -17,6 +18,10 @@ public record QueueMetrics(Metric waiting, Metric written, Metric dropped, Metri
     public static QueueMetrics ofSink(Metrics metrics, String sink) {
         return new QueueMetrics(
                 metrics.ofSink("dial_analytics_sink_entries_waiting", "Entries queued for a sink", sink),
+                metrics.ofSink(
+                        "dial_analytics_sink_pending_entry_bytes",
+                        "Heap that entries queued for a sink take, apart from their bodies",
+                        sink),
                 metrics.ofSink("dial_analytics_sink_entries_written_total", "Entries that a sink took", sink),
                 metrics.ofSink("dial_analytics_sink_entries_dropped_total", "Entries that a sink never took", sink),
                 metrics.ofSink("dial_analytics_sink_write_failures_total", "Times that a sink said it was down", sink));

@@ -5,7 +5,9 @@ import dev.dialtap.internal.body.Bodies;
 import dev.dialtap.internal.body.ByteSemaphore;
 import dev.dialtap.internal.export.line.EntryJson;
 import dev.dialtap.internal.export.line.LineBuffer;
+import dev.dialtap.internal.journal.JournalSlot;
 import dev.dialtap.internal.record.CallRecord;
+import dev.dialtap.internal.record.EntryBounds;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.util.concurrent.atomic.AtomicInteger;
@@ -16,8 +18,20 @@ public final class WaitingEntry implements AnalyticsEntry {
     private final boolean omittedBodiesEmpty;
     private final ByteSemaphore budget;
     private final AtomicInteger holders;
+    private final JournalSlot journal;
+    private final long memberBytes;
 
-    public WaitingEntry(CallRecord entry, boolean omittedBodiesEmpty, ByteSemaphore budget, int holders) {
+    /** What is given up first when a queue is full comes first. */
+    enum Rank {
+        STRANGER,
+        FREE,
+        BILLED
+    }
+
+    public WaitingEntry(
+            CallRecord entry, JournalSlot journal, boolean omittedBodiesEmpty, ByteSemaphore budget, int holders) {
+        this.journal = journal;
+        memberBytes = EntryBounds.heapBytes(entry);
         this.entry = entry;
         this.omittedBodiesEmpty = omittedBodiesEmpty;
         this.budget = budget;
@@ -42,6 +56,22 @@ public final class WaitingEntry implements AnalyticsEntry {
 
     public void appendTo(LineBuffer out) throws IOException {
         EntryJson.write(entry, omittedBodiesEmpty, out);
+    }
+
+    public JournalSlot journal() {
+        return journal;
+    }
+
+    Rank rank() {
+        if (entry.isBillable()) {
+            return Rank.BILLED;
+        }
+        return entry.isRefusedStranger() ? Rank.STRANGER : Rank.FREE;
+    }
+
+    /** Roughly the heap that it takes apart from its bodies. */
+    long memberBytes() {
+        return memberBytes;
     }
 
     long bodyBytes() {

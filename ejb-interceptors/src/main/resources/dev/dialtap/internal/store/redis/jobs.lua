@@ -45,6 +45,8 @@ function run.find()
     table.insert(answer, slot)
     table.insert(answer, get('head:' .. slot))
     table.insert(answer, is_pending(slot) and 'pending' or 'written')
+    -- An eviction may have taken the index and left the job.
+    if is_pending(slot) and redis.call('ZADD', index, 0, file) == 1 then keep(index, redis.call('PTTL', jobs)) end
   end
   if #answer == 0 then unlist_if_done() end
   return answer

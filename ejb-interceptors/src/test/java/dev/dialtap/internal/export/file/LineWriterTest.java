@@ -8,11 +8,13 @@ import dev.dialtap.internal.body.ByteSemaphore;
 import dev.dialtap.internal.export.SampleEntries;
 import dev.dialtap.internal.export.line.EntryJson;
 import dev.dialtap.internal.export.queue.WaitingEntry;
+import dev.dialtap.internal.journal.JournalSlot;
 import dev.dialtap.internal.metrics.MetricId;
 import dev.dialtap.internal.metrics.Metrics;
 import dev.dialtap.internal.record.CallRecord;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
+import java.time.InstantSource;
 import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.List;
@@ -46,9 +48,9 @@ class LineWriterTest {
 
     private String writeWithOneFailure(List<CallRecord> entries, int room) throws IOException {
         Disk disk = new Disk(room);
-        LineWriter writer = new LineWriter(disk);
+        LineWriter writer = new LineWriter(disk, InstantSource.system());
         Deque<WaitingEntry> waiting = new ArrayDeque<>();
-        entries.forEach(entry -> waiting.add(new WaitingEntry(entry, false, budget, 1)));
+        entries.forEach(entry -> waiting.add(new WaitingEntry(entry, JournalSlot.NONE, false, budget, 1)));
 
         for (int attempt = 0; attempt < 2; attempt++) {
             assertThatThrownBy(() -> writer.deliver(List.copyOf(waiting), waiting::remove))

@@ -6,13 +6,15 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.dialtap.internal.metrics.FaultReporter;
 import dev.dialtap.internal.metrics.LoggedMessages;
 import dev.dialtap.internal.metrics.Metrics;
+import dev.dialtap.internal.settings.TestSettings;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.nio.file.StandardOpenOption;
 import java.nio.file.attribute.FileTime;
 import java.nio.file.attribute.PosixFilePermissions;
+import java.time.Duration;
 import java.time.Instant;
-import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
@@ -37,7 +39,14 @@ class LogFileTest {
     @BeforeEach
     void nameTheFile() {
         path = folder.resolve("log/a.log");
-        file = new LogFile(path, 10, () -> now, new FaultReporter(new Metrics(), () -> now));
+        file = new LogFile(
+                path,
+                new Roller(
+                        TestSettings.log(path, "analytics.rollBytes=10").retention(),
+                        () -> now,
+                        new FaultReporter(new Metrics(), () -> now),
+                        () -> {}),
+                false);
     }
 
     @AfterEach
@@ -48,7 +57,7 @@ class LogFileTest {
     @Test
     @DisabledOnOs(OS.WINDOWS)
     void onlyOwnerAndGroupCanReadIt() throws IOException {
-        file.check();
+        LogFile.create(path);
 
         assertThat(PosixFilePermissions.toString(Files.getPosixFilePermissions(path)))
                 .matches("rw-.-----");
@@ -67,19 +76,38 @@ class LogFileTest {
     }
 
     @Test
-    void rollsAtTheSizeAndKeepsTheTenNewest() throws IOException {
-        file.check();
-        Path foreign = Files.writeString(path.resolveSibling("a.log.keep"), "not ours");
+    void rollsAtTheSize() throws IOException {
         for (int line = 1; line <= 13; line++) {
             write("line number " + line + "\n");
         }
 
-        try (Stream<Path> files = Files.list(path.getParent())) {
-            assertThat(files).hasSize(12).contains(foreign);
-        }
+        assertThat(RolledFile.list(path)).hasSize(12);
         assertThat(path.resolveSibling("a.log.2026-05-06.3")).hasContent("line number 3");
         assertThat(path.resolveSibling("a.log.2026-05-06.12")).hasContent("line number 12");
         assertThat(path).hasContent("line number 13");
+    }
+
+    @Test
+    void aRolledNameNeverComesBackOrSortsEarlier() throws IOException {
+        write("a long first line\n");
+        write("a long second line\n");
+        Files.delete(path.resolveSibling("a.log.2026-05-06.1"));
+        now = now.minus(Duration.ofDays(2));
+        write("a long third line\n");
+        write("last\n");
+
+        assertThat(RolledFile.list(path))
+                .map(rolled -> rolled.name().toString())
+                .containsExactly("2026-05-06.2", "2026-05-06.3");
+    }
+
+    @Test
+    void repairsTheLineOfAnotherWriterThatDied() throws IOException {
+        write("a\n");
+        Files.writeString(path, "b\nhalf", StandardOpenOption.APPEND);
+        write("c\n");
+
+        assertThat(Files.readString(path)).isEqualTo("a\nb\nc\n");
     }
 
     @Test
@@ -115,7 +143,7 @@ class LogFileTest {
     void keepsALineThatACrashLeftUnfinishedApart(int length) throws IOException {
         Files.createDirectories(path.getParent());
         Files.writeString(path, "whole\n" + "x".repeat(length));
-        file.check();
+        file.prepare(0);
 
         assertThat(Files.readString(path)).isEqualTo("whole\n");
         assertThat(path.resolveSibling("a.log.torn")).hasContent("x".repeat(length));

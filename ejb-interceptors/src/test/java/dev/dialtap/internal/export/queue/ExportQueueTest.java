@@ -10,13 +10,17 @@ import dev.dialtap.internal.export.SampleEntries;
 import dev.dialtap.internal.export.file.LineTarget;
 import dev.dialtap.internal.export.file.LineWriter;
 import dev.dialtap.internal.export.file.LogFile;
+import dev.dialtap.internal.export.file.Roller;
 import dev.dialtap.internal.export.line.EntryJson;
+import dev.dialtap.internal.journal.JournalSlot;
 import dev.dialtap.internal.metrics.FaultReporter;
 import dev.dialtap.internal.metrics.LoggedMessages;
 import dev.dialtap.internal.metrics.MetricId;
 import dev.dialtap.internal.metrics.Metrics;
 import dev.dialtap.internal.record.CallRecord;
 import dev.dialtap.internal.record.Upstream;
+import dev.dialtap.internal.settings.LogSettings;
+import dev.dialtap.internal.settings.TestSettings;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -52,7 +56,10 @@ class ExportQueueTest {
     @ValueSource(ints = {1, 300_000})
     void anEntryThatCannotBeEncodedLeavesNoTraceInAFile(int length, @TempDir Path folder) throws IOException {
         Path file = folder.resolve("log");
-        ExportQueue queue = queue(new LogFile(file, Long.MAX_VALUE, InstantSource.fixed(Instant.EPOCH), faults));
+        ExportQueue queue = queue(new LogFile(
+                file,
+                new Roller(TestSettings.log(file).retention(), InstantSource.fixed(Instant.EPOCH), faults, () -> {}),
+                false));
 
         write(queue, FIRST, SECOND, failingAfter(length), LAST);
 
@@ -69,7 +76,7 @@ class ExportQueueTest {
     }
 
     @Test
-    void theLaneGoesOnWhenClosingItsTargetThrows() {
+    void theQueueGoesOnWhenClosingItsTargetThrows() {
         pipe.onClose = () -> {
             throw new IllegalStateException();
         };
@@ -101,18 +108,26 @@ class ExportQueueTest {
 
     private ExportQueue queue(LineTarget target, InstantSource clock) {
         return new ExportQueue(
-                "the log", new LineWriter(target), QueueMetrics.ofLogFile(metrics), tasks::add, faults, clock);
+                "the log",
+                new LineWriter(target, InstantSource.system()),
+                QueueMetrics.ofLogFile(metrics),
+                tasks::add,
+                faults,
+                clock);
     }
 
     private void write(ExportQueue queue, CallRecord... batch) {
         for (CallRecord entry : batch) {
-            queue.offer(new WaitingEntry(entry, false, budget, 1), 100, false);
+            queue.offer(
+                    new WaitingEntry(entry, JournalSlot.NONE, false, budget, 1),
+                    new LogSettings.PendingLimit(100, Long.MAX_VALUE),
+                    false);
         }
-        assertThat(tasks).as("tasks that drain the lane").hasSize(1);
+        assertThat(tasks).as("tasks that drain the queue").hasSize(1);
         tasks.remove().run();
     }
 
-    /** Its request is null, which the encoder meets after a chat id of that length. */
+    /** Its trace is null, which the encoder meets after a chat id of that length. */
     private static CallRecord failingAfter(int length) {
         CallRecord good = SampleEntries.of("x".repeat(length), "");
         return new CallRecord(
@@ -121,8 +136,8 @@ class ExportQueueTest {
                 null,
                 List.of(),
                 null,
-                good.trace(),
                 null,
+                good.request(),
                 good.response(),
                 good.charges(),
                 Bodies.EMPTY,

@@ -1,0 +1,13 @@
+package dev.dialtap.api;
+
+/** One line of the log file. Applications do not implement this interface, and later releases may add methods. */
+public interface LogLine {
+    /** {@code <trace_id>:<core_span_id>}, which a repeat of the entry has too. */
+    String key();
+
+    /** The line as UTF-8, without its line end. The array must not be changed. */
+    byte[] json();
+
+    /** The same with {@code "bodies_omitted":"size"} in place of its bodies, for a destination that the line is too large for. */
+    byte[] jsonWithoutBodies();
+}

@@ -1,0 +1,26 @@
+package dev.dialtap.api;
+
+import java.io.IOException;
+import java.util.List;
+
+/**
+ * Implemented by a CDI bean that must get every line of the log file, whatever happens. Unlike an {@link AnalyticsSink},
+ * it is fed from the file, by a cursor that outlives the server: an outage or a kill costs no line and no heap. Lines come
+ * in order and at least once, from one thread at a time. The first call begins with the oldest rolled file.
+ */
+public interface LogShipper {
+    /** Names its cursor and labels its metrics: up to 64 of {@code a-z}, {@code 0-9}, dot and dash. A new name starts over. */
+    String name();
+
+    /** Asked once, at startup. What it throws stops the deployment. */
+    default boolean isEnabled() {
+        return true;
+    }
+
+    /**
+     * Returns when the destination has all of the lines for good. After any exception they are all offered again.
+     *
+     * @throws IOException if the destination is down. Its message is logged, so it must hold no secret and no line
+     */
+    void ship(List<LogLine> lines) throws IOException;
+}

@@ -1,0 +1,65 @@
+package dev.dialtap.internal.export.file;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.dialtap.internal.export.line.LoggedLine;
+import dev.dialtap.internal.export.queue.Destination;
+import dev.dialtap.internal.journal.LogPosition;
+import java.io.EOFException;
+import java.io.IOException;
+import java.io.InputStream;
+import java.nio.file.DirectoryStream;
+import java.nio.file.Files;
+import java.nio.file.NoSuchFileException;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.HashSet;
+import java.util.Set;
+
+/** Finds out which lines of its last batch a server wrote before it died. */
+public final class LogSearch {
+    // Some file systems round a file's time, and a remote one has a clock of its own.
+    private static final Duration CLOCK_MARGIN = Duration.ofMinutes(10);
+
+    private LogSearch() {}
+
+    /** The keys of the lines at that place, in the log and in each file that it may have been rolled or moved to since. */
+    public static Set<String> keysAt(LogFolder folder, LogPosition batch) throws IOException {
+        Path log = folder.file();
+        Set<String> keys = new HashSet<>();
+        if (log == null) {
+            return keys;
+        }
+        // The log comes first: if it is rolled meanwhile, the listing has it under its new name.
+        addKeys(log, batch, keys);
+        String prefix = log.getFileName().toString();
+        try (DirectoryStream<Path> siblings = Files.newDirectoryStream(
+                requireNonNull(log.getParent()),
+                file -> file.getFileName().toString().startsWith(prefix))) {
+            for (Path sibling : siblings) {
+                if (!sibling.equals(log) && !sibling.equals(folder.tornFile()) && Files.isRegularFile(sibling)) {
+                    addKeys(sibling, batch, keys);
+                }
+            }
+        }
+        return keys;
+    }
+
+    private static void addKeys(Path file, LogPosition batch, Set<String> keys) throws IOException {
+        try {
+            if (Files.getLastModifiedTime(file).toMillis() < batch.epochMillis() - CLOCK_MARGIN.toMillis()) {
+                return;
+            }
+            try (InputStream in = RolledFile.open(file)) {
+                in.skipNBytes(batch.offset());
+                LineReader lines = new LineReader(in);
+                byte[] line;
+                for (int count = 0; count < Destination.MAX_BATCH && (line = lines.next()) != null; count++) {
+                    LoggedLine.parse(line).ifPresent(entry -> keys.add(entry.key()));
+                }
+            }
+        } catch (NoSuchFileException | EOFException e) {
+            // The batch is not in this file.
+        }
+    }
+}

@@ -1,0 +1,179 @@
+package dev.dialtap.internal.export.retention;
+
+import dev.dialtap.internal.export.file.LogFolder;
+import dev.dialtap.internal.export.file.RolledFile;
+import dev.dialtap.internal.export.ship.Cursor;
+import dev.dialtap.internal.metrics.FaultReporter;
+import dev.dialtap.internal.metrics.MetricId;
+import dev.dialtap.internal.metrics.Metrics;
+import dev.dialtap.internal.settings.LogSettings;
+import dev.dialtap.internal.settings.RetentionSettings;
+import java.io.Closeable;
+import java.io.IOException;
+import java.io.InterruptedIOException;
+import java.nio.channels.ClosedByInterruptException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.InstantSource;
+import java.time.LocalDate;
+import java.time.ZoneOffset;
+import java.util.List;
+import java.util.Set;
+import java.util.TreeSet;
+import java.util.function.BooleanSupplier;
+import java.util.logging.Logger;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
+
+/** Brings a log's rolled files into line with the settings. It may be killed at any point, and one server at a time runs it. */
+public final class Retention {
+    private static final Logger LOG = Logger.getLogger("dev.dialtap");
+    private static final String WITHOUT_BODIES = "without-bodies";
+
+    private final LogFolder folder;
+    private final RetentionSettings settings;
+    private final FileRewriter rewriter;
+    private final Metrics metrics;
+    private final FaultReporter faults;
+    private final InstantSource clock;
+
+    /** Long work ends early once {@code stopped} says so. */
+    public Retention(
+            LogFolder folder,
+            LogSettings settings,
+            BooleanSupplier stopped,
+            Metrics metrics,
+            FaultReporter faults,
+            InstantSource clock) {
+        this.folder = folder;
+        this.settings = settings.retention();
+        this.metrics = metrics;
+        this.faults = faults;
+        this.clock = clock;
+        rewriter = new FileRewriter(folder, settings.omittedBodiesEmpty(), stopped);
+    }
+
+    /** False if another server or application is at it. */
+    public boolean run() {
+        try (Closeable lock = lock()) {
+            if (lock == null) {
+                return false;
+            }
+            rewriter.removeDraft();
+            deleteOld();
+            rewriteRest();
+        } catch (InterruptedIOException | ClosedByInterruptException e) {
+            // The application stops, and the next start begins this file anew.
+        } catch (IOException e) {
+            warn(e);
+        }
+        return true;
+    }
+
+    /** Deleting must work where no lock can be made, as on a full disk. Rewriting fails there by itself. */
+    private @Nullable Closeable lock() {
+        try {
+            return folder.tryLock("retention");
+        } catch (IOException e) {
+            return () -> {};
+        }
+    }
+
+    private void deleteOld() throws IOException {
+        List<RolledFile> files = RolledFile.list(folder.requireFile());
+        List<Cursor.Progress> cursors = Cursor.all(folder);
+        for (int at = 0; at < files.size(); at++) {
+            RolledFile file = files.get(at);
+            List<Cursor.Progress> behind = cursors.stream()
+                    .filter(cursor -> file.name().isAfter(cursor.sent()))
+                    .toList();
+            if (isOlderThan(file, settings.keepUsageDays())) {
+                delete(file, "analytics.keepUsageDays=" + settings.keepUsageDays(), behind);
+            } else if (settings.keepFiles() > 0 && at < files.size() - settings.keepFiles()) {
+                if (behind.stream().anyMatch(Cursor.Progress::running)) {
+                    faults.warn(
+                            "unsent " + folder.file(),
+                            () -> "DialTap keeps " + file.path()
+                                    + " and later files beyond analytics.keepFiles, because " + names(behind)
+                                    + " has not sent them. The disk may fill");
+                } else {
+                    delete(file, "analytics.keepFiles=" + settings.keepFiles(), behind);
+                }
+            }
+        }
+        // An unfinished line may hold part of a body, and is nobody's bill.
+        Path torn = folder.tornFile();
+        if (Files.exists(torn)
+                && (isOlderThan(dayOf(torn), settings.keepBodyDays())
+                        || isOlderThan(dayOf(torn), settings.keepUsageDays()))) {
+            Files.delete(torn);
+            LOG.info("DialTap deleted the unfinished lines in " + torn + ", which are past their retention");
+        }
+    }
+
+    private void delete(RolledFile file, String setting, List<Cursor.Progress> behind) throws IOException {
+        // Said first: a kill must not make it a silent deletion.
+        if (behind.isEmpty()) {
+            LOG.warning("DialTap deletes " + file.path() + " and the usage in it, as " + setting + " asks");
+        } else {
+            LOG.severe("DialTap deletes " + file.path() + ", as " + setting + " asks, although " + names(behind)
+                    + " has not sent all of it");
+            metrics.get(MetricId.UNSENT_FILES_DELETED).add(1);
+        }
+        Files.deleteIfExists(file.uncompressedPath());
+        Files.deleteIfExists(file.path());
+        metrics.get(MetricId.FILES_DELETED).add(1);
+    }
+
+    private void rewriteRest() throws IOException {
+        if (settings.keepBodyDays() == null && !settings.gzip()) {
+            return;
+        }
+        Set<String> noted =
+                new TreeSet<>(folder.readNote(WITHOUT_BODIES).orElse("").lines().toList());
+        List<RolledFile> files = RolledFile.list(folder.requireFile());
+        noted.retainAll(files.stream().map(file -> file.name().toString()).collect(Collectors.toSet()));
+        for (RolledFile file : files) {
+            try {
+                boolean removeBodies = isOlderThan(file, settings.keepBodyDays())
+                        && !noted.contains(file.name().toString());
+                rewriter.rewrite(file, removeBodies, settings.gzip());
+                if (removeBodies) {
+                    noted.add(file.name().toString());
+                    folder.writeNote(WITHOUT_BODIES, String.join("\n", noted));
+                }
+            } catch (InterruptedIOException | ClosedByInterruptException e) {
+                throw e;
+            } catch (IOException e) {
+                // One damaged file must not keep the others' bodies.
+                warn(new IOException(file.path() + ": " + e, e));
+            }
+        }
+    }
+
+    /** A copy of a file has a later time than its name says, and a file from a clock that was set back has an earlier one. */
+    private boolean isOlderThan(RolledFile file, @Nullable Integer days) throws IOException {
+        return days != null && (isOlderThan(file.name().day(), days) || isOlderThan(dayOf(file.path()), days));
+    }
+
+    /** Whether the day's last entry is that old. */
+    private boolean isOlderThan(LocalDate day, @Nullable Integer days) {
+        return days != null && day.plusDays(days).isBefore(LocalDate.ofInstant(clock.instant(), ZoneOffset.UTC));
+    }
+
+    private static LocalDate dayOf(Path file) throws IOException {
+        return LocalDate.ofInstant(Files.getLastModifiedTime(file).toInstant(), ZoneOffset.UTC);
+    }
+
+    private static String names(List<Cursor.Progress> cursors) {
+        return "the shipper " + cursors.stream().map(Cursor.Progress::shipper).collect(Collectors.joining(" and "));
+    }
+
+    private void warn(IOException cause) {
+        metrics.get(MetricId.FAULTS).add(1);
+        faults.warn(
+                "retention " + folder.file(),
+                () -> "DialTap cannot tidy the rolled files of " + folder.file() + ", and tries again later: "
+                        + cause.getMessage());
+    }
+}

@@ -1,0 +1,236 @@
+package dev.dialtap.internal.journal;
+
+import dev.dialtap.internal.metrics.FaultReporter;
+import dev.dialtap.internal.metrics.MetricId;
+import dev.dialtap.internal.metrics.Metrics;
+import dev.dialtap.internal.util.Ids;
+import dev.dialtap.internal.util.LockedFile;
+import dev.dialtap.internal.util.PrivateFiles;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.nio.channels.Channels;
+import java.nio.channels.FileChannel;
+import java.nio.file.Files;
+import java.nio.file.NoSuchFileException;
+import java.nio.file.Path;
+import java.nio.file.StandardCopyOption;
+import java.time.Duration;
+import java.time.Instant;
+import java.time.InstantSource;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.logging.Logger;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One web module's journal, and its watch for those that dead servers left. A file is named {@code
+ * <log>-<module>-<random>.journal}, after hashes of the log that it belongs to and the module that wrote it.
+ */
+public final class Journal implements AutoCloseable {
+    private static final String ENDING = ".journal";
+    // Another module's jobs need its prices and its sources, so it gets this long to come back for them.
+    private static final Duration OWNERS_TURN = Duration.ofMinutes(10);
+    private static final Logger LOG = Logger.getLogger("dev.dialtap");
+
+    private final Path folder;
+    private final int bytes;
+    private final String logPrefix;
+    private final String modulePrefix;
+    private final Metrics metrics;
+    private final FaultReporter faults;
+    private final InstantSource clock;
+    private final Instant started;
+    private final List<JournalFile> adopted = new CopyOnWriteArrayList<>();
+    private volatile @Nullable JournalFile own;
+    // Both guarded by this.
+    private boolean warned;
+    private boolean closed;
+
+    /**
+     * Creates the module's file, or warns that it cannot.
+     *
+     * @param bytes 0 to write no journal. What an earlier run left is recovered all the same
+     * @param module empty for a runtime of no web module, whose journal any other may take
+     */
+    public Journal(
+            Path folder,
+            int bytes,
+            String log,
+            String module,
+            Metrics metrics,
+            FaultReporter faults,
+            InstantSource clock) {
+        this.folder = folder;
+        this.bytes = bytes;
+        this.metrics = metrics;
+        this.faults = faults;
+        this.clock = clock;
+        logPrefix = shortHash(log);
+        modulePrefix = logPrefix + shortHash(module);
+        started = clock.instant();
+        createOwn();
+    }
+
+    public JournalSlot newSlot() {
+        JournalFile file = own;
+        if (file == null) {
+            metrics.get(MetricId.JOURNAL_SKIPPED).add(bytes == 0 ? 0 : 1);
+            return JournalSlot.NONE;
+        }
+        return file.newSlot();
+    }
+
+    /** Takes over the journals that no server holds, and gives their calls. They stay in those files until they are done. */
+    public synchronized List<Leftover> adoptAbandoned() {
+        List<Leftover> leftovers = new ArrayList<>();
+        if (closed) {
+            return leftovers;
+        }
+        for (JournalFile file : List.copyOf(adopted)) {
+            if (file.blocks().isEmpty()) {
+                adopted.remove(file);
+                file.close();
+            }
+        }
+        createOwn();
+        for (Path path : candidates()) {
+            try {
+                leftovers.addAll(adopt(path));
+            } catch (IOException e) {
+                faults.warn("journal " + path, () -> "DialTap cannot recover the journal " + path + ": " + e);
+            }
+        }
+        return leftovers;
+    }
+
+    /** Waits until the disk has what the journal holds. */
+    public void sync() {
+        files().forEach(file -> file.blocks().sync());
+    }
+
+    @Override
+    public synchronized void close() {
+        closed = true;
+        files().forEach(JournalFile::close);
+    }
+
+    private Stream<JournalFile> files() {
+        return Stream.concat(Stream.ofNullable(own), adopted.stream());
+    }
+
+    private synchronized void createOwn() {
+        if (own != null || bytes == 0) {
+            return;
+        }
+        Path path = folder.resolve(modulePrefix + Ids.random(6) + ENDING);
+        try {
+            PrivateFiles.createFolder(folder);
+            if (Files.getFileStore(folder).getUsableSpace() < 2L * bytes) {
+                throw new IOException("the disk has less than twice analytics.journalBytes free");
+            }
+            own = create(path);
+        } catch (IOException e) {
+            if (!warned) {
+                warned = true;
+                LOG.warning(
+                        "DialTap has no journal in " + folder + " (" + e
+                                + "), so a kill would lose the entries that wait. Calls go on, and it tries again. analytics.journalDir names another folder");
+            }
+        }
+    }
+
+    private JournalFile create(Path path) throws IOException {
+        LockedFile locked = LockedFile.tryOpen(path);
+        try {
+            // Between its creation and its lock, another server may have cleared it away as empty.
+            if (locked == null || !Files.exists(path)) {
+                throw new NoSuchFileException(path.toString());
+            }
+            return new JournalFile(path, locked, BlockFile.create(locked.channel(), bytes), metrics, faults);
+        } catch (IOException e) {
+            try (locked) {
+                Files.deleteIfExists(path);
+            }
+            throw e;
+        }
+    }
+
+    private List<Path> candidates() {
+        boolean anyModule = !clock.instant().isBefore(started.plus(OWNERS_TURN));
+        List<String> prefixes = anyModule ? List.of(logPrefix) : List.of(modulePrefix, logPrefix + shortHash(""));
+        try (Stream<Path> files = Files.list(folder)) {
+            return files.filter(path -> path.toString().endsWith(ENDING))
+                    .filter(path ->
+                            prefixes.stream().anyMatch(path.getFileName().toString()::startsWith))
+                    .sorted()
+                    .toList();
+        } catch (IOException | UncheckedIOException e) {
+            // Without a folder nothing was left, and creating the own file has told of any other cause.
+            return List.of();
+        }
+    }
+
+    private List<Leftover> adopt(Path path) throws IOException {
+        LockedFile locked = LockedFile.tryOpen(path);
+        if (locked == null) {
+            return List.of();
+        }
+        JournalFile file = null;
+        try {
+            BlockFile.Contents contents = BlockFile.read(locked.channel()).orElse(null);
+            if (contents == null) {
+                discard(path, locked);
+                return List.of();
+            }
+            if (contents.torn()) {
+                keepCopy(
+                        path,
+                        locked,
+                        "is torn, as after a power cut. Its " + contents.items().size()
+                                + " whole records are recovered, and others are lost");
+                contents.file().clearTorn();
+            }
+            file = new JournalFile(path, locked, contents.file(), metrics, faults);
+            List<Leftover> leftovers = file.leftovers(contents.items());
+            adopted.add(file);
+            return leftovers;
+        } finally {
+            if (file == null) {
+                locked.close();
+            }
+        }
+    }
+
+    private void discard(Path path, LockedFile locked) throws IOException {
+        if (locked.channel().size() > 0) {
+            Files.move(path, aside(), StandardCopyOption.REPLACE_EXISTING);
+            LOG.warning("DialTap's journal " + path
+                    + " is damaged, or of a later release, and nothing in it is recovered. It is set aside as "
+                    + aside());
+        }
+        Files.deleteIfExists(path);
+    }
+
+    /** Through the open channel, since closing another would drop the lock. */
+    private void keepCopy(Path path, LockedFile locked, String problem) {
+        String outcome = "A copy is set aside as " + aside();
+        try (FileChannel copy = PrivateFiles.readAndWrite(aside())) {
+            Channels.newInputStream(locked.channel().position(0))
+                    .transferTo(Channels.newOutputStream(copy.truncate(0)));
+        } catch (IOException e) {
+            outcome = "No copy could be set aside: " + e;
+        }
+        LOG.warning("DialTap's journal " + path + " " + problem + ". " + outcome);
+    }
+
+    /** One name for each module, so that a crash loop cannot fill the disk. */
+    private Path aside() {
+        return folder.resolve(modulePrefix + "last" + ENDING + ".damaged");
+    }
+
+    private static String shortHash(String name) {
+        return Ids.hash(name).substring(0, 8) + "-";
+    }
+}

@@ -1,0 +1,202 @@
+package dev.dialtap.internal.journal;
+
+import dev.dialtap.internal.body.Bodies;
+import dev.dialtap.internal.record.CallRecord;
+import dev.dialtap.internal.record.Charges;
+import dev.dialtap.internal.store.RecordCodec;
+import java.util.Optional;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One call's place in the journal, from its arrival until its line is written. Each state replaces the last. Any thread may
+ * use it, and it never throws: where there is no room or no journal, the call goes on without.
+ */
+public final class JournalSlot {
+    /** The slot of a call that is not journaled. */
+    public static final JournalSlot NONE = new JournalSlot(null, 0);
+
+    /** In place of a batch: the line is in the log, and only the store has yet to hear of it. */
+    static final LogPosition WRITTEN = new LogPosition(0, -1);
+
+    private static final int ALL = 100;
+    // The rest is kept for bills, whatever strangers send.
+    private static final int SHARE_WITHOUT_USAGE = 50;
+
+    private final @Nullable JournalFile file;
+    private final long id;
+    // All guarded by this.
+    private int block = BlockFile.NONE;
+    private int version;
+    private @Nullable OpenCall open;
+    private @Nullable Charges charges;
+    private EndedCall.@Nullable Lease lease;
+    private boolean done;
+
+    /** The first byte of an item. */
+    enum Kind {
+        OPEN('O'),
+        ENDED('E'),
+        JOB('J');
+
+        final byte code;
+
+        Kind(char code) {
+            this.code = (byte) code;
+        }
+    }
+
+    JournalSlot(@Nullable JournalFile file, long id) {
+        this.file = file;
+        this.id = id;
+    }
+
+    JournalSlot(JournalFile file, BlockFile.Item found) {
+        this(file, found.slot());
+        block = found.block();
+        version = found.version();
+    }
+
+    /** Whether there is a journal to write to. */
+    public boolean isActive() {
+        return file != null;
+    }
+
+    /** Whether the next start would find the call. */
+    public synchronized boolean isKept() {
+        return block != BlockFile.NONE;
+    }
+
+    public void open(OpenCall call) {
+        if (file != null) {
+            synchronized (this) {
+                if (!call.equals(open)) {
+                    open = call;
+                    replace(file, () -> call.encode(Kind.OPEN.code), ALL);
+                }
+            }
+        }
+    }
+
+    /** Takes the call as its line would be without bodies, claims and headers. Saying the same charges again costs nothing. */
+    @SuppressWarnings("ReferenceEquality")
+    public void ended(CallRecord record) {
+        if (file != null) {
+            synchronized (this) {
+                if (record.charges() == charges) {
+                    return;
+                }
+                open = null;
+                charges = record.charges();
+                boolean billable = record.isBillable() || lease != null;
+                EndedCall ended = new EndedCall(forJournal(record), lease);
+                if (!replace(
+                                file,
+                                () -> RecordCodec.write(Kind.ENDED.code, ended),
+                                billable ? ALL : SHARE_WITHOUT_USAGE)
+                        && !billable) {
+                    remove(file);
+                }
+            }
+        }
+    }
+
+    /** Takes a background job, whose record has been through {@link #forJournal}. */
+    public void job(Record job) {
+        if (file != null) {
+            synchronized (this) {
+                open = null;
+                replace(file, () -> RecordCodec.write(Kind.JOB.code, job), ALL);
+            }
+        }
+    }
+
+    /** What {@link #job} took; empty if the journal does not have it. */
+    public synchronized <T extends Record> Optional<T> readJob(Class<T> type) {
+        return payload().filter(bytes -> bytes[0] == Kind.JOB.code).map(bytes -> RecordCodec.read(bytes, 1, type));
+    }
+
+    /** Keeps the slot, even after its line is written, until {@link #leaseReturned}. */
+    public void leased(EndedCall.Lease held) {
+        if (file != null) {
+            synchronized (this) {
+                lease = held;
+            }
+        }
+    }
+
+    public void leaseReturned() {
+        if (file != null) {
+            synchronized (this) {
+                lease = null;
+                if (done) {
+                    remove(file);
+                }
+            }
+        }
+    }
+
+    /** Says where to look for the line if the server dies before {@link #done}. */
+    public void writingAt(LogPosition batch) {
+        if (file != null) {
+            synchronized (this) {
+                if (block != BlockFile.NONE) {
+                    file.touch(() -> file.blocks().setBatch(block, batch));
+                }
+            }
+        }
+    }
+
+    /** The call's line is written, or never will be. */
+    public void done() {
+        if (file != null) {
+            synchronized (this) {
+                done = true;
+                if (lease == null) {
+                    remove(file);
+                } else {
+                    writingAt(WRITTEN);
+                }
+            }
+        }
+    }
+
+    /** The record without what the journal may not hold. */
+    public static CallRecord forJournal(CallRecord record) {
+        return record.withoutClaimsAndHeaders(
+                record.bodies() instanceof Bodies.Kept ? Bodies.Omitted.RECOVERED : record.bodies());
+    }
+
+    synchronized Optional<byte[]> payload() {
+        return file == null || block == BlockFile.NONE
+                ? Optional.empty()
+                : file.blocks().payload(block);
+    }
+
+    /** The new item is whole before the old one goes, and the old one stays if the new one does not fit. */
+    private boolean replace(JournalFile in, Supplier<byte[]> payload, int mostPercent) {
+        int before = version;
+        if (!done) {
+            in.touch(() -> {
+                int added = in.blocks().add(id, version + 1, payload.get(), mostPercent);
+                if (added != BlockFile.NONE) {
+                    version++;
+                    remove(in);
+                    block = added;
+                }
+            });
+            if (version == before && open == null) {
+                in.skipped();
+            }
+        }
+        return version != before;
+    }
+
+    private void remove(JournalFile from) {
+        int removed = block;
+        block = BlockFile.NONE;
+        if (removed != BlockFile.NONE) {
+            from.touch(() -> from.blocks().remove(removed));
+        }
+    }
+}

@@ -1,0 +1,32 @@
+package dev.dialtap.internal.journal;
+
+import dev.dialtap.internal.store.RecordCodec;
+import java.nio.ByteBuffer;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What a dead server left of one call. At most one of {@code open} and {@code ended} is set; with neither it is a job.
+ *
+ * @param batch where its line was being written; null if that had not begun
+ */
+public record Leftover(
+        JournalSlot slot,
+        @Nullable OpenCall open,
+        @Nullable EndedCall ended,
+        @Nullable LogPosition batch) {
+    /** Whether its line is known to be in the log. */
+    public boolean isWritten() {
+        return JournalSlot.WRITTEN.equals(batch);
+    }
+
+    static Leftover of(JournalSlot slot, LogPosition batch) {
+        byte[] payload = slot.payload().orElseThrow();
+        return new Leftover(
+                slot,
+                payload[0] == JournalSlot.Kind.OPEN.code
+                        ? OpenCall.decode(ByteBuffer.wrap(payload).position(1))
+                        : null,
+                payload[0] == JournalSlot.Kind.ENDED.code ? RecordCodec.read(payload, 1, EndedCall.class) : null,
+                batch.epochMillis() == 0 ? null : batch);
+    }
+}

@@ -1,0 +1,89 @@
+package dev.dialtap.internal.util;
+
+import java.time.Duration;
+import java.util.concurrent.Future;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.concurrent.locks.ReentrantLock;
+import org.jspecify.annotations.Nullable;
+
+/** Work that may block, run on an executor now and then, and never twice at once. */
+public final class BackgroundTask {
+    private final String activity;
+    private final Runnable work;
+    private final Background background;
+    private final AtomicBoolean submitted = new AtomicBoolean();
+    private final ReentrantLock running = new ReentrantLock();
+    private volatile @Nullable Future<?> schedule;
+    private volatile boolean stopped;
+
+    BackgroundTask(String activity, Runnable work, Background background) {
+        this.activity = activity;
+        this.work = work;
+        this.background = background;
+    }
+
+    public void start(Duration first, Duration interval) {
+        schedule = background.scheduler().every(first, interval, this::submit);
+    }
+
+    /** Asks for a run, unless one is waiting or in progress. */
+    public void submit() {
+        if (!stopped && submitted.compareAndSet(false, true)) {
+            try {
+                background.executor().execute(this::runSubmitted);
+            } catch (RuntimeException rejected) {
+                submitted.set(false);
+            }
+        }
+    }
+
+    /** Runs on this thread, after a run in progress. */
+    public void runNow() {
+        running.lock();
+        try {
+            if (!stopped) {
+                background.faults().guard(activity, work);
+            }
+        } finally {
+            running.unlock();
+        }
+    }
+
+    /** Long work asks this between its steps. */
+    public boolean isStopped() {
+        return stopped;
+    }
+
+    /** No run begins after this. One in progress goes on. */
+    public void stop() {
+        stopped = true;
+        Future<?> started = schedule;
+        if (started != null) {
+            started.cancel(false);
+        }
+    }
+
+    /** Stops, and says whether a run in progress ended within the limit. */
+    public boolean stopAndAwait(Duration limit) {
+        stop();
+        try {
+            if (!running.tryLock(limit.toNanos(), TimeUnit.NANOSECONDS)) {
+                return false;
+            }
+            running.unlock();
+            return true;
+        } catch (InterruptedException e) {
+            Thread.currentThread().interrupt();
+            return false;
+        }
+    }
+
+    private void runSubmitted() {
+        try {
+            runNow();
+        } finally {
+            submitted.set(false);
+        }
+    }
+}

@@ -1,0 +1,70 @@
+package dev.dialtap.internal.journal;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.dialtap.internal.capture.CapturedHeaders;
+import dev.dialtap.internal.capture.Identity;
+import dev.dialtap.internal.export.SampleEntries;
+import dev.dialtap.internal.metrics.FaultReporter;
+import dev.dialtap.internal.metrics.Metrics;
+import dev.dialtap.internal.record.CallRecord;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.List;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+
+class JournalTest {
+    private final Metrics metrics = new Metrics();
+    private Instant now = Instant.EPOCH;
+
+    @TempDir
+    Path folder;
+
+    @Test
+    void anotherModulesJournalIsTakenOnlyAfterItsOwnersTurnAndAnotherLogsNever() {
+        leaveACall("log", "renamed");
+        leaveACall("other log", "shop");
+
+        try (Journal journal = open("log", "shop")) {
+            assertThat(journal.adoptAbandoned()).isEmpty();
+            now = now.plus(Duration.ofMinutes(10));
+            assertThat(journal.adoptAbandoned()).hasSize(1);
+            assertThat(journal.adoptAbandoned()).isEmpty();
+        }
+    }
+
+    @Test
+    void aCallInFlightComesBackAsItWasLastDescribed() {
+        OpenCall call = new OpenCall(
+                new CallRecord.Request("HTTP/2.0", "POST", "/ü?q=😀", Instant.ofEpochMilli(7), true),
+                new CallRecord.Trace("t", "s", "p", null),
+                new Identity("atlas", "", null, true),
+                new CapturedHeaders("chat", "", null, null),
+                "model",
+                List.of("agent", "", "model"),
+                "agent",
+                null);
+        try (Journal journal = open("log", "shop")) {
+            JournalSlot slot = journal.newSlot();
+            slot.open(new OpenCall(
+                    call.request(), call.trace(), call.identity(), call.headers(), null, List.of(), null, null));
+            slot.open(call);
+        }
+
+        try (Journal journal = open("log", "shop")) {
+            assertThat(journal.adoptAbandoned()).map(Leftover::open).containsExactly(call);
+        }
+    }
+
+    private void leaveACall(String log, String module) {
+        try (Journal journal = open(log, module)) {
+            journal.newSlot().ended(SampleEntries.paid("a"));
+        }
+    }
+
+    private Journal open(String log, String module) {
+        return new Journal(folder, 1 << 16, log, module, metrics, new FaultReporter(metrics, () -> now), () -> now);
+    }
+}

@@ -16,6 +16,7 @@
     <module>extras/langchain4j</module>
     <module>extras/okhttp</module>
     <module>extras/anthropic</module>
+    <module>extras/kafka</module>
     <module>war-sample</module>
     <module>ear</module>
     <module>src/it</module>
@@ -30,6 +31,7 @@
     <liberty.version>26.0.0.3</liberty.version>
     <langchain4j.version>1.24.0</langchain4j.version>
     <anthropic.version>3.19.0</anthropic.version>
+    <kafka.version>4.4.0</kafka.version>
     <liberty.install>${root.dir}/.liberty/${liberty.version}</liberty.install>
     <test.jvm>-XX:TieredStopAtLevel=1 -XX:+UseSerialGC</test.jvm>
   </properties>

@@ -14,6 +14,7 @@ import dev.dialtap.internal.capture.CapturedHeaders;
 import dev.dialtap.internal.capture.Header;
 import dev.dialtap.internal.job.JobRecords;
 import dev.dialtap.internal.record.CallRecord;
+import dev.dialtap.internal.record.CallRecordBuilder;
 import dev.dialtap.internal.record.Charges;
 import dev.dialtap.internal.record.Outcome;
 import dev.dialtap.internal.record.Timing;
@@ -44,22 +45,21 @@ import org.junit.jupiter.api.Test;
 class StoredFormatTest extends OnRedis {
     private static final String ROOT_KEY =
             "dtk_81d0733052a642c9df37f622da2d43715465730f80d228714c8ae7ef0a3b29368d264d49d7ed4bac";
-    private static final CallRecord CREATED = new CallRecord(
-            TestRecords.CALLER,
-            new CapturedHeaders("chat-1", "analyst", "session-1", List.of(new Header("x-team", "blå"))),
-            "model",
-            List.of("app", "model"),
-            "app",
-            new CallRecord.Trace("c".repeat(32), "d".repeat(16), "b".repeat(16), "a".repeat(32)),
-            new CallRecord.Request("HTTP/2", "POST", "/v1/responses?key=***", TestRecords.ARRIVAL),
-            new CallRecord.Response(
-                    200, Outcome.ABORTED, new Timing(Duration.ofMillis(12), Duration.ofMillis(3), null)),
-            Charges.unpriced(Counts.of(new Usage(6L, 5L, 11L, 4L, 2L, 1L))),
-            new Bodies.Kept(
-                    new BodyText(new byte[] {0, '\n', -1}, 3, true), BodyText.of("queued"), BodyText.of("assembled")),
-            null,
-            new Upstream("http://upstream/responses", null, null, null, Map.of(), null),
-            null);
+    private static final CallRecord CREATED = new CallRecordBuilder()
+            .identity(TestRecords.CALLER)
+            .headers(new CapturedHeaders("chat-1", "analyst", "session-1", List.of(new Header("x-team", "blå"))))
+            .deployment("model")
+            .executionPath(List.of("app", "model"))
+            .parentDeployment("app")
+            .trace(new CallRecord.Trace("c".repeat(32), "d".repeat(16), "b".repeat(16), "a".repeat(32)))
+            .request(new CallRecord.Request("HTTP/2", "POST", "/v1/responses?key=***", TestRecords.ARRIVAL))
+            .response(new CallRecord.Response(
+                    200, Outcome.ABORTED, new Timing(Duration.ofMillis(12), Duration.ofMillis(3), null)))
+            .charges(Charges.unpriced(Counts.of(new Usage(6L, 5L, 11L, 4L, 2L, 1L))))
+            .bodies(new Bodies.Kept(
+                    new BodyText(new byte[] {0, '\n', -1}, 3, true), BodyText.of("queued"), BodyText.of("assembled")))
+            .upstream(new Upstream("http://upstream/responses", null, null, null, Map.of(), null))
+            .build();
 
     private TestServers.Server server;
 

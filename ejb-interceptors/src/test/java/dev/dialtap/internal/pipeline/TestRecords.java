@@ -5,7 +5,6 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import dev.dialtap.api.LlmApi;
 import dev.dialtap.internal.body.Bodies;
 import dev.dialtap.internal.body.BodyText;
-import dev.dialtap.internal.capture.CapturedHeaders;
 import dev.dialtap.internal.capture.Identity;
 import dev.dialtap.internal.protocol.RequestParameters;
 import dev.dialtap.internal.protocol.ResponseMetadata;
@@ -14,12 +13,12 @@ import dev.dialtap.internal.protocol.Route;
 import dev.dialtap.internal.protocol.registry.KnownProtocols;
 import dev.dialtap.internal.record.Billing;
 import dev.dialtap.internal.record.CallRecord;
+import dev.dialtap.internal.record.CallRecordBuilder;
 import dev.dialtap.internal.record.Charges;
 import dev.dialtap.internal.record.LlmCall;
 import dev.dialtap.internal.record.Outcome;
 import dev.dialtap.internal.record.ParentContext;
 import dev.dialtap.internal.record.Timing;
-import dev.dialtap.internal.record.Upstream;
 import dev.dialtap.internal.usage.Counts;
 import dev.dialtap.internal.util.Ids;
 import java.math.BigDecimal;
@@ -44,20 +43,15 @@ public final class TestRecords {
     private TestRecords() {}
 
     public static CallRecord entry(String deployment, Counts usage) {
-        return new CallRecord(
-                CALLER,
-                CapturedHeaders.NONE,
-                deployment,
-                List.of(),
-                null,
-                new CallRecord.Trace("a".repeat(32), Ids.random(8), null, null),
-                new CallRecord.Request("HTTP/1.1", "POST", "/v1/responses", ARRIVAL),
-                new CallRecord.Response(200, Outcome.COMPLETED, new Timing(Duration.ofMillis(5), null, null)),
-                Charges.unpriced(usage),
-                new Bodies.Kept(BodyText.of(QUESTION), BodyText.EMPTY, null),
-                null,
-                Upstream.NONE,
-                null);
+        return new CallRecordBuilder()
+                .identity(CALLER)
+                .deployment(deployment)
+                .trace(new CallRecord.Trace("a".repeat(32), Ids.random(8), null, null))
+                .request(new CallRecord.Request("HTTP/1.1", "POST", "/v1/responses", ARRIVAL))
+                .response(new CallRecord.Response(200, Outcome.COMPLETED, new Timing(Duration.ofMillis(5), null, null)))
+                .charges(Charges.unpriced(usage))
+                .bodies(new Bodies.Kept(BodyText.of(QUESTION), BodyText.EMPTY, null))
+                .build();
     }
 
     /** A call with no tokens of its own. */
@@ -119,19 +113,9 @@ public final class TestRecords {
     private static CallRecord result(
             CallRecord entry, boolean fetch, String owner, RequestParameters request, ResponseMetadata response) {
         Route route = KnownProtocols.ALL.of(LlmApi.OPENAI_RESPONSES).boundRoute(fetch ? "GET" : "POST");
-        return new CallRecord(
-                entry.identity(),
-                entry.headers(),
-                entry.deployment(),
-                entry.executionPath(),
-                entry.parentDeployment(),
-                entry.trace(),
-                entry.request(),
-                entry.response(),
-                entry.charges(),
-                entry.bodies(),
-                LlmCall.of(route, request, response),
-                entry.upstream(),
-                owner);
+        return CallRecordBuilder.from(entry)
+                .llm(LlmCall.of(route, request, response))
+                .owner(owner)
+                .build();
     }
 }

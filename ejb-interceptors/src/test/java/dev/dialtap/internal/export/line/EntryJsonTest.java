@@ -12,6 +12,7 @@ import dev.dialtap.internal.capture.Header;
 import dev.dialtap.internal.capture.Identity;
 import dev.dialtap.internal.export.SampleEntries;
 import dev.dialtap.internal.record.CallRecord;
+import dev.dialtap.internal.record.CallRecordBuilder;
 import dev.dialtap.internal.record.Charges;
 import dev.dialtap.internal.record.Outcome;
 import dev.dialtap.internal.record.Timing;
@@ -32,31 +33,30 @@ class EntryJsonTest {
     void writesEveryMemberInDialsOrder() {
         Counts usage =
                 Counts.of(90, 10).with(CACHE_READ, 50L).with(CACHE_WRITE, 0L).with(REASONING, 4L);
-        CallRecord entry = new CallRecord(
-                new Identity("at\u0001las", "5e", "{\"roles\":[]}", false),
-                new CapturedHeaders("c1", "Pilot", "s1", List.of(new Header("Accept", "*/*"))),
-                "wren",
-                List.of("agent", "wren"),
-                "agent",
-                new CallRecord.Trace("t2", "s2", "s1", "t1"),
-                new CallRecord.Request(
-                        "HTTP/2.0", "POST", "/v1/responses?a=1", Instant.parse("2026-05-06T07:08:09.250999Z")),
-                new CallRecord.Response(
+        CallRecord entry = new CallRecordBuilder()
+                .identity(new Identity("at\u0001las", "5e", "{\"roles\":[]}", false))
+                .headers(new CapturedHeaders("c1", "Pilot", "s1", List.of(new Header("Accept", "*/*"))))
+                .deployment("wren")
+                .executionPath(List.of("agent", "wren"))
+                .parentDeployment("agent")
+                .trace(new CallRecord.Trace("t2", "s2", "s1", "t1"))
+                .request(new CallRecord.Request(
+                        "HTTP/2.0", "POST", "/v1/responses?a=1", Instant.parse("2026-05-06T07:08:09.250999Z")))
+                .response(new CallRecord.Response(
                         200,
                         Outcome.failed("overloaded"),
-                        new Timing(Duration.ofMillis(40), Duration.ofMillis(7), null)),
-                new Charges(
+                        new Timing(Duration.ofMillis(40), Duration.ofMillis(7), null)))
+                .charges(new Charges(
                         usage,
                         new BigDecimal("1.40E-7"),
                         new BigDecimal("1E+1"),
                         List.of(new Charges.ModelUsage("owl", Counts.of(1, 2))),
                         true,
                         Set.of(),
-                        null),
-                new Bodies.Kept(BodyText.of("q"), BodyText.of("data: a\n\n"), BodyText.of("{}")),
-                null,
-                new Upstream("https://up.example/v1", null, null, null, Map.of(), null),
-                null);
+                        null))
+                .bodies(new Bodies.Kept(BodyText.of("q"), BodyText.of("data: a\n\n"), BodyText.of("{}")))
+                .upstream(new Upstream("https://up.example/v1", null, null, null, Map.of(), null))
+                .build();
 
         assertThat(EntryJson.of(entry, false)).isEqualTo("""
                 {"apiType":"DialOpenAI","chat":{"id":"c1"},"session":{"id":"s1"},"project":{"id":"at\\u0001las"},\
@@ -113,20 +113,9 @@ class EntryJsonTest {
 
     @Test
     void aLoneSurrogateInANameOrValueNeverReachesTheLine() {
-        CallRecord entry = new CallRecord(
-                plain.identity(),
-                new CapturedHeaders("a\uD83D", "", null, List.of(new Header("x\n\uDE00", "\uDE00"))),
-                null,
-                List.of(),
-                null,
-                plain.trace(),
-                plain.request(),
-                plain.response(),
-                plain.charges(),
-                plain.bodies(),
-                null,
-                Upstream.NONE,
-                null);
+        CallRecord entry = CallRecordBuilder.from(plain)
+                .headers(new CapturedHeaders("a\uD83D", "", null, List.of(new Header("x\n\uDE00", "\uDE00"))))
+                .build();
 
         assertThat(EntryJson.of(entry, false)).contains("\"a?\"", "\"x\\n?\":\"?\"");
     }

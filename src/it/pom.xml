@@ -129,6 +129,13 @@
       <version>3.19.0</version>
       <scope>test</scope>
     </dependency>
+    <!-- Amazon's own encoder of Bedrock's streams. -->
+    <dependency>
+      <groupId>software.amazon.eventstream</groupId>
+      <artifactId>eventstream</artifactId>
+      <version>1.0.1</version>
+      <scope>test</scope>
+    </dependency>
     <dependency>
       <groupId>io.opentelemetry.proto</groupId>
       <artifactId>opentelemetry-proto</artifactId>

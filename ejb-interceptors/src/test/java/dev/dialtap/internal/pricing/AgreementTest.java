@@ -1,11 +1,18 @@
 package dev.dialtap.internal.pricing;
 
+import static dev.dialtap.internal.usage.Quantity.CACHE_READ;
+import static dev.dialtap.internal.usage.Quantity.CACHE_WRITE;
+import static dev.dialtap.internal.usage.Quantity.INPUT;
+import static dev.dialtap.internal.usage.Quantity.OUTPUT;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.dialtap.api.LlmApi;
 import dev.dialtap.internal.call.Call;
 import dev.dialtap.internal.protocol.Wire;
 import dev.dialtap.internal.record.Charges;
+import dev.dialtap.internal.usage.Counts;
 import java.io.IOException;
 import java.math.BigDecimal;
 import java.nio.file.Files;
@@ -13,6 +20,8 @@ import java.nio.file.Path;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.condition.EnabledIfSystemProperty;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -32,6 +41,8 @@ class AgreementTest {
         openai    | chat       | /v1/chat/completions | 183 | 0
         openai    | responses  | /v1/responses        | 235 | 0
         openai    | embeddings | /v1/embeddings       | 3   | 0
+        google    | default    | /models/m:generateContent | 434 | 0
+        aws       | anthropic  | /model/%s/invoke     | 230 | 5
         """)
     void everyNativePairAgreesUnlessItIgnoresIterations(
             String provider, String flavor, String path, int equal, int withIterations) throws IOException {
@@ -45,7 +56,7 @@ class AgreementTest {
         int higher = 0;
         List<String> others = new ArrayList<>();
 
-        for (JsonNode row : Wire.parse(Files.readString(folder.resolve("usages.json")))) {
+        for (JsonNode row : rows()) {
             JsonNode body = row.get("body");
             BigDecimal theirs = priceOf(row, provider, flavor);
             // The embeddings extractor was also tried on chat answers, whose output it ignores.
@@ -53,9 +64,9 @@ class AgreementTest {
                     || (flavor.equals("embeddings") && body.get("usage").has("completion_tokens"))) {
                 continue;
             }
-            Call call = calls.open(path);
+            Call call = calls.open(path.formatted(body.path("model").asText()));
             call.handle().deployment("d");
-            Charges ours = calls.finish(call, body.toString()).charges();
+            Charges ours = calls.finish(call, answerOf(body, flavor)).charges();
             int order = ours.ownPrice() == null ? -1 : ours.ownPrice().compareTo(theirs);
             if (order == 0) {
                 agreed++;
@@ -70,12 +81,82 @@ class AgreementTest {
         assertThat(List.of(agreed, higher)).containsExactly(equal, withIterations);
     }
 
+    /** Bedrock's own blocks name no model, so genai-prices gives them counts and no price. */
+    @Test
+    void everyConverseBlockHasTheSameCounts() throws IOException {
+        PricedCalls calls = new PricedCalls();
+        int compared = 0;
+        for (JsonNode row : rows()) {
+            JsonNode theirs = usageOf(row, "aws", "default");
+            if (theirs != null) {
+                Counts ours = calls.charges("/model/m/converse", row.get("body").toString())
+                        .usage();
+                assertThat(Stream.of(INPUT, OUTPUT, CACHE_READ, CACHE_WRITE).map(ours::orZero))
+                        .as("%s", row.get("body"))
+                        .isEqualTo(Stream.of("input", "output", "cache_read", "cache_write")
+                                .map(kind -> theirs.path(kind + "_tokens").asLong())
+                                .toList());
+                compared++;
+            }
+        }
+        assertThat(compared).isEqualTo(220);
+    }
+
+    /** The blocks have no path, so each is offered to every API. */
+    @Test
+    void everyBlockIsInAFormatThatIsRead() throws IOException {
+        List<JsonNode> different = new ArrayList<>();
+        JsonNode rows = rows();
+        for (JsonNode row : rows) {
+            String body = row.get("body").toString();
+            if (Stream.of(LlmApi.values())
+                    .noneMatch(api -> isSameUsage(Wire.read(api, body).usage(), row))) {
+                different.add(row);
+            }
+        }
+        assertThat(rows).hasSize(1577);
+        assertThat(different)
+                .as("only where genai-prices leaves out reasoning that the total has")
+                .extracting(row -> row.at("/body/usage/total_tokens").asInt())
+                .containsExactly(109, 100);
+    }
+
+    private static boolean isSameUsage(Counts ours, JsonNode row) {
+        return ours != null
+                && row.get("extracted").findValues("usage").stream()
+                        .anyMatch(theirs -> theirs.path("input_tokens").asLong() == ours.orZero(INPUT)
+                                && theirs.path("output_tokens").asLong() == ours.orZero(OUTPUT));
+    }
+
+    private static JsonNode rows() throws IOException {
+        return Wire.parse(Files.readString(Path.of(System.getProperty("prices.dir"), "usages.json")));
+    }
+
+    /** The data leaves out the member by which InvokeModel's format is told. */
+    private static String answerOf(JsonNode body, String flavor) {
+        return (flavor.equals("anthropic") ? ((ObjectNode) body).put("type", "message") : body).toString();
+    }
+
+    private static JsonNode usageOf(JsonNode row, String provider, String flavor) {
+        for (JsonNode extracted : row.get("extracted")) {
+            for (JsonNode pair : extracted.get("extractors")) {
+                if (isPair(pair, provider, flavor)) {
+                    return extracted.get("usage");
+                }
+            }
+        }
+        return null;
+    }
+
+    private static boolean isPair(JsonNode pair, String provider, String flavor) {
+        return pair.get("provider_id").asText().equals(provider)
+                && pair.get("api_flavor").asText().equals(flavor);
+    }
+
     private static BigDecimal priceOf(JsonNode row, String provider, String flavor) {
         for (JsonNode extracted : row.get("extracted")) {
             for (JsonNode pair : extracted.get("extractors")) {
-                if (pair.get("provider_id").asText().equals(provider)
-                        && pair.get("api_flavor").asText().equals(flavor)
-                        && pair.has("input_price")) {
+                if (isPair(pair, provider, flavor) && pair.has("input_price")) {
                     return pair.has("total_price")
                             ? new BigDecimal(pair.get("total_price").asText())
                             : new BigDecimal(pair.get("input_price").asText())

@@ -94,7 +94,7 @@ final class EventTemplates {
     private EventTemplates() {}
 
     static List<String> of(LlmApi api) {
-        return switch (api) {
+        return switch (api) { // A new API needs a case: a few of its events, or WITHOUT_STREAMS.
             case OPENAI_CHAT_COMPLETIONS -> CHAT;
             case OPENAI_RESPONSES -> RESPONSES;
             case ANTHROPIC_MESSAGES -> MESSAGES;

@@ -146,7 +146,7 @@ class HostileInputTest {
     }
 
     /** Returns how many bytes the sink allocated. */
-    private static long repeat(ByteSink sink, String piece, int megabytes) {
+    static long repeat(ByteSink sink, String piece, int megabytes) {
         byte[] block = piece.repeat(MEGABYTE / piece.length()).getBytes(UTF_8);
         long before = THREADS.getCurrentThreadAllocatedBytes();
         for (int i = 0; i < megabytes; i++) {

@@ -28,6 +28,11 @@ public final class RandomStreams {
                 events.add(fill(template));
             }
         }
+        return frame(api, events);
+    }
+
+    /** An API that has no case here gets server-sent events, which is the framing that protocols read by default. */
+    byte[] frame(LlmApi api, List<String> events) {
         String lineEnd = pick(List.of("\n", "\r\n", "\r"));
         return switch (api) {
             case OLLAMA_CHAT, OLLAMA_GENERATE -> lines(events, lineEnd);
@@ -83,7 +88,7 @@ public final class RandomStreams {
         return choices.get(random.nextInt(choices.size()));
     }
 
-    private String fill(String template) {
+    String fill(String template) {
         small = random.nextInt(8) == 0 ? random.nextInt(3) : small;
         StringBuilder event = new StringBuilder();
         template.chars()

@@ -1,0 +1,24 @@
+#!/bin/sh
+# Runs Jazzer on each fuzz target in turn, and stops at the first finding.
+# Usage: scripts/fuzz.sh [seconds for each target]
+set -eu
+seconds=${1:-60}
+case $seconds in *[!0-9]* | 0*) echo "Usage: $0 [seconds for each target, 1 or more]" >&2 && exit 2 ;; esac
+
+jazzer=0.30.0
+cd "$(dirname "$0")/.."
+target=$PWD/ejb-interceptors/target
+./mvnw -q -Dquick -pl ejb-interceptors test-compile dependency:build-classpath -Dmdep.outputFile="$target/fuzz/classpath"
+for jar in jazzer jazzer-api; do
+  ./mvnw -q -N dependency:copy -Dartifact=com.code-intelligence:$jar:$jazzer -DoutputDirectory="$target/fuzz"
+done
+
+cd "$target/fuzz"
+classpath=jazzer-$jazzer.jar:jazzer-api-$jazzer.jar:$target/classes:$target/test-classes:$(cat classpath)
+# Putting hooks into AssertJ takes so long that the first input would count as a hang.
+for fuzzer in json.JsonScannerFuzzer protocol.FramerFuzzer protocol.ProtocolFuzzer; do
+  java -cp "$classpath" dev.dialtap.internal.protocol.FuzzSeeds "$fuzzer"
+  java -Xmx512m -cp "$classpath" com.code_intelligence.jazzer.Jazzer --target_class="dev.dialtap.internal.$fuzzer" \
+    --instrumentation_includes='dev.dialtap.**' --custom_hook_excludes='org.assertj.**' \
+    -max_total_time="$seconds" -max_len=4096 -timeout=20 "$fuzzer"
+done

@@ -1,0 +1,32 @@
+package dev.dialtap.it.probe;
+
+import jakarta.servlet.annotation.WebServlet;
+import jakarta.servlet.http.HttpServlet;
+import jakarta.servlet.http.HttpServletRequest;
+import jakarta.servlet.http.HttpServletResponse;
+import java.io.IOException;
+import java.io.OutputStream;
+import java.util.Base64;
+import java.util.Collections;
+
+/** Answers as a test says: with the base 64 of its {@code Answer} header, in small pieces, and with its Amazon headers. */
+@WebServlet("/vendor/*")
+public class VendorServlet extends HttpServlet {
+    private static final long serialVersionUID = 1L;
+    private static final int PIECE = 11;
+
+    @Override
+    protected void doPost(HttpServletRequest request, HttpServletResponse response) throws IOException {
+        request.getInputStream().transferTo(OutputStream.nullOutputStream());
+        for (String name : Collections.list(request.getHeaderNames())) {
+            if (name.startsWith("X-Amzn-")) {
+                response.setHeader(name, request.getHeader(name));
+            }
+        }
+        byte[] answer = Base64.getDecoder().decode(request.getHeader("Answer"));
+        for (int at = 0; at < answer.length; at += PIECE) {
+            response.getOutputStream().write(answer, at, Math.min(PIECE, answer.length - at));
+            response.flushBuffer();
+        }
+    }
+}

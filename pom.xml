@@ -17,6 +17,7 @@
     <module>extras/okhttp</module>
     <module>extras/anthropic</module>
     <module>extras/kafka</module>
+    <module>extras/cli</module>
     <module>war-sample</module>
     <module>ear</module>
     <module>src/it</module>

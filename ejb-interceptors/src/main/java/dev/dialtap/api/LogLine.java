@@ -5,6 +5,9 @@ public interface LogLine {
     /** {@code <trace_id>:<core_span_id>}, which a repeat of the entry has too. */
     String key();
 
+    /** Tells its log from the others that this shipper sends. It outlives restarts, and servers that share a log share it. */
+    String logId();
+
     /** The line as UTF-8, without its line end. The array must not be changed. */
     byte[] json();
 

@@ -18,7 +18,8 @@ public interface LogShipper {
     }
 
     /**
-     * Returns when the destination has all of the lines for good. After any exception they are all offered again.
+     * Returns when the destination has all of the lines for good. After any exception they are all offered again, after a pause that
+     * doubles up to 30 seconds.
      *
      * @throws IOException if the destination is down. Its message is logged, so it must hold no secret and no line
      */

@@ -83,6 +83,22 @@ class ShipperTest {
     }
 
     @Test
+    void aLogKeepsItsIdThroughAKillAndAnotherLogHasAnother() {
+        Server killed = servers.shipping(root.resolve("a"), destination);
+        Path left = killed.kill();
+        for (Server server : List.of(
+                killed, servers.shipping(left, destination), servers.shipping(root.resolve("b"), destination))) {
+            server.chat("a");
+            server.stop();
+        }
+
+        assertThat(destination.logIds).hasSize(3);
+        assertThat(destination.logIds.get(0))
+                .isEqualTo(destination.logIds.get(1))
+                .isNotEqualTo(destination.logIds.get(2));
+    }
+
+    @Test
     void aShipperWithoutALogFileStopsTheDeployment() {
         assertThatThrownBy(() -> servers.shipping(root.resolve("a"), destination, "analytics.logFile=-"))
                 .hasMessageContainingAll("shipper test", "analytics.logFile");
@@ -96,6 +112,7 @@ class ShipperTest {
 
     private static final class Destination implements LogShipper {
         final List<String> lines = new CopyOnWriteArrayList<>();
+        final List<String> logIds = new CopyOnWriteArrayList<>();
         volatile boolean down;
 
         @Override
@@ -109,6 +126,7 @@ class ShipperTest {
                 throw new IOException("no route");
             }
             batch.forEach(line -> lines.add(new String(line.json(), UTF_8)));
+            batch.forEach(line -> logIds.add(line.logId()));
         }
     }
 }

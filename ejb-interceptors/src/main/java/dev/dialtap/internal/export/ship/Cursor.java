@@ -72,6 +72,16 @@ public record Cursor(RollName sent, long lines, String firstLine) {
                         .map(sent -> new Cursor(sent, Long.parseLong(parts.group(2)), parts.group(3))));
     }
 
+    /** The log's id for that shipper, kept from the first time that it is asked for. Needs the cursor's lock. */
+    static String logId(LogFolder folder, String shipper, String ifNone) throws IOException {
+        String note = PREFIX + shipper + ".id";
+        Optional<String> kept = folder.readNote(note).map(String::strip).filter(id -> id.matches("[0-9a-f]{16}"));
+        if (kept.isEmpty()) {
+            folder.writeNote(note, ifNone + "\n");
+        }
+        return kept.orElse(ifNone);
+    }
+
     void write(LogFolder folder, String shipper) throws IOException {
         folder.writeNote(PREFIX + shipper + ENDING, sent + " " + lines + " " + firstLine + "\n");
     }

@@ -10,6 +10,7 @@ import dev.dialtap.internal.metrics.FaultReporter;
 import dev.dialtap.internal.metrics.Metrics;
 import dev.dialtap.internal.util.Background;
 import dev.dialtap.internal.util.BackgroundTask;
+import dev.dialtap.internal.util.Ids;
 import dev.dialtap.internal.util.LockedFile;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -28,6 +29,7 @@ public final class Shipment {
     private static final Logger LOG = Logger.getLogger("dev.dialtap");
     private static final Pattern NAME = Pattern.compile("[a-z0-9.-]{1,64}");
     private static final Duration POLL = Duration.ofMillis(200);
+    private static final int MOST_POLLS_SKIPPED = 150;
     private static final Duration MEASURE = Duration.ofSeconds(1);
 
     private final LogShipper shipper;
@@ -44,14 +46,18 @@ public final class Shipment {
     private volatile Sent sent = new Sent(Cursor.START, 0);
     private volatile Instant caughtUp;
     private volatile boolean failing;
+    private volatile String logId = Ids.random(8);
     // Only the shipping task uses these.
     private @Nullable LogFollower follower;
     private List<LogLine> unsent = List.of();
     private Instant readAt;
+    private boolean resumed;
+    private int pollsToSkip;
+    private int lastPause;
 
     private record Sent(Cursor cursor, long offset) {}
 
-    private record Line(LoggedLine line, boolean omittedBodiesEmpty) implements LogLine {
+    private record Line(LoggedLine line, String logId, boolean omittedBodiesEmpty) implements LogLine {
         @Override
         public String key() {
             return line.key();
@@ -135,6 +141,10 @@ public final class Shipment {
 
     /** Ships until the end of the log, or a failure. */
     void shipAll() {
+        if (pollsToSkip > 0) {
+            pollsToSkip--;
+            return;
+        }
         try {
             if (!takeTurn()) {
                 caughtUp = clock.instant();
@@ -169,12 +179,22 @@ public final class Shipment {
     private boolean takeTurn() throws IOException {
         if (turn == null) {
             turn = Cursor.tryLock(folder, name);
-            if (turn != null) {
-                sent = new Sent(Cursor.read(folder, name).orElse(Cursor.START), 0);
-                save(sent.cursor());
-            }
+        }
+        if (turn != null && !resumed) {
+            resume();
+            resumed = true;
         }
         return turn != null;
+    }
+
+    private void resume() throws IOException {
+        sent = new Sent(Cursor.read(folder, name).orElse(Cursor.START), 0);
+        save(sent.cursor());
+        try {
+            logId = Cursor.logId(folder, name, logId);
+        } catch (IOException e) {
+            cannotSave(e);
+        }
     }
 
     /** False at the end of the log. */
@@ -201,6 +221,7 @@ public final class Shipment {
         sent = new Sent(from.cursor(), from.offset());
         if (failing) {
             failing = false;
+            lastPause = 0;
             LOG.info("DialTap ships to " + name + " again");
         }
         if (from.isAtEnd()) {
@@ -223,7 +244,7 @@ public final class Shipment {
         for (byte[] bytes : batch) {
             LoggedLine.parse(bytes)
                     .ifPresentOrElse(
-                            line -> lines.add(new Line(line, omittedBodiesEmpty)),
+                            line -> lines.add(new Line(line, logId, omittedBodiesEmpty)),
                             () -> gap("a line of the log that is not JSON"));
         }
         unsent = List.copyOf(lines);
@@ -236,8 +257,12 @@ public final class Shipment {
                 cursor.write(folder, name);
             }
         } catch (IOException e) {
-            faults.warn("cursor " + name, () -> "DialTap cannot save the cursor of the shipper " + name + ": " + e);
+            cannotSave(e);
         }
+    }
+
+    private void cannotSave(IOException cause) {
+        faults.warn("cursor " + name, () -> "DialTap cannot save the cursor of the shipper " + name + ": " + cause);
     }
 
     private void gap(String what) {
@@ -246,7 +271,14 @@ public final class Shipment {
     }
 
     private void failed(String cause) {
+        if (shipping.isStopped()) {
+            // The stop has cut it short, and nothing is retried.
+            return;
+        }
         failing = true;
+        // A destination that refuses at once, as for a wrong password, must not be asked five times a second.
+        lastPause = Math.min(MOST_POLLS_SKIPPED, Math.max(1, 2 * lastPause));
+        pollsToSkip = lastPause;
         counts.failures().add(1);
         faults.warn(
                 "ship " + name,

@@ -1,0 +1,52 @@
+package dev.dialtap.kafka;
+
+import java.time.Duration;
+import java.util.HashMap;
+import java.util.Map;
+import java.util.concurrent.atomic.AtomicReference;
+import org.apache.kafka.clients.producer.KafkaProducer;
+import org.apache.kafka.clients.producer.Producer;
+import org.jspecify.annotations.Nullable;
+
+/** A producer that is made when first needed, since making one asks DNS and may log in. One thread uses it, and any may close it. */
+final class Connection {
+    private final Map<String, String> settings;
+    private final SaslProviders providers;
+    private final AtomicReference<@Nullable Producer<byte[], byte[]>> current = new AtomicReference<>();
+    private volatile boolean closed;
+
+    Connection(Map<String, String> settings, SaslProviders providers) {
+        this.settings = settings;
+        this.providers = providers;
+    }
+
+    Producer<byte[], byte[]> producer() {
+        Producer<byte[], byte[]> producer = current.get();
+        if (producer == null && !closed) {
+            try {
+                producer = OwnClassLoader.call(() -> new KafkaProducer<>(new HashMap<String, Object>(settings)));
+            } finally {
+                providers.adopt();
+            }
+            current.set(producer);
+        }
+        if (producer == null || closed) {
+            reset();
+            throw new IllegalStateException("The application has stopped");
+        }
+        return producer;
+    }
+
+    /** Drops the producer with all that it has not sent. The next one reads DNS and the key stores anew. */
+    void reset() {
+        Producer<byte[], byte[]> producer = current.getAndSet(null);
+        if (producer != null) {
+            producer.close(Duration.ZERO);
+        }
+    }
+
+    void close() {
+        closed = true;
+        reset();
+    }
+}

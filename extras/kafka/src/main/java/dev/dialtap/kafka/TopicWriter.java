@@ -1,0 +1,152 @@
+package dev.dialtap.kafka;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.dialtap.api.LogLine;
+import java.io.IOException;
+import java.io.InterruptedIOException;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.concurrent.ExecutionException;
+import java.util.concurrent.Future;
+import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.logging.Logger;
+import org.apache.kafka.clients.producer.Callback;
+import org.apache.kafka.clients.producer.Producer;
+import org.apache.kafka.clients.producer.ProducerRecord;
+import org.apache.kafka.clients.producer.RecordMetadata;
+import org.apache.kafka.common.errors.RecordBatchTooLargeException;
+import org.apache.kafka.common.errors.RecordTooLargeException;
+
+/** Writes one log's lines to one partition, so that none arrives before the line ahead of it. Not thread-safe. */
+final class TopicWriter {
+    private static final Logger LOG = Logger.getLogger("dev.dialtap");
+    private static final String LOG_HEADER = "dialtap-log";
+
+    private final KafkaSettings settings;
+    private final Connection connection;
+    // Lines that are offered again after a failure go on where they stopped.
+    private List<LogLine> lines = List.of();
+    private int written;
+    private boolean warnedOfSize;
+
+    TopicWriter(KafkaSettings settings, Connection connection) {
+        this.settings = settings;
+        this.connection = connection;
+    }
+
+    void write(List<LogLine> offered) throws IOException {
+        if (!offered.equals(lines)) {
+            lines = offered;
+            written = 0;
+        }
+        try {
+            while (written < lines.size()) {
+                int partition = partitionOf(lines.get(written));
+                if (!writeRun(partition)) {
+                    writeWithoutBodies(lines.get(written), partition);
+                    written++;
+                }
+            }
+            lines = List.of();
+        } catch (ExecutionException | RuntimeException e) {
+            connection.reset();
+            // Without the cause, whose message is not masked.
+            throw new IOException(settings + ": " + settings.secrets().describe(e));
+        } catch (InterruptedException e) {
+            connection.reset();
+            Thread.currentThread().interrupt();
+            throw new InterruptedIOException("interrupted");
+        }
+    }
+
+    private int partitionOf(LogLine line) throws IOException {
+        int count = connection.producer().partitionsFor(settings.topic()).size();
+        int partition = settings.partition().orElse(Math.floorMod(line.logId().hashCode(), count));
+        if (partition >= count) {
+            throw new IOException(
+                    "dialtap.kafka.partition is " + partition + ", but the last of " + settings + " is " + (count - 1));
+        }
+        return partition;
+    }
+
+    /** Sends lines without waiting, up to a large one, and then waits. False if it stopped at one that is too large. */
+    private boolean writeRun(int partition) throws ExecutionException, InterruptedException {
+        Producer<byte[], byte[]> producer = connection.producer();
+        Thread writer = Thread.currentThread();
+        AtomicBoolean failed = new AtomicBoolean();
+        AtomicBoolean aborted = new AtomicBoolean();
+        // Left alone, the producer would go on with the lines behind one that the broker refused.
+        Callback stopAtFailure = (metadata, failure) -> {
+            if (failure != null) {
+                failed.set(true);
+                // On this thread it is the producer that refuses, and the lines ahead are still good.
+                if (!writer.equals(Thread.currentThread()) && !aborted.getAndSet(true)) {
+                    producer.close(Duration.ZERO);
+                }
+            }
+        };
+        List<Future<RecordMetadata>> sent = new ArrayList<>();
+        try {
+            for (LogLine line : lines.subList(written, lines.size())) {
+                // Nothing is sent behind a line that is likely to be refused, which saves the producer.
+                boolean last = line.json().length > settings.batchBytes();
+                sent.add(producer.send(record(line, line.json(), partition), last ? null : stopAtFailure));
+                if (last || failed.get()) {
+                    break;
+                }
+            }
+        } catch (RuntimeException e) {
+            if (!aborted.get()) {
+                throw e;
+            }
+        }
+        for (Future<RecordMetadata> result : sent) {
+            if (isTooLarge(result)) {
+                if (aborted.get()) {
+                    connection.reset();
+                }
+                return false;
+            }
+            written++;
+        }
+        return true;
+    }
+
+    private void writeWithoutBodies(LogLine line, int partition)
+            throws IOException, ExecutionException, InterruptedException {
+        byte[] json = line.jsonWithoutBodies();
+        if (isTooLarge(connection.producer().send(record(line, json, partition)))) {
+            throw new IOException("the line " + Secrets.printable(line.key()) + " has " + json.length
+                    + " bytes without its bodies, too many for " + settings + ", and holds up the rest."
+                    + " Raise the topic's max.message.bytes or dialtap.kafka.max.request.size.");
+        }
+        if (!warnedOfSize) {
+            warnedOfSize = true;
+            LOG.warning("DialTap ships lines that are too large for " + settings
+                    + " without their bodies. The first has " + line.json().length + " bytes.");
+        }
+    }
+
+    private ProducerRecord<byte[], byte[]> record(LogLine line, byte[] json, int partition) {
+        ProducerRecord<byte[], byte[]> record =
+                new ProducerRecord<>(settings.topic(), partition, line.key().getBytes(UTF_8), json);
+        record.headers().add(LOG_HEADER, line.logId().getBytes(UTF_8));
+        return record;
+    }
+
+    /** Waits for the broker, and throws any other failure. */
+    private static boolean isTooLarge(Future<RecordMetadata> result) throws ExecutionException, InterruptedException {
+        try {
+            result.get();
+            return false;
+        } catch (ExecutionException e) {
+            if (e.getCause() instanceof RecordTooLargeException
+                    || e.getCause() instanceof RecordBatchTooLargeException) {
+                return true;
+            }
+            throw e;
+        }
+    }
+}

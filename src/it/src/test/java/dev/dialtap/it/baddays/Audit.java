@@ -46,7 +46,9 @@ final class Audit {
         for (Sent call : sent) {
             Logged logged = byChat.containsKey(call.chat()) ? byChat.remove(call.chat()) : nothing();
             boolean cut = logged.roots().equals(List.of(DIED));
-            if (cut ? !cutConnections.add(call.connection()) || !arePartOfATree(logged.children()) : !isWhole(call, logged)) {
+            if (cut
+                    ? !cutConnections.add(call.connection()) || !arePartOfATree(logged.children())
+                    : !isWhole(call, logged)) {
                 faults.add(call + " has " + logged);
             }
         }
@@ -63,12 +65,14 @@ final class Audit {
     }
 
     private static boolean arePartOfATree(List<String> children) {
-        return Set.of(List.of(), List.of(DIED), List.of("10"), List.of("10", DIED), List.of("10", "20")).contains(children.stream().sorted().toList());
+        return Set.of(List.of(), List.of(DIED), List.of("10"), List.of("10", DIED), List.of("10", "20"))
+                .contains(children.stream().sorted().toList());
     }
 
     private void read(Path file) throws IOException {
         try (InputStream in = Files.newInputStream(file);
-                BufferedReader lines = new BufferedReader(new InputStreamReader(file.toString().endsWith(".gz") ? new GZIPInputStream(in) : in, UTF_8.newDecoder()))) {
+                BufferedReader lines = new BufferedReader(new InputStreamReader(
+                        file.toString().endsWith(".gz") ? new GZIPInputStream(in) : in, UTF_8.newDecoder()))) {
             lines.lines().forEach(this::take);
         }
     }
@@ -76,7 +80,12 @@ final class Audit {
     private void take(String line) {
         JsonNode entry = line.contains("bodies_omitted") ? EntryLog.parse(line) : EntryLog.json(line);
         JsonNode price = entry.at("/token_usage/deployment_price");
-        String gist = entry.at("/outcome/error_type").asText(price.isNumber() ? price.decimalValue().stripTrailingZeros().toPlainString() : NO_PRICE).intern();
+        String gist = entry.at("/outcome/error_type")
+                .asText(
+                        price.isNumber()
+                                ? price.decimalValue().stripTrailingZeros().toPlainString()
+                                : NO_PRICE)
+                .intern();
         Logged logged = byChat.computeIfAbsent(entry.at("/chat/id").asText(), chat -> nothing());
         (entry.path("deployment").asText().equals("step") ? logged.children() : logged.roots()).add(gist);
         entries++;

@@ -110,16 +110,20 @@ class DiskIT {
     }
 
     @Test
-void withoutRoomForAJournalCallsSucceedAndAreLogged() throws IOException {
-    String said = SERVER.deploy(Apps.alone(Probes.war("bare", "analytics.journalDir=server.xml/journal")));
-    SERVER.client().post("/bare/api/answers/plain/chat/completions", Canned.QUESTION, CHAT, "unjournaled");
+    void withoutRoomForAJournalCallsSucceedAndAreLogged() throws IOException {
+        String said = SERVER.deploy(Apps.alone(Probes.war("bare", "analytics.journalDir=server.xml/journal")));
+        SERVER.client().post("/bare/api/answers/plain/chat/completions", Canned.QUESTION, CHAT, "unjournaled");
 
-    assertThat(said).contains("DialTap has no journal in ");
-    assertThat(SERVER.log("log/bare.log").await("unjournaled").at("/token_usage/total_tokens").asInt()).isEqualTo(9);
-    SERVER.undeploy("bare.war");
-}
+        assertThat(said).contains("DialTap has no journal in ");
+        assertThat(SERVER.log("log/bare.log")
+                        .await("unjournaled")
+                        .at("/token_usage/total_tokens")
+                        .asInt())
+                .isEqualTo(9);
+        SERVER.undeploy("bare.war");
+    }
 
-private void ask(String chat, int times) {
+    private void ask(String chat, int times) {
         for (int call = 0; call < times; call++) {
             assertThat(client.post("/answers/plain/chat/completions", Canned.QUESTION, CHAT, chat)
                             .body())

@@ -35,9 +35,11 @@ class KillsIT {
                         .property("analytics.rollBytes", CALLS * 100L)
                         .property("analytics.keepFiles", 0)
                         .property("analytics.gzipRolledFiles", true)
-                        .server().start()) {
+                        .server()
+                        .start()) {
             server.deploy(Apps.alone(war("memory")));
-            server.deploy(Apps.alone(war("redis", "deploymentStats.redisUri=" + redis.uri(), "deploymentStats.timeoutMs=30000")));
+            server.deploy(Apps.alone(
+                    war("redis", "deploymentStats.redisUri=" + redis.uri(), "deploymentStats.timeoutMs=30000")));
             Ledger ledger = new Ledger(server.client(), List.of("memory", "redis"), random);
             for (int left = KILLS; left > 0; left--) {
                 int share = Math.max(1, (CALLS - ledger.calls()) / left);
@@ -53,7 +55,9 @@ class KillsIT {
             server.stop();
 
             Audit audit = new Audit(server.folder().resolve("log/shared.log"), ledger.sent());
-            System.out.printf("kills=%d seed=%d calls=%d entries=%d recovered=%d in_flight=%d faults=%d%n", KILLS, SEED, ledger.calls(), audit.entries, audit.recovered, audit.died, audit.faults.size());
+            System.out.printf(
+                    "kills=%d seed=%d calls=%d entries=%d recovered=%d in_flight=%d faults=%d%n",
+                    KILLS, SEED, ledger.calls(), audit.entries, audit.recovered, audit.died, audit.faults.size());
             assertThat(audit.faults).isEmpty();
             assertThat(audit.entries).isGreaterThan(CALLS);
         }
@@ -69,25 +73,42 @@ class KillsIT {
             victim.deploy(Apps.alone(war("console", "analytics.logFile=-")));
             Load here = new Load(survivor.client().under("/shop/api"), Load.EVERY_WAY);
             Load there = new Load(victim.client().under("/shop/api"), Load.EVERY_WAY);
-            try (here; there; InputStream toFile = openStream(victim, "shop"); InputStream toConsole = openStream(victim, "console")) {
+            try (here;
+                    there;
+                    InputStream toFile = openStream(victim, "shop");
+                    InputStream toConsole = openStream(victim, "console")) {
                 here.awaitAnswers(200);
                 there.awaitAnswers(200);
                 victim.close();
             }
 
             EntryLog log = new EntryLog(shared);
-            assertThat(log.await("open-in-shop").at("/outcome/error_type").asText()).isEqualTo("server_died");
-            Patience.until("both servers' calls are in the log").untilAsserted(() -> assertThat(log.entries().stream().map(entry -> entry.at("/chat/id").asText()).filter(chat -> !chat.isEmpty()).toList())
-                    .doesNotHaveDuplicates().containsAll(here.answered()).containsAll(there.answered()));
+            assertThat(log.await("open-in-shop").at("/outcome/error_type").asText())
+                    .isEqualTo("server_died");
+            Patience.until("both servers' calls are in the log")
+                    .untilAsserted(() -> assertThat(log.entries().stream()
+                                    .map(entry -> entry.at("/chat/id").asText())
+                                    .filter(chat -> !chat.isEmpty())
+                                    .toList())
+                            .doesNotHaveDuplicates()
+                            .containsAll(here.answered())
+                            .containsAll(there.answered()));
 
             victim.start().awaitConsole(0, "open-in-console.*\n");
-            assertThat(victim.console().lines().filter(line -> line.contains("open-in-console")).map(EntryLog::parse))
-                    .singleElement().matches(entry -> entry.at("/outcome/error_type").asText().equals("server_died"));
+            assertThat(victim.console()
+                            .lines()
+                            .filter(line -> line.contains("open-in-console"))
+                            .map(EntryLog::parse))
+                    .singleElement()
+                    .matches(entry -> entry.at("/outcome/error_type").asText().equals("server_died"));
         }
     }
 
     private static ServerPlan plan(String name) {
-        return ServerPlan.full(name).property("pricing.wren.prompt", 1).property("pricing.wren.completion", 2).property("pricing.step.prompt", 1);
+        return ServerPlan.full(name)
+                .property("pricing.wren.prompt", 1)
+                .property("pricing.wren.completion", 2)
+                .property("pricing.step.prompt", 1);
     }
 
     private static WebArchive war(String name, String... settings) {
@@ -95,7 +116,13 @@ class KillsIT {
     }
 
     private static InputStream openStream(Liberty server, String application) throws IOException {
-        InputStream stream = server.client().open("/" + application + "/api/answers/sink/chat/completions?gate=never", Canned.QUESTION, CHAT, "open-in-" + application).body();
+        InputStream stream = server.client()
+                .open(
+                        "/" + application + "/api/answers/sink/chat/completions?gate=never",
+                        Canned.QUESTION,
+                        CHAT,
+                        "open-in-" + application)
+                .body();
         assertThat(stream.read()).isNotNegative();
         return stream;
     }

@@ -13,21 +13,32 @@ import java.net.http.HttpResponse;
 import java.util.ArrayDeque;
 import java.util.List;
 import java.util.Queue;
+import java.util.SplittableRandom;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.random.RandomGenerator;
 import java.util.stream.IntStream;
-import java.util.SplittableRandom;
 
 /** Clients that make every kind of call, each on a connection of its own, and their record of what became of each. */
 final class Ledger {
     static final int CONNECTIONS = 8;
     private static final int OPEN_JOBS = 5;
 
-    enum Kind { PLAIN, STREAM, ASYNC_STREAM, TREE, JOB, FETCH }
+    enum Kind {
+        PLAIN,
+        STREAM,
+        ASYNC_STREAM,
+        TREE,
+        JOB,
+        FETCH
+    }
 
-    enum Fate { SILENCE, BEGAN, ANSWERED }
+    enum Fate {
+        SILENCE,
+        BEGAN,
+        ANSWERED
+    }
 
     /** A connection's number is new after each kill. */
     record Sent(String chat, Kind kind, String application, int connection, Fate fate) {}
@@ -42,13 +53,16 @@ final class Ledger {
     Ledger(Client server, List<String> applications, SplittableRandom random) {
         this.server = server;
         this.applications = applications;
-        connections = IntStream.range(0, CONNECTIONS).mapToObj(each -> new Connection(random.split())).toList();
+        connections = IntStream.range(0, CONNECTIONS)
+                .mapToObj(each -> new Connection(random.split()))
+                .toList();
     }
 
     /** Calls until the server is gone, and runs {@code kill} once that many calls have been made in all. */
     void callUntil(int total, Runnable kill) {
         List<CompletableFuture<Void>> running = connections.stream()
-                .map(connection -> CompletableFuture.runAsync(connection::callUntilCut, task -> new Thread(task).start()))
+                .map(connection ->
+                        CompletableFuture.runAsync(connection::callUntilCut, task -> new Thread(task).start()))
                 .toList();
         try {
             while (calls.get() < total) {
@@ -78,7 +92,10 @@ final class Ledger {
     }
 
     private final class Connection {
-        private final HttpClient http = HttpClient.newBuilder().version(HttpClient.Version.HTTP_1_1).executor(Runnable::run).build();
+        private final HttpClient http = HttpClient.newBuilder()
+                .version(HttpClient.Version.HTTP_1_1)
+                .executor(Runnable::run)
+                .build();
         private final Queue<Sent> openJobs = new ArrayDeque<>();
         private final RandomGenerator random;
         private int number;
@@ -112,17 +129,27 @@ final class Ledger {
         private Sent post(Kind kind, String path, String body) {
             String application = applications.get(random.nextInt(applications.size()));
             String chat = "call-" + calls.incrementAndGet();
-            return send(chat, kind, application, server.postRequest("/" + application + "/api" + path, body, EntryLog.CHAT, chat));
+            return send(
+                    chat,
+                    kind,
+                    application,
+                    server.postRequest("/" + application + "/api" + path, body, EntryLog.CHAT, chat));
         }
 
         Sent fetch(Sent job) {
             String chat = "call-" + calls.incrementAndGet();
-            return send(chat, Kind.FETCH, job.application(), server.request("/" + job.application() + "/api/v1/responses/" + job.chat(), EntryLog.CHAT, chat).build());
+            return send(
+                    chat,
+                    Kind.FETCH,
+                    job.application(),
+                    server.request("/" + job.application() + "/api/v1/responses/" + job.chat(), EntryLog.CHAT, chat)
+                            .build());
         }
 
         private Sent send(String chat, Kind kind, String application, HttpRequest request) {
             Fate fate = Fate.SILENCE;
-            try (InputStream body = http.send(request, HttpResponse.BodyHandlers.ofInputStream()).body()) {
+            try (InputStream body = http.send(request, HttpResponse.BodyHandlers.ofInputStream())
+                    .body()) {
                 fate = Fate.BEGAN;
                 body.transferTo(OutputStream.nullOutputStream());
                 fate = Fate.ANSWERED;

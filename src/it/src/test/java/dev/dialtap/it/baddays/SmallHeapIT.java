@@ -1,6 +1,4 @@
 package dev.dialtap.it.baddays;
-import java.nio.file.Files;
-import java.nio.file.Path;
 
 import static dev.dialtap.it.support.EntryLog.CHAT;
 import static java.nio.charset.StandardCharsets.UTF_8;
@@ -21,6 +19,8 @@ import java.io.InputStream;
 import java.io.OutputStream;
 import java.net.http.HttpRequest;
 import java.net.http.HttpResponse;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.util.Arrays;
 import java.util.List;
 import java.util.UUID;
@@ -105,25 +105,34 @@ class SmallHeapIT {
     }
 
     @Test
-void whileTheDiskTakesNothingStrangersCostNeitherTheHeapNorAPaidEntry() throws IOException {
-    SERVER.deploy(Apps.alone(Probes.war("flood", "analytics.logFile=flood/a.log", "analytics.maxPendingEntries=3000", "analytics.collectHeaders=true")));
-    Client flooded = SERVER.client().under("/flood/api");
-    Path folder = SERVER.folder().resolve("flood");
-    // A file in the folder's place, since permissions do not stop root.
-    Files.move(folder, folder.resolveSibling("flood-aside"));
-    Files.createFile(folder);
+    void whileTheDiskTakesNothingStrangersCostNeitherTheHeapNorAPaidEntry() throws IOException {
+        SERVER.deploy(Apps.alone(Probes.war(
+                "flood",
+                "analytics.logFile=flood/a.log",
+                "analytics.maxPendingEntries=3000",
+                "analytics.collectHeaders=true")));
+        Client flooded = SERVER.client().under("/flood/api");
+        Path folder = SERVER.folder().resolve("flood");
+        // A file in the folder's place, since permissions do not stop root.
+        Files.move(folder, folder.resolveSibling("flood-aside"));
+        Files.createFile(folder);
 
-    String path = "/answers/mirror/" + "x".repeat(30_000) + "?status=401";
-    IntStream.range(0, 3_500).parallel().forEach(call -> flooded.post(path, "{}", CHAT, "stranger", "X-Note", "y".repeat(20_000)));
-    IntStream.range(0, 200).forEach(call -> flooded.post("/answers/plain/chat/completions", Canned.QUESTION, CHAT, "paid"));
-    Files.delete(folder);
+        String path = "/answers/mirror/" + "x".repeat(30_000) + "?status=401";
+        IntStream.range(0, 3_500)
+                .parallel()
+                .forEach(call -> flooded.post(path, "{}", CHAT, "stranger", "X-Note", "y".repeat(20_000)));
+        IntStream.range(0, 200)
+                .forEach(call -> flooded.post("/answers/plain/chat/completions", Canned.QUESTION, CHAT, "paid"));
+        Files.delete(folder);
 
-    assertThat(SERVER.log("flood/a.log").await("paid", 200)).allMatch(SmallHeapIT::hasExactUsage);
-    assertThat(Files.readAllLines(folder.resolve("a.log"))).hasSizeBetween(3_000, 3_010).allMatch(line -> line.length() < 8_000);
-    SERVER.undeploy("flood.war");
-}
+        assertThat(SERVER.log("flood/a.log").await("paid", 200)).allMatch(SmallHeapIT::hasExactUsage);
+        assertThat(Files.readAllLines(folder.resolve("a.log")))
+                .hasSizeBetween(3_000, 3_010)
+                .allMatch(line -> line.length() < 8_000);
+        SERVER.undeploy("flood.war");
+    }
 
-@ParameterizedTest(name = "as one endless line: {0}")
+    @ParameterizedTest(name = "as one endless line: {0}")
     @ValueSource(booleans = {false, true})
     void aStreamOf200MegabytesArrivesWholeWithExactUsage(boolean endlessLine) throws IOException {
         try (InputStream stream = client.open(

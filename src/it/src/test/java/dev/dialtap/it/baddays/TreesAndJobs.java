@@ -14,8 +14,11 @@ import jakarta.ws.rs.Produces;
 @Path("/")
 @Produces("application/json")
 public class TreesAndJobs {
-    @Inject CurrentCall current;
-    @Inject Steps steps;
+    @Inject
+    CurrentCall current;
+
+    @Inject
+    Steps steps;
 
     @POST
     @Path("tree")
@@ -35,6 +38,7 @@ public class TreesAndJobs {
     @GET
     @Path("v1/responses/{id}")
     public String fetchJob(@PathParam("id") String id) {
-        return "{\"id\":\"" + id + "\",\"object\":\"response\",\"status\":\"completed\",\"usage\":{\"input_tokens\":4,\"output_tokens\":5}}";
+        return "{\"id\":\"" + id
+                + "\",\"object\":\"response\",\"status\":\"completed\",\"usage\":{\"input_tokens\":4,\"output_tokens\":5}}";
     }
 }

@@ -114,6 +114,12 @@ final class LogFollower implements Closeable {
 
     private void leave(Source finished) throws IOException {
         boolean emptied = finished instanceof Live live && live.channel().size() < offset;
+        RolledFile next = nextRolled();
+        // Asked while it is open, since a closed file's key may be given to another.
+        boolean wasRolled = next != null
+                && finished instanceof Live live
+                && live.key() != null
+                && live.key().equals(keyOf(next.path()));
         close();
         if (finished instanceof Rolled rolled) {
             cursor = Cursor.at(rolled.name());
@@ -122,10 +128,13 @@ final class LogFollower implements Closeable {
         if (emptied) {
             onGap.run();
         }
-        // If no rolled file begins as it did, another program has moved it.
-        RolledFile next = nextRolled();
-        cursor =
-                Cursor.at(next != null && cursor.lines() > 0 && beginsAsCursorSays(next) ? next.name() : cursor.sent());
+        if (cursor.lines() == 0 || !beginsAsCursorSays(next == null ? log : next.path())) {
+            // Another program has moved it.
+            cursor = Cursor.at(cursor.sent());
+        } else if (next != null && wasRolled) {
+            cursor = Cursor.at(next.name());
+        }
+        // Otherwise a rewritten copy has taken its place and may have grown since, so the cursor goes on in that.
     }
 
     /** Opens the cursor's file and passes what is sent of it. Null if there is no log yet. */
@@ -162,7 +171,7 @@ final class LogFollower implements Closeable {
 
     private @Nullable Live openLog() throws IOException {
         try {
-            Object key = keyOfLog();
+            Object key = keyOf(log);
             return new Live(FileChannel.open(log), key);
         } catch (NoSuchFileException e) {
             return null;
@@ -180,10 +189,15 @@ final class LogFollower implements Closeable {
         return true;
     }
 
-    private boolean beginsAsCursorSays(RolledFile file) throws IOException {
-        try (InputStream in = RolledFile.open(file.path())) {
+    private boolean beginsAsCursorSays(Path file) throws IOException {
+        try (InputStream in = RolledFile.open(file)) {
             byte[] first = new LineReader(in).next();
             return first != null && Cursor.fingerprint(first).equals(cursor.firstLine());
+        } catch (NoSuchFileException e) {
+            if (file.equals(log) && nextRolled() == null) {
+                return false;
+            }
+            throw e;
         }
     }
 
@@ -191,15 +205,15 @@ final class LogFollower implements Closeable {
         try {
             // Windows has no file keys, and there only the listing shows a roll.
             boolean same =
-                    live.key() == null ? nextRolled() == null : live.key().equals(keyOfLog());
+                    live.key() == null ? nextRolled() == null : live.key().equals(keyOf(log));
             return same && live.channel().size() >= offset;
         } catch (NoSuchFileException e) {
             return false;
         }
     }
 
-    private @Nullable Object keyOfLog() throws IOException {
-        return Files.readAttributes(log, BasicFileAttributes.class).fileKey();
+    private static @Nullable Object keyOf(Path file) throws IOException {
+        return Files.readAttributes(file, BasicFileAttributes.class).fileKey();
     }
 
     private @Nullable RolledFile nextRolled() throws IOException {

@@ -122,6 +122,28 @@ class LogFollowerTest {
         }
     }
 
+    @ParameterizedTest
+    @ValueSource(strings = {"a.log", "a.log.2026-12-27.1"})
+    void aLogThatIsReplacedByItsRewrittenCopyLosesAndRepeatsNothing(String nameByNow) throws IOException {
+        Files.writeString(log(), line(1));
+        try (LogFollower follower = follow(Cursor.START)) {
+            follower.next();
+            Files.writeString(log(), line(2), StandardOpenOption.APPEND);
+            Path copy = Files.writeString(folder.resolve("draft"), (line(1) + line(2)).replace("text", "") + line(3));
+            Files.delete(log());
+            Files.move(copy, folder.resolve(nameByNow));
+            Files.writeString(log(), line(4), StandardOpenOption.CREATE, StandardOpenOption.APPEND);
+
+            List<String> read = new ArrayList<>();
+            do {
+                read.addAll(keys(follower.next()));
+            } while (!follower.isAtEnd());
+
+            assertThat(read).containsExactly("t:2", "t:3", "t:4");
+        }
+        assertThat(gaps).hasValue(0);
+    }
+
     private LogFollower follow(Cursor cursor) {
         return new LogFollower(log(), cursor, gaps::incrementAndGet);
     }

@@ -48,6 +48,11 @@ public final class DialConfigSources implements ConfigSourceProvider {
                 new Source(FILE_SOURCE, FILE_ORDINAL, file.isEmpty() ? Map.of() : SettingsFile.read(file)));
     }
 
+    /** A settings file by itself, for a program that is no server. Throws {@link SettingsException}. */
+    public static ConfigSource ofFile(String file) {
+        return new Source(FILE_SOURCE, FILE_ORDINAL, SettingsFile.read(file));
+    }
+
     static boolean isOneOfThem(String sourceName) {
         return sourceName.equals(FILE_SOURCE) || sourceName.equals(OVERRIDES_SOURCE);
     }

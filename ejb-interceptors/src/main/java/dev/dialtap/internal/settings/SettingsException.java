@@ -1,7 +1,7 @@
 package dev.dialtap.internal.settings;
 
 /** A setting that cannot be used. The message names the key, the value unless it is a secret, and the fix. */
-final class SettingsException extends RuntimeException {
+public final class SettingsException extends RuntimeException {
     private static final long serialVersionUID = 1L;
 
     SettingsException(String message) {

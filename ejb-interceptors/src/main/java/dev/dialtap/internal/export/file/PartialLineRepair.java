@@ -39,7 +39,8 @@ public final class PartialLineRepair {
         return log.resolveSibling(log.getFileName() + ".torn");
     }
 
-    private static long endOfLastLine(FileChannel file, long size) throws IOException {
+    /** The position after the last line end within that size; 0 if there is none. */
+    public static long endOfLastLine(FileChannel file, long size) throws IOException {
         ByteBuffer block = ByteBuffer.allocate(8192);
         for (long end = size; end > 0; end -= block.capacity()) {
             long start = Math.max(0, end - block.capacity());

@@ -23,6 +23,7 @@ public final class LoggedLine {
 
     private final byte[] bytes;
     private final List<Member> bodies = new ArrayList<>();
+    private final List<Member> goneWhenErased = new ArrayList<>();
     private String traceId = "";
     private String spanId = "";
     private boolean bodiesOmitted;
@@ -64,26 +65,42 @@ public final class LoggedLine {
 
     /** The line as it would be had its bodies been left out for that reason. One that has none is returned itself. */
     public byte[] withoutBodies(Bodies.Omitted reason, boolean leaveEmpty) {
-        if (bodiesOmitted || bodies.isEmpty()) {
-            return bytes;
+        return bodiesOmitted || bodies.isEmpty() ? bytes : without(bodies, leaveEmpty, markOf(reason.name()));
+    }
+
+    /** The line without bodies, claims and headers, and with {@code erased} in place of any earlier reason. */
+    public byte[] erased(boolean leaveEmpty) {
+        if (!goneWhenErased.isEmpty()) {
+            // One at a time, since neighbours share a comma.
+            return parse(without(goneWhenErased.subList(0, 1), false, ""))
+                    .orElseThrow()
+                    .erased(leaveEmpty);
         }
+        return without(bodies, leaveEmpty, markOf("erased"));
+    }
+
+    private static String markOf(String reason) {
+        return ",\"bodies_omitted\":\"" + reason.toLowerCase(Locale.ROOT) + "\"";
+    }
+
+    private byte[] without(List<Member> members, boolean leaveEmpty, String ending) {
         ByteArrayOutputStream out = new ByteArrayOutputStream();
         int copied = 0;
-        for (Member body : bodies) {
-            int before = skipSpaceBack(body.name());
-            int after = skipSpaceBack(body.next());
+        for (Member member : members) {
+            int before = skipSpaceBack(member.name());
+            int after = skipSpaceBack(member.next());
             int valueEnd = bytes[after - 1] == ',' ? after - 1 : after;
             // A member goes with one comma: the one before it, or else the one after it.
             boolean first = bytes[before - 1] != ',';
-            int from = leaveEmpty ? body.value() : first ? body.name() : before - 1;
+            int from = leaveEmpty ? member.value() : first ? member.name() : before - 1;
             out.write(bytes, copied, Math.max(0, from - copied));
             if (leaveEmpty) {
                 out.writeBytes("\"\"".getBytes(UTF_8));
             }
-            copied = first && !leaveEmpty ? body.next() : valueEnd;
+            copied = first && !leaveEmpty ? member.next() : valueEnd;
         }
         out.write(bytes, copied, closingBrace - copied);
-        out.writeBytes((",\"bodies_omitted\":\"" + reason.name().toLowerCase(Locale.ROOT) + "\"").getBytes(UTF_8));
+        out.writeBytes(ending.getBytes(UTF_8));
         out.write(bytes, closingBrace, bytes.length - closingBrace);
         return out.toByteArray();
     }
@@ -109,6 +126,8 @@ public final class LoggedLine {
             token = json.nextToken();
             if (path.equals("assembled_response") || path.equals("request.body") || path.equals("response.body")) {
                 bodies.add(new Member(name, value, offset(json)));
+            } else if (path.equals("claims") || path.equals("headers") || path.equals("bodies_omitted")) {
+                goneWhenErased.add(new Member(name, value, offset(json)));
             }
         }
     }

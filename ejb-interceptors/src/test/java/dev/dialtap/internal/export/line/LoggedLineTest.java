@@ -50,6 +50,18 @@ class LoggedLineTest {
     }
 
     @ParameterizedTest
+    @CsvSource(delimiter = '|', quoteCharacter = '`', textBlock = """
+            {"claims":{"a":1},"headers":{"b":"2"},"request":{"body":"x","uri":"/"}} | {"request":{"uri":"/"},"bodies_omitted":"erased"}
+            {"user":{"id":"u"},"headers":{},"bodies_omitted":"secured","request":{}} | {"user":{"id":"u"},"request":{},"bodies_omitted":"erased"}
+            {"tags":{"claims":"kept"},"bodies_omitted":"erased"}                    | {"tags":{"claims":"kept"},"bodies_omitted":"erased"}
+            """)
+    void erasingTakesClaimsAndHeadersToo(String line, String expected) {
+        byte[] erased = LoggedLine.parse(line.getBytes(UTF_8)).orElseThrow().erased(false);
+
+        assertThat(new String(erased, UTF_8)).isEqualTo(expected);
+    }
+
+    @ParameterizedTest
     @ValueSource(strings = {"", "[1]", "{\"a\":", "{\"a\":1}{", "{\"a\":1} x", "text"})
     void aDamagedLineIsNoEntry(String line) {
         assertThat(LoggedLine.parse(line.getBytes(UTF_8))).isEmpty();

@@ -1,0 +1,56 @@
+package dev.dialtap.cli;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.dialtap.cli.format.Names;
+import dev.dialtap.cli.read.Progress;
+import java.io.BufferedWriter;
+import java.io.FileDescriptor;
+import java.io.FileOutputStream;
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.OutputStream;
+import java.io.OutputStreamWriter;
+import java.io.PrintWriter;
+import java.io.Writer;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.InstantSource;
+
+/**
+ * The process's standard streams. Results go to {@code out}, and all else to {@code err}.
+ *
+ * @param inIsTerminal whether reading {@code in} would wait for the keyboard
+ */
+record Streams(InputStream in, Writer out, PrintWriter err, boolean inIsTerminal, boolean errIsTerminal) {
+    static Streams ofProcess() {
+        // Unlike System.out, this tells when the disk is full.
+        OutputStream out = new FileOutputStream(FileDescriptor.out);
+        return new Streams(
+                System.in,
+                new BufferedWriter(new OutputStreamWriter(out, UTF_8)),
+                new PrintWriter(new OutputStreamWriter(System.err, UTF_8), true),
+                isTerminal(0),
+                isTerminal(2));
+    }
+
+    void note(String message) {
+        err.println(Names.printable(message));
+    }
+
+    Progress progress() {
+        return new Progress(errIsTerminal ? err : null, InstantSource.system());
+    }
+
+    /** Java has a console only while input and output are both one, and a report's output is usually a file. */
+    @SuppressWarnings("SystemConsoleNull") // It is null on Java 17.
+    private static boolean isTerminal(int descriptor) {
+        try {
+            String device = Files.readSymbolicLink(Path.of("/proc/self/fd/" + descriptor))
+                    .toString();
+            return device.startsWith("/dev/pts/") || device.startsWith("/dev/tty");
+        } catch (IOException notLinux) {
+            return System.console() != null;
+        }
+    }
+}

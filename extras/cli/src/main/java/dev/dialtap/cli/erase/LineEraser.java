@@ -1,0 +1,51 @@
+package dev.dialtap.cli.erase;
+
+import dev.dialtap.cli.read.DamagedLineException;
+import dev.dialtap.cli.read.Entry;
+import dev.dialtap.cli.read.EntryParser;
+import dev.dialtap.internal.export.file.LineReader;
+import dev.dialtap.internal.export.line.LoggedLine;
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.OutputStream;
+import java.util.Optional;
+
+/** Copies lines, with the subject's erased and every other byte as it was. */
+final class LineEraser {
+    private final Subject subject;
+    private final boolean emptyBodies;
+    private long erased;
+
+    LineEraser(Subject subject, boolean emptyBodies) {
+        this.subject = subject;
+        this.emptyBodies = emptyBodies;
+    }
+
+    long erased() {
+        return erased;
+    }
+
+    void copy(InputStream in, OutputStream out) throws IOException {
+        LineReader lines = new LineReader(in);
+        for (byte[] line = lines.next(); line != null; line = lines.next()) {
+            out.write(erase(line));
+            out.write('\n');
+        }
+        out.write(erase(lines.rest()));
+    }
+
+    private byte[] erase(byte[] line) {
+        Entry entry;
+        try {
+            entry = EntryParser.parse(line, false);
+        } catch (DamagedLineException reportedByTheSearch) {
+            return line;
+        }
+        if (!subject.owns(entry) || entry.erased()) {
+            return line;
+        }
+        Optional<LoggedLine> logged = LoggedLine.parse(line);
+        erased += logged.isPresent() ? 1 : 0;
+        return logged.map(read -> read.erased(emptyBodies)).orElse(line);
+    }
+}

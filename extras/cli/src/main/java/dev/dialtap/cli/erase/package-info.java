@@ -1,0 +1,5 @@
+/** Rewrites log files without someone's bodies, claims and headers. */
+@NullMarked
+package dev.dialtap.cli.erase;
+
+import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,71 @@
+package dev.dialtap.cli.read;
+
+import static java.util.Objects.requireNonNullElse;
+
+import dev.dialtap.internal.record.Billing;
+import dev.dialtap.internal.record.Charges;
+import java.math.BigDecimal;
+import java.time.Instant;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What the tool needs of one line. A name that the line lacks is empty.
+ *
+ * @param price the call's own, {@code deployment_price}
+ * @param tokens null if the line has no {@code token_usage}
+ * @param billing null if the call spent nothing, and on every line of DIAL and of release 1.0.0
+ */
+public record Entry(
+        EntryId id,
+        Instant time,
+        Owner owner,
+        String deployment,
+        String model,
+        @Nullable Tokens tokens,
+        @Nullable BigDecimal price,
+        @Nullable Billing billing,
+        List<Charges.ModelUsage> descendants,
+        Exchange exchange,
+        boolean erased) {
+
+    /** Whom the call was for. */
+    public record Owner(String project, String user, String endUser, String session, Map<String, String> tags) {}
+
+    /** How the call went. */
+    public record Exchange(String method, String uri, String upstreamUri, String serviceTier, String errorType) {}
+
+    /** Whether the tokens are also on another entry, as those are that an application relays from its children. */
+    public boolean repeatsTokens() {
+        return billing == null
+                ? price == null && !descendants.isEmpty()
+                : billing.source() == Billing.Source.CHILDREN || billing.source() == Billing.Source.SHARED;
+    }
+
+    /** Whether the call spent something that its price may not cover. */
+    public boolean isUnpriced() {
+        return billing == null
+                ? price == null && tokens != null && !tokens.isZero() && descendants.isEmpty()
+                : billing.unpriced() != null;
+    }
+
+    /** Whether it was written in place of a lost line, which may be in the log after all. */
+    public boolean isStandIn() {
+        return exchange.errorType().equals("server_died")
+                || exchange.errorType().equals("job_expired");
+    }
+
+    public BigDecimal cost() {
+        return requireNonNullElse(price, BigDecimal.ZERO);
+    }
+
+    public List<Billing.Item> items() {
+        return billing == null ? List.of() : billing.items();
+    }
+
+    public Entry withPrice(@Nullable BigDecimal changed, Billing explanation) {
+        return new Entry(
+                id, time, owner, deployment, model, tokens, changed, explanation, descendants, exchange, erased);
+    }
+}

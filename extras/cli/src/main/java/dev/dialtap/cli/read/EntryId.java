@@ -1,0 +1,45 @@
+package dev.dialtap.cli.read;
+
+import dev.dialtap.internal.util.Ids;
+import java.util.HexFormat;
+import org.jspecify.annotations.Nullable;
+
+/** Tells an entry from all others, in 192 bits. It is never all zeros. */
+public record EntryId(long high, long low, long span) {
+    private static final int DIGITS = 16;
+
+    /** Null for ids that name nothing: DIAL writes zeros where it has no OpenTelemetry SDK. */
+    static @Nullable EntryId of(String traceId, String spanId) {
+        if (isZeros(traceId) || isZeros(spanId)) {
+            return null;
+        }
+        if (traceId.length() == 2 * DIGITS && spanId.length() == DIGITS) {
+            try {
+                return ofHex(traceId, spanId, 0);
+            } catch (IllegalArgumentException notHex) {
+                // Its hash serves as well.
+            }
+        }
+        return ofText(traceId + ":" + spanId);
+    }
+
+    static EntryId ofText(String text) {
+        String hash = Ids.hash(text);
+        return ofHex(hash, hash, 2 * DIGITS);
+    }
+
+    private static EntryId ofHex(String trace, String span, int spanStart) {
+        return new EntryId(
+                HexFormat.fromHexDigitsToLong(trace, 0, DIGITS),
+                HexFormat.fromHexDigitsToLong(trace, DIGITS, 2 * DIGITS),
+                HexFormat.fromHexDigitsToLong(span, spanStart, spanStart + DIGITS));
+    }
+
+    private static boolean isZeros(String id) {
+        int at = 0;
+        while (at < id.length() && id.charAt(at) == '0') {
+            at++;
+        }
+        return at == id.length();
+    }
+}

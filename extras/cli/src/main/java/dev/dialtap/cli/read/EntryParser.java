@@ -1,0 +1,148 @@
+package dev.dialtap.cli.read;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import com.fasterxml.jackson.core.JsonFactory;
+import com.fasterxml.jackson.core.JsonParser;
+import com.fasterxml.jackson.core.JsonToken;
+import dev.dialtap.internal.record.Billing;
+import dev.dialtap.internal.record.Charges;
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
+import org.jspecify.annotations.Nullable;
+
+/** Reads one line of DialTap's log, of any release, or of DIAL's. */
+public final class EntryParser {
+    private static final JsonFactory JSON = new JsonFactory();
+
+    private final Members in;
+    private final boolean withItems;
+    private String traceId = "";
+    private String spanId = "";
+    private String time = "";
+    private String project = "";
+    private String user = "";
+    private String endUser = "";
+    private String session = "";
+    private Map<String, String> tags = Map.of();
+    private String deployment = "";
+    private String model = "";
+    private String method = "";
+    private String uri = "";
+    private String upstreamUri = "";
+    private String serviceTier = "";
+    private String errorType = "";
+    private boolean erased;
+    private UsageParser.@Nullable Usage usage;
+    private @Nullable Billing billing;
+    private List<Charges.ModelUsage> descendants = List.of();
+
+    private EntryParser(Members in, boolean withItems) {
+        this.in = in;
+        this.withItems = withItems;
+    }
+
+    /** Leaving the bill's items out saves time. */
+    public static Entry parse(byte[] bytes, boolean withItems) throws DamagedLineException {
+        try (JsonParser json = JSON.createParser(bytes)) {
+            if (json.nextToken() != JsonToken.START_OBJECT) {
+                throw new DamagedLineException("it is not a JSON object");
+            }
+            EntryParser line = new EntryParser(new Members(json), withItems);
+            line.readEntry();
+            if (json.nextToken() != null) {
+                throw new DamagedLineException("it goes on after its entry");
+            }
+            EntryId id = EntryId.of(line.traceId, line.spanId);
+            return line.toEntry(id != null ? id : EntryId.ofText(textOf(bytes)));
+        } catch (IOException | NumberFormatException e) {
+            // The parser's message quotes the line, which may hold a prompt.
+            throw new DamagedLineException("it is not whole, valid JSON");
+        }
+    }
+
+    /** Without the byte order mark and line end, in which two copies of a line may differ. */
+    private static String textOf(byte[] bytes) {
+        String text = new String(bytes, UTF_8);
+        return text.substring(text.indexOf('{')).strip();
+    }
+
+    private void readEntry() throws IOException, DamagedLineException {
+        for (String name = in.next(); name != null; name = in.next()) {
+            switch (name) {
+                case "project" -> project = in.textOf("id");
+                case "user" -> user = in.textOf("id");
+                case "end_user" -> endUser = in.textOf("id");
+                case "session" -> session = in.textOf("id");
+                case "tags" -> readTags();
+                case "deployment" -> deployment = in.text();
+                case "model" -> model = in.text();
+                case "service_tier" -> serviceTier = in.text();
+                case "token_usage" -> usage = UsageParser.read(in);
+                case "usage_per_model" -> readDescendants();
+                case "billing" -> billing = BillingParser.read(in, withItems);
+                case "outcome" -> errorType = in.textOf("error_type");
+                case "bodies_omitted" -> erased = in.text().equals("erased");
+                case "trace" -> readTrace();
+                case "request" -> readRequest();
+                case "response" -> upstreamUri = in.textOf("upstream_uri");
+                default -> in.skip();
+            }
+        }
+    }
+
+    private void readTags() throws IOException, DamagedLineException {
+        tags = new TreeMap<>();
+        for (String name = in.first(); name != null; name = in.next()) {
+            tags.put(name, in.text());
+        }
+    }
+
+    private void readDescendants() throws IOException, DamagedLineException {
+        descendants = new ArrayList<>();
+        for (boolean more = in.firstElement(); more; more = in.nextElement()) {
+            UsageParser.Usage theirs = UsageParser.read(in);
+            descendants.add(
+                    new Charges.ModelUsage(theirs.model(), theirs.tokens().toCounts()));
+        }
+    }
+
+    private void readTrace() throws IOException, DamagedLineException {
+        for (String name = in.first(); name != null; name = in.next()) {
+            switch (name) {
+                case "trace_id" -> traceId = in.text();
+                case "core_span_id" -> spanId = in.text();
+                default -> in.skip();
+            }
+        }
+    }
+
+    private void readRequest() throws IOException, DamagedLineException {
+        for (String name = in.first(); name != null; name = in.next()) {
+            switch (name) {
+                case "method" -> method = in.text();
+                case "uri" -> uri = in.text();
+                case "time" -> time = in.text();
+                default -> in.skip();
+            }
+        }
+    }
+
+    private Entry toEntry(EntryId id) throws DamagedLineException {
+        return new Entry(
+                id,
+                ArrivalTime.parse(time),
+                new Entry.Owner(project, user, endUser, session, tags),
+                deployment,
+                model,
+                usage == null ? null : usage.tokens(),
+                usage == null ? null : usage.ownPrice(),
+                billing,
+                descendants,
+                new Entry.Exchange(method, uri, upstreamUri, serviceTier, errorType),
+                erased);
+    }
+}

@@ -1,0 +1,25 @@
+package dev.dialtap.cli.read;
+
+import static java.util.Objects.requireNonNullElse;
+
+import java.io.EOFException;
+import java.io.IOException;
+import java.nio.file.AccessDeniedException;
+import java.nio.file.NoSuchFileException;
+
+/** Words for what went wrong with a file. */
+public final class FileFaults {
+    private FileFaults() {}
+
+    public static String describe(IOException fault) {
+        if (fault instanceof NoSuchFileException) {
+            return "there is no such file or folder";
+        }
+        if (fault instanceof AccessDeniedException denied) {
+            return "permission denied for " + denied.getFile();
+        }
+        return fault instanceof EOFException
+                ? "the compressed data ends too early"
+                : requireNonNullElse(fault.getMessage(), fault.toString());
+    }
+}

@@ -1,0 +1,101 @@
+package dev.dialtap.cli.read;
+
+import dev.dialtap.internal.export.file.RolledFile;
+import java.io.IOException;
+import java.nio.file.FileSystemLoopException;
+import java.nio.file.FileVisitOption;
+import java.nio.file.FileVisitResult;
+import java.nio.file.Files;
+import java.nio.file.NoSuchFileException;
+import java.nio.file.Path;
+import java.nio.file.SimpleFileVisitor;
+import java.nio.file.attribute.BasicFileAttributes;
+import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Set;
+import java.util.TreeSet;
+
+/** The files that the arguments name. A folder stands for all below it, except hidden files and folders. */
+public final class LogFiles {
+    public static final Path STANDARD_INPUT = Path.of("-");
+
+    private final List<Path> arguments;
+    private final Set<Path> given = new HashSet<>();
+    private final Set<Path> torn = new TreeSet<>();
+
+    public LogFiles(List<Path> arguments) {
+        this.arguments = arguments;
+    }
+
+    /** The files that no earlier call gave. A log that rolls while it is read turns up here under its new name. */
+    public List<Path> findNew() throws IOException {
+        List<Path> found = new ArrayList<>();
+        boolean again = !given.isEmpty();
+        for (Path argument : arguments) {
+            if (argument.equals(STANDARD_INPUT)) {
+                add(argument, found);
+            } else if (Files.isDirectory(argument)) {
+                walk(argument).forEach(file -> add(file, found));
+            } else if (!again) {
+                if (!Files.exists(argument)) {
+                    throw new IOException(argument + ": there is no such file or folder");
+                }
+                add(argument, found);
+            }
+        }
+        return found;
+    }
+
+    /** The files in which servers set unfinished lines aside. Those lines are nobody's bill, so they are not given. */
+    public Set<Path> torn() {
+        return torn;
+    }
+
+    /** The file itself or, if retention has compressed it since it was found, what became of it. */
+    public static Path current(Path file) {
+        Path compressed = Path.of(file + RolledFile.GZIP);
+        return !Files.exists(file) && Files.exists(compressed) ? compressed : file;
+    }
+
+    private void add(Path file, List<Path> found) {
+        if (file.toString().endsWith(".torn")) {
+            torn.add(file);
+        } else if (given.add(file.toAbsolutePath().normalize())) {
+            found.add(file);
+        }
+    }
+
+    private static Set<Path> walk(Path folder) throws IOException {
+        Set<Path> files = new TreeSet<>();
+        Files.walkFileTree(folder, Set.of(FileVisitOption.FOLLOW_LINKS), Integer.MAX_VALUE, new SimpleFileVisitor<>() {
+            @Override
+            public FileVisitResult preVisitDirectory(Path below, BasicFileAttributes attributes) {
+                return isHidden(below) ? FileVisitResult.SKIP_SUBTREE : FileVisitResult.CONTINUE;
+            }
+
+            @Override
+            public FileVisitResult visitFile(Path file, BasicFileAttributes attributes) {
+                if (attributes.isRegularFile() && !isHidden(file)) {
+                    files.add(file);
+                }
+                return FileVisitResult.CONTINUE;
+            }
+
+            @Override
+            public FileVisitResult visitFileFailed(Path file, IOException fault) throws IOException {
+                if (isHidden(file)
+                        || fault instanceof NoSuchFileException
+                        || fault instanceof FileSystemLoopException) {
+                    return FileVisitResult.CONTINUE;
+                }
+                throw new IOException(file + ": " + FileFaults.describe(fault), fault);
+            }
+
+            private boolean isHidden(Path path) {
+                return !path.equals(folder) && path.getFileName().toString().startsWith(".");
+            }
+        });
+        return files;
+    }
+}

@@ -1,0 +1,191 @@
+package dev.dialtap.cli.read;
+
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.UncheckedIOException;
+import java.nio.channels.Channels;
+import java.nio.channels.FileChannel;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.Deque;
+import java.util.List;
+import java.util.concurrent.ForkJoinPool;
+import java.util.concurrent.ForkJoinTask;
+import java.util.function.Consumer;
+
+/**
+ * Reads files on all cores. A plain file is cut into parts, each with the lines that begin in it. Compressed text and pipes
+ * are read by one thread, and parsed by any.
+ */
+public final class LogScanner {
+    private static final int PART_BYTES = 32 << 20;
+    private static final int BUFFER = 1 << 16;
+    private static final int BATCH_BYTES = 1 << 18;
+    private static final int BATCHES_AHEAD = 4;
+
+    private final InputStream standardInput;
+    private final boolean withItems;
+    private final Progress progress;
+    private final int partBytes;
+
+    /** Takes entries, from several threads at once and in no order. */
+    public interface Sink {
+        void accept(Path file, List<Entry> entries);
+    }
+
+    /** What was wrong with a file's lines. */
+    public record Scanned(Path file, Damage damage) {
+        public String name() {
+            return file.equals(LogFiles.STANDARD_INPUT) ? "standard input" : file.toString();
+        }
+    }
+
+    private record Part(long lines, Damage damage) {}
+
+    @SuppressWarnings("ArrayRecordComponent") // Lines are never compared.
+    private record Line(long number, byte[] bytes, boolean ended) {}
+
+    public LogScanner(InputStream standardInput, boolean withItems, Progress progress) {
+        this(standardInput, withItems, progress, PART_BYTES);
+    }
+
+    LogScanner(InputStream standardInput, boolean withItems, Progress progress, int partBytes) {
+        this.standardInput = standardInput;
+        this.withItems = withItems;
+        this.progress = progress;
+        this.partBytes = partBytes;
+    }
+
+    /** Throws if a file cannot be opened. One that fails further on is damaged from there. */
+    public List<Scanned> scan(List<Path> files, Sink sink) throws IOException {
+        files.forEach(file -> progress.expect(file.toFile().length()));
+        ForkJoinPool pool = new ForkJoinPool();
+        try {
+            List<ForkJoinTask<Scanned>> tasks = files.stream()
+                    .map(file ->
+                            pool.submit(() -> new Scanned(file, scan(file, entries -> sink.accept(file, entries)))))
+                    .toList();
+            return tasks.stream().map(ForkJoinTask::join).toList();
+        } catch (UncheckedIOException e) {
+            throw e.getCause();
+        } finally {
+            pool.shutdownNow();
+        }
+    }
+
+    private Damage scan(Path found, Consumer<List<Entry>> sink) {
+        if (found.equals(LogFiles.STANDARD_INPUT)) {
+            return scanStream(standardInput, sink);
+        }
+        try (FileChannel file = FileChannel.open(LogFiles.current(found))) {
+            return Files.isRegularFile(found) && LogText.isPlain(file)
+                    ? scanParts(file, sink)
+                    : scanStream(Channels.newInputStream(file), sink);
+        } catch (IOException e) {
+            throw new UncheckedIOException(new IOException(found + ": " + FileFaults.describe(e), e));
+        }
+    }
+
+    private Damage scanStream(InputStream bytes, Consumer<List<Entry>> sink) {
+        try {
+            return read(new SlimLines(LogText.decode(progress.counting(bytes)), BUFFER), Long.MAX_VALUE, sink)
+                    .damage();
+        } catch (IOException e) {
+            Damage damage = new Damage();
+            damage.add(1, unreadable(e));
+            return damage;
+        }
+    }
+
+    private Damage scanParts(FileChannel file, Consumer<List<Entry>> sink) throws IOException {
+        long size = file.size();
+        List<ForkJoinTask<Part>> parts = new ArrayList<>();
+        for (long at = 0; at < size; at += partBytes) {
+            long start = at;
+            parts.add(ForkJoinTask.adapt(() -> scanPart(file, start, Math.min(partBytes, size - start), sink)));
+        }
+        ForkJoinTask.invokeAll(parts);
+        Damage damage = new Damage();
+        long lines = 0;
+        for (ForkJoinTask<Part> task : parts) {
+            Part part = task.join();
+            damage.addAll(part.damage(), lines);
+            lines += part.lines();
+        }
+        return damage;
+    }
+
+    private Part scanPart(FileChannel file, long start, long length, Consumer<List<Entry>> sink) {
+        // The byte before the part tells whether a line begins with it.
+        int before = start == 0 ? 0 : 1;
+        SlimLines lines = new SlimLines(new ChannelSlice(file, start - before), BUFFER);
+        try {
+            if (before > 0) {
+                lines.skipLine();
+            }
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
+        Part part = read(lines, before + length, sink);
+        progress.advance(length);
+        return part;
+    }
+
+    private Part read(SlimLines lines, long limit, Consumer<List<Entry>> sink) {
+        Damage damage = new Damage();
+        Deque<ForkJoinTask<?>> parsing = new ArrayDeque<>();
+        List<Line> batch = new ArrayList<>();
+        int batchBytes = 0;
+        long number = 0;
+        try {
+            while (lines.position() < limit && lines.next()) {
+                number++;
+                String reason = lines.damage();
+                if (reason != null) {
+                    damage.add(number, explained(reason, lines.isEnded()));
+                } else if (!lines.isBlank()) {
+                    Line line = new Line(number, lines.copy(), lines.isEnded());
+                    batch.add(line);
+                    batchBytes += line.bytes().length;
+                }
+                if (batchBytes >= BATCH_BYTES) {
+                    List<Line> full = batch;
+                    parsing.add(
+                            ForkJoinTask.adapt(() -> parse(full, damage, sink)).fork());
+                    batch = new ArrayList<>();
+                    batchBytes = 0;
+                    if (parsing.size() > BATCHES_AHEAD) {
+                        parsing.remove().join();
+                    }
+                }
+            }
+        } catch (IOException e) {
+            damage.add(number + 1, unreadable(e));
+        }
+        parse(batch, damage, sink);
+        parsing.forEach(ForkJoinTask::join);
+        return new Part(number, damage);
+    }
+
+    private void parse(List<Line> lines, Damage damage, Consumer<List<Entry>> sink) {
+        List<Entry> entries = new ArrayList<>(lines.size());
+        for (Line line : lines) {
+            try {
+                entries.add(EntryParser.parse(line.bytes(), withItems));
+            } catch (DamagedLineException e) {
+                damage.add(line.number(), explained(String.valueOf(e.getMessage()), line.ended()));
+            }
+        }
+        sink.accept(entries);
+    }
+
+    private static String explained(String reason, boolean ended) {
+        return ended ? reason : reason + ", and has no line end; a server may still be writing it";
+    }
+
+    private static String unreadable(IOException fault) {
+        return "nothing can be read from here on: " + FileFaults.describe(fault);
+    }
+}

@@ -1,0 +1,79 @@
+package dev.dialtap.cli.read;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import java.io.BufferedInputStream;
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.InputStreamReader;
+import java.nio.ByteBuffer;
+import java.nio.channels.FileChannel;
+import java.util.Arrays;
+import org.apache.commons.compress.compressors.gzip.GzipCompressorInputStream;
+import org.apache.commons.io.ByteOrderMark;
+import org.apache.commons.io.input.BOMInputStream;
+import org.apache.commons.io.input.ReaderInputStream;
+
+/** Turns a log's bytes into UTF-8 text, by their content and whatever the file's name. */
+public final class LogText {
+    private static final int BUFFER = 1 << 16;
+
+    private LogText() {}
+
+    public static boolean isGzip(FileChannel file) throws IOException {
+        return isGzip(head(file));
+    }
+
+    /** Whether the bytes are the text, so that reading can begin anywhere. */
+    static boolean isPlain(FileChannel file) throws IOException {
+        byte[] head = head(file);
+        return !isGzip(head)
+                && !Arrays.equals(head, ByteOrderMark.UTF_16LE.getBytes())
+                && !Arrays.equals(head, ByteOrderMark.UTF_16BE.getBytes());
+    }
+
+    /** Undoes gzip. The JDK's reader would silently drop what follows a member, unless that is a member and has arrived. */
+    public static InputStream inflate(InputStream bytes) throws IOException {
+        InputStream buffered = new BufferedInputStream(bytes, BUFFER);
+        buffered.mark(2);
+        boolean gzip = isGzip(buffered.readNBytes(2));
+        buffered.reset();
+        return gzip
+                ? GzipCompressorInputStream.builder()
+                        .setInputStream(buffered)
+                        .setDecompressConcatenated(true)
+                        .get()
+                : buffered;
+    }
+
+    public static InputStream decode(InputStream bytes) throws IOException {
+        BOMInputStream text = marked(bytes);
+        return text.hasBOM()
+                ? ReaderInputStream.builder()
+                        .setReader(new InputStreamReader(text, text.getBOMCharsetName()))
+                        .setCharset(UTF_8)
+                        .get()
+                : text;
+    }
+
+    public static boolean isUtf16(InputStream bytes) throws IOException {
+        return marked(bytes).hasBOM();
+    }
+
+    private static BOMInputStream marked(InputStream bytes) throws IOException {
+        return BOMInputStream.builder()
+                .setInputStream(inflate(bytes))
+                .setByteOrderMarks(ByteOrderMark.UTF_16LE, ByteOrderMark.UTF_16BE)
+                .get();
+    }
+
+    private static boolean isGzip(byte[] head) {
+        return head.length == 2 && head[0] == 0x1f && head[1] == (byte) 0x8b;
+    }
+
+    private static byte[] head(FileChannel file) throws IOException {
+        ByteBuffer head = ByteBuffer.allocate(2);
+        file.read(head, 0);
+        return head.array();
+    }
+}

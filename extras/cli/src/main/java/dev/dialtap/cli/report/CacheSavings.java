@@ -1,0 +1,79 @@
+package dev.dialtap.cli.report;
+
+import static java.util.Objects.requireNonNullElse;
+
+import dev.dialtap.cli.read.Entry;
+import dev.dialtap.cli.read.Tokens;
+import dev.dialtap.internal.record.Billing;
+import dev.dialtap.internal.usage.Quantity;
+import java.math.BigDecimal;
+import java.util.Map;
+import java.util.Objects;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** What cached tokens would have cost at their call's own input rate, less what they did cost. Not thread-safe. */
+public final class CacheSavings {
+    private static final Map<String, Quantity> BY_KIND =
+            Stream.of(Quantity.values()).collect(Collectors.toMap(Quantity::kind, quantity -> quantity));
+
+    private BigDecimal onReads = BigDecimal.ZERO;
+    private BigDecimal writePremium = BigDecimal.ZERO;
+    private long unratedTokens;
+
+    public void add(Entry entry) {
+        Tokens tokens = entry.tokens();
+        if (tokens == null || entry.repeatsTokens()) {
+            return;
+        }
+        long rated = 0;
+        for (Billing.Item item : entry.items()) {
+            Quantity kind = BY_KIND.get(item.kind());
+            BigDecimal plainRate = kind != null && isCached(kind) ? plainRate(entry, item, kind) : null;
+            if (kind != null && plainRate != null) {
+                BigDecimal saved = plainRate.subtract(item.rate()).multiply(BigDecimal.valueOf(item.quantity()));
+                if (isWithin(kind, Quantity.CACHE_READ)) {
+                    onReads = onReads.add(saved);
+                } else {
+                    writePremium = writePremium.subtract(saved);
+                }
+                rated += item.step() == null ? item.quantity() : 0;
+            }
+        }
+        unratedTokens += Math.max(0, tokens.cached() + tokens.cacheWrite() - rated);
+    }
+
+    public BigDecimal onReads() {
+        return onReads;
+    }
+
+    /** What writes cost above the input rate. */
+    public BigDecimal writePremium() {
+        return writePremium;
+    }
+
+    /** Cache reads and writes whose lines lack one of the two rates. */
+    public long unratedTokens() {
+        return unratedTokens;
+    }
+
+    private static @Nullable BigDecimal plainRate(Entry entry, Billing.Item cached, Quantity kind) {
+        String plain = requireNonNullElse(kind.modality(), Quantity.INPUT).kind();
+        return entry.items().stream()
+                .filter(item -> item.kind().equals(plain)
+                        && Objects.equals(item.step(), cached.step())
+                        && Objects.equals(item.model(), cached.model()))
+                .map(Billing.Item::rate)
+                .findFirst()
+                .orElse(null);
+    }
+
+    private static boolean isCached(Quantity kind) {
+        return isWithin(kind, Quantity.CACHE_READ) || isWithin(kind, Quantity.CACHE_WRITE);
+    }
+
+    private static boolean isWithin(Quantity kind, Quantity whole) {
+        return kind == whole || kind.isPartOf(whole);
+    }
+}

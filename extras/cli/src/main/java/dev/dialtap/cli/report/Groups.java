@@ -1,0 +1,50 @@
+package dev.dialtap.cli.report;
+
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.function.Predicate;
+import java.util.stream.IntStream;
+
+/** Totals for each combination of the keys' values. Not thread-safe. */
+public final class Groups {
+    private final List<Key> keys;
+    private final Map<List<String>, Totals> totals = new HashMap<>();
+
+    public record Row(List<String> names, Totals totals) {}
+
+    public Groups(List<Key> keys) {
+        this.keys = keys;
+    }
+
+    public List<Key> keys() {
+        return keys;
+    }
+
+    public void add(Call call) {
+        List<String> names = new ArrayList<>(keys.size());
+        for (Key key : keys) {
+            names.add(key.value().apply(call.logged()));
+        }
+        totals.merge(names, Totals.of(call), Totals::plus);
+    }
+
+    /** In the order of time, then with the dearest first, then by name. */
+    public List<Row> rows() {
+        return totals.entrySet().stream()
+                .map(group -> new Row(group.getKey(), group.getValue()))
+                .sorted(byNames(Key::isTime)
+                        .thenComparing(row -> row.totals().repricedCost(), Comparator.reverseOrder())
+                        .thenComparing(byNames(key -> true)))
+                .toList();
+    }
+
+    private Comparator<Row> byNames(Predicate<Key> wanted) {
+        return IntStream.range(0, keys.size())
+                .filter(at -> wanted.test(keys.get(at)))
+                .mapToObj(at -> Comparator.comparing((Row row) -> row.names().get(at)))
+                .reduce(Comparator.comparingInt(row -> 0), Comparator::thenComparing);
+    }
+}

@@ -1,0 +1,5 @@
+/** Adds entries up. */
+@NullMarked
+package dev.dialtap.cli.report;
+
+import org.jspecify.annotations.NullMarked;

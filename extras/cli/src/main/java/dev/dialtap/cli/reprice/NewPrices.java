@@ -1,0 +1,123 @@
+package dev.dialtap.cli.reprice;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNull;
+
+import dev.dialtap.cli.read.FileFaults;
+import dev.dialtap.cli.read.LogText;
+import dev.dialtap.internal.settings.DialConfigSources;
+import dev.dialtap.internal.settings.PriceSettings;
+import dev.dialtap.internal.settings.Settings;
+import dev.dialtap.internal.settings.SettingsException;
+import io.smallrye.config.PropertiesConfigSource;
+import io.smallrye.config.SmallRyeConfigBuilder;
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.StringReader;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.HashMap;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Properties;
+import java.util.function.Consumer;
+import java.util.logging.Handler;
+import java.util.logging.Level;
+import java.util.logging.LogRecord;
+import java.util.logging.Logger;
+import java.util.regex.Pattern;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
+
+/** Reads the prices to reprice by, with the server's own reader. */
+public final class NewPrices {
+    private static final String CATALOG = "analytics.priceCatalog";
+    private static final Pattern ABOUT_PRICES =
+            Pattern.compile("(?i)pricing[._].+|analytics[._](price_?catalog|currency)");
+    private static final Logger LOG = Logger.getLogger("dev.dialtap");
+
+    private NewPrices() {}
+
+    /**
+     * Throws {@link IllegalArgumentException} for prices that cannot be used.
+     *
+     * @param catalog takes the place of the file's
+     */
+    public static PriceSettings read(@Nullable Path file, @Nullable String catalog, Consumer<String> warnings)
+            throws IOException {
+        Handler handler = new Warnings(warnings);
+        LOG.setUseParentHandlers(false);
+        LOG.addHandler(handler);
+        try {
+            SmallRyeConfigBuilder config = new SmallRyeConfigBuilder().addDefaultInterceptors();
+            if (file != null) {
+                config.withSources(new PropertiesConfigSource(pricesIn(file), file.toString(), 100));
+            }
+            if (catalog != null) {
+                String name = catalog.strip().equalsIgnoreCase("builtin")
+                        ? catalog
+                        : Path.of(catalog).toAbsolutePath().toString();
+                config.withSources(new PropertiesConfigSource(Map.of(CATALOG, name), "--catalog", 200));
+            }
+            Path folder = requireNonNull(
+                    (file == null ? Path.of("x") : file).toAbsolutePath().getParent());
+            return Settings.read(config.build(), folder, Runtime.getRuntime().maxMemory(), null)
+                    .pricing();
+        } catch (SettingsException e) {
+            throw new IllegalArgumentException(
+                    String.valueOf(e.getMessage()).replace("AIDIAL_SETTINGS=", "--settings "), e);
+        } finally {
+            LOG.removeHandler(handler);
+            LOG.setUseParentHandlers(true);
+        }
+    }
+
+    /** The server's other settings may need its environment, and change no price. */
+    private static Map<String, String> pricesIn(Path file) throws IOException {
+        Map<String, String> prices = new HashMap<>(settingsIn(file));
+        prices.keySet().removeIf(key -> !ABOUT_PRICES.matcher(key).matches());
+        if (prices.isEmpty()) {
+            throw new IllegalArgumentException(
+                    file + " sets no price. Write lines such as pricing.<deployment>.prompt=0.000003" + " or " + CATALOG
+                            + "=builtin, or give a catalogue with --catalog.");
+        }
+        return prices;
+    }
+
+    private static Map<String, String> settingsIn(Path file) throws IOException {
+        String text;
+        try (InputStream in = LogText.decode(Files.newInputStream(file))) {
+            text = new String(in.readAllBytes(), UTF_8).replace("\uFEFF", "");
+        } catch (IOException e) {
+            throw new IOException(file + ": " + FileFaults.describe(e), e);
+        }
+        if (text.strip().startsWith("{")
+                || file.toString().toLowerCase(Locale.ROOT).endsWith(".json")) {
+            return DialConfigSources.ofFile(file.toString()).getProperties();
+        }
+        Properties properties = new Properties();
+        properties.load(new StringReader(text));
+        return properties.stringPropertyNames().stream().collect(Collectors.toMap(key -> key, properties::getProperty));
+    }
+
+    private static final class Warnings extends Handler {
+        private final Consumer<String> warnings;
+
+        Warnings(Consumer<String> warnings) {
+            this.warnings = warnings;
+        }
+
+        @Override
+        public void publish(LogRecord record) {
+            if (record.getLevel().intValue() >= Level.WARNING.intValue()) {
+                warnings.accept(record.getMessage());
+            }
+        }
+
+        @Override
+        public void flush() {}
+
+        @Override
+        public void close() {}
+    }
+}

@@ -38,10 +38,18 @@ final class Connection {
     }
 
     /** Drops the producer with all that it has not sent. The next one reads DNS and the key stores anew. */
-    void reset() {
+    synchronized void reset() {
         Producer<byte[], byte[]> producer = current.getAndSet(null);
         if (producer != null) {
-            producer.close(Duration.ZERO);
+            // A stopping server interrupts its tasks, and Kafka would then not wait for its own thread to end.
+            boolean interrupted = Thread.interrupted();
+            try {
+                producer.close(Duration.ZERO);
+            } finally {
+                if (interrupted) {
+                    Thread.currentThread().interrupt();
+                }
+            }
         }
     }
 

@@ -7,6 +7,7 @@ import dev.dialtap.internal.export.file.LogFolder;
 import dev.dialtap.internal.export.file.RolledFile;
 import dev.dialtap.internal.export.line.LoggedLine;
 import dev.dialtap.internal.metrics.FaultReporter;
+import dev.dialtap.internal.metrics.Metric;
 import dev.dialtap.internal.metrics.Metrics;
 import dev.dialtap.internal.util.Background;
 import dev.dialtap.internal.util.BackgroundTask;
@@ -54,6 +55,9 @@ public final class Shipment {
     private boolean resumed;
     private int pollsToSkip;
     private int lastPause;
+    // Only the measuring task uses these.
+    private long shownBytes;
+    private long shownSeconds;
 
     private record Sent(Cursor cursor, long offset) {}
 
@@ -169,11 +173,18 @@ public final class Shipment {
                 }
                 bytes += Files.size(folder.requireFile()) - now.offset();
             }
-            counts.lagBytes().set(Math.max(0, bytes));
+            shownBytes = show(counts.lagBytes(), shownBytes, Math.max(0, bytes));
         } catch (IOException e) {
             // A file was rolled or compressed just now, and the next measurement sees it.
         }
-        counts.lagSeconds().set(Duration.between(caughtUp, clock.instant()).toSeconds());
+        long seconds = Duration.between(caughtUp, clock.instant()).toSeconds();
+        shownSeconds = show(counts.lagSeconds(), shownSeconds, seconds);
+    }
+
+    /** The logs of an EAR's modules share a shipper's gauges, so each moves them by its own change. */
+    private static long show(Metric gauge, long before, long now) {
+        gauge.add(now - before);
+        return now;
     }
 
     private boolean takeTurn() throws IOException {
@@ -271,8 +282,8 @@ public final class Shipment {
     }
 
     private void failed(String cause) {
-        if (shipping.isStopped()) {
-            // The stop has cut it short, and nothing is retried.
+        if (shipping.isStopped() || Thread.currentThread().isInterrupted()) {
+            // Liberty interrupts a stopping application's tasks. The last shipment must still be tried.
             return;
         }
         failing = true;

@@ -34,6 +34,7 @@ class ShipmentTest implements LogShipper {
     private final List<Integer> askedAt = new ArrayList<>();
     private Path log;
     private Shipment shipment;
+    private Instant now = Instant.EPOCH;
     private int polls;
     private boolean down = true;
     private Runnable whileShipping = () -> {};
@@ -41,9 +42,13 @@ class ShipmentTest implements LogShipper {
     @BeforeEach
     void open(@TempDir Path root) throws IOException {
         log = Files.writeString(root.resolve("a.log"), "{\"n\":1}\n");
+        shipment = shipmentOf(log);
+    }
+
+    private Shipment shipmentOf(Path file) {
         FaultReporter faults = new FaultReporter(metrics, Instant::now);
         Background background = new Background(new Scheduler("unused", faults), Runnable::run, faults);
-        shipment = new Shipment(this, LogFolder.of(log), false, background, metrics, Instant::now);
+        return new Shipment(this, LogFolder.of(file), false, background, metrics, () -> now);
     }
 
     @AfterEach
@@ -73,6 +78,33 @@ class ShipmentTest implements LogShipper {
 
         assertThat(askedAt).containsExactly(0, 2);
         assertThat(ShipperMetrics.of(metrics, "test").failures().value()).isOne();
+    }
+
+    @Test
+    void anInterruptedShipmentIsTriedOnceMoreAtTheStop() {
+        whileShipping = Thread.currentThread()::interrupt;
+        pollUntil(1);
+        assertThat(Thread.interrupted()).isTrue();
+        whileShipping = () -> {};
+        down = false;
+        shipment.close(Duration.ofMinutes(1));
+
+        assertThat(ShipperMetrics.of(metrics, "test").sent().value()).isOne();
+        assertThat(logged.all()).isEmpty();
+    }
+
+    @Test
+    void aLogThatIsSentDoesNotHideTheLagOfAnother() throws IOException {
+        Shipment idle = shipmentOf(Files.createFile(log.resolveSibling("b.log")));
+        now = now.plusSeconds(400);
+        pollUntil(1);
+        idle.shipAll();
+        List.of(shipment, shipment, idle).forEach(Shipment::measure);
+        idle.close(Duration.ZERO);
+
+        ShipperMetrics counts = ShipperMetrics.of(metrics, "test");
+        assertThat(counts.lagBytes().value()).isEqualTo(Files.size(log));
+        assertThat(counts.lagSeconds().value()).isEqualTo(400);
     }
 
     @Test

@@ -15,10 +15,10 @@ done
 
 cd "$target/fuzz"
 classpath=jazzer-$jazzer.jar:jazzer-api-$jazzer.jar:$target/classes:$target/test-classes:$(cat classpath)
-# Putting hooks into AssertJ takes so long that the first input would count as a hang.
+# The first input loads and instruments every class, which must not count as a hang.
 for fuzzer in json.JsonScannerFuzzer protocol.FramerFuzzer protocol.ProtocolFuzzer; do
   java -cp "$classpath" dev.dialtap.internal.protocol.FuzzSeeds "$fuzzer"
   java -Xmx512m -cp "$classpath" com.code_intelligence.jazzer.Jazzer --target_class="dev.dialtap.internal.$fuzzer" \
-    --instrumentation_includes='dev.dialtap.**' --custom_hook_excludes='org.assertj.**' \
-    -max_total_time="$seconds" -max_len=4096 -timeout=20 "$fuzzer"
+    --instrumentation_includes='dev.dialtap.**' --custom_hook_includes='dev.dialtap.**' \
+    -max_total_time="$seconds" -max_len=4096 -timeout=120 "$fuzzer"
 done

@@ -27,6 +27,12 @@ public interface OutboundCalls {
     HttpClient wrap(HttpClient client);
 
     /**
+     * A filter to {@code register} with a Jakarta REST client. Only a client that is built outside a REST request needs
+     * it, and only on a server that also runs applications without DialTap.
+     */
+    Object restClientFilter();
+
+    /**
      * States whom this thread's outbound calls are for, until the scope is closed. The caller and chat of a parent call
      * come first, but a secured caller is always secured.
      *

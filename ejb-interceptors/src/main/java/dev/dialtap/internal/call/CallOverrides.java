@@ -18,6 +18,8 @@ final class CallOverrides {
     @Nullable
     String requestId;
 
+    VendorKeys vendorKeys = VendorKeys.NONE;
+
     final StatedUsage usage = new StatedUsage();
 
     @Nullable

@@ -213,6 +213,10 @@ final class CallState {
         if (route != null && overrides.requestId == null) {
             overrides.requestId = relayedRequestId;
         }
+        Outcome outcome = failures.outcome(status, answer);
+        Bodies bodies = status < 300 && outcome.equals(Outcome.COMPLETED)
+                ? read.bodies()
+                : overrides.vendorKeys.maskInResponse(read.bodies());
         return new CallRecord(
                 attribution.identity(),
                 attribution.headers(),
@@ -221,9 +225,9 @@ final class CallState {
                 CallPaths.parentDeployment(parent),
                 CallPaths.trace(ids.get(), parent),
                 requestLine(),
-                new CallRecord.Response(status, failures.outcome(status, answer), read.timing()),
+                new CallRecord.Response(status, outcome, read.timing()),
                 free ? Charges.unpriced(null) : overrides.usage.combinedWith(answer),
-                isUnauthenticated(status) ? Bodies.Omitted.UNAUTHENTICATED : read.bodies(),
+                isUnauthenticated(status) ? Bodies.Omitted.UNAUTHENTICATED : bodies,
                 route == null ? null : LlmCall.of(route, request(), answer),
                 overrides.upstream(),
                 attribution.owner());

@@ -16,15 +16,10 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.Executor;
-import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /** Decides which of a web module's own requests get an entry, and opens their calls. */
 public final class OutboundRegistry {
-    // Masked whatever the settings say: someone who lists parameters of their own does not mean to expose these.
-    private static final Pattern VENDOR_KEY = Pattern.compile(
-            "(?i)([?&](?:[\\w-]*key|access_token|x-amz-(?:signature|credential|security-token))=)[^&#]*");
-
     private final CallRegistry calls;
     private final OutboundSettings settings;
     private final Executor inModule;
@@ -88,7 +83,10 @@ public final class OutboundRegistry {
                                 parent == null ? CallSpan.NONE : parent.span())
                 : SpanFactory.PendingSpan.NONE;
         Call call = calls.openOutbound(info, attribution, span, parent, ancestors);
-        call.update(open -> open.overrides.upstreamUri = upstreamUri);
+        call.update(open -> {
+            open.overrides.upstreamUri = upstreamUri;
+            open.overrides.vendorKeys = VendorKeys.of(uri, headers);
+        });
         return new OutboundHandle(call, origin.in(this), headers.first("Content-Encoding"), chunks, inModule)
                 .timeOutAfter(settings.idleTimeout());
     }
@@ -106,7 +104,7 @@ public final class OutboundRegistry {
     }
 
     private String mask(String uri) {
-        return VENDOR_KEY.matcher(calls.context().capture().maskUri(uri)).replaceAll("$1***");
+        return VendorKeys.maskInUri(calls.context().capture().maskUri(uri));
     }
 
     private static int port(URI uri) {

@@ -4,11 +4,13 @@ import dev.dialtap.api.Analytics;
 import dev.dialtap.internal.runtime.Bindings;
 import dev.dialtap.internal.runtime.ServerFeature;
 import jakarta.enterprise.event.Observes;
+import jakarta.enterprise.inject.spi.AnnotatedType;
 import jakarta.enterprise.inject.spi.BeforeBeanDiscovery;
 import jakarta.enterprise.inject.spi.Extension;
 import jakarta.enterprise.inject.spi.ProcessAnnotatedType;
 import jakarta.enterprise.inject.spi.WithAnnotations;
 import jakarta.ws.rs.Path;
+import java.lang.annotation.Documented;
 import java.lang.reflect.Modifier;
 import java.util.Arrays;
 import java.util.logging.Logger;
@@ -20,14 +22,23 @@ public class ResourceBindingExtension implements Extension {
         ServerFeature.problemAtStartup().ifPresent(Logger.getLogger("dev.dialtap")::severe);
     }
 
-    <T> void bind(@Observes @WithAnnotations(Path.class) ProcessAnnotatedType<T> event) {
+    /** Naming {@code Path} here would stop the deployment on a server without Jakarta REST, so it is matched by its own annotation. */
+    <T> void bind(@Observes @WithAnnotations(Documented.class) ProcessAnnotatedType<T> event) {
         Class<T> type = event.getAnnotatedType().getJavaClass();
-        if (canBeIntercepted(type) && !type.isAnnotationPresent(Analytics.class)) {
+        if (ServerFeature.REST.isPresent()
+                && hasPath(event.getAnnotatedType())
+                && canBeIntercepted(type)
+                && !type.isAnnotationPresent(Analytics.class)) {
             event.configureAnnotatedType()
                     .filterMethods(method -> !method.isAnnotationPresent(Analytics.class)
                             && Bindings.isResourceMethod(type, method.getJavaMember()))
                     .forEach(method -> method.add(Bindings.PLAIN));
         }
+    }
+
+    private static boolean hasPath(AnnotatedType<?> type) {
+        return type.isAnnotationPresent(Path.class)
+                || type.getMethods().stream().anyMatch(method -> method.isAnnotationPresent(Path.class));
     }
 
     /** A binding on a class that CDI cannot extend would stop the deployment. The filters still see its calls. */

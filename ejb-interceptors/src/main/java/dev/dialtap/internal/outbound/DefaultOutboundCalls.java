@@ -52,6 +52,11 @@ public final class DefaultOutboundCalls implements OutboundCalls {
     }
 
     @Override
+    public Object restClientFilter() {
+        return new RestCallFilter();
+    }
+
+    @Override
     public Scope onBehalfOf(Caller caller, String chatId) {
         return CallOrigin.current()
                 .onBehalfOf(requireNonNull(caller, "caller"), requireNonNull(chatId, "chatId"))

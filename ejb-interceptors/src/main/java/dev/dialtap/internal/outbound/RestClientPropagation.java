@@ -9,12 +9,15 @@ import org.eclipse.microprofile.rest.client.ext.AsyncInvocationInterceptor;
 import org.eclipse.microprofile.rest.client.ext.AsyncInvocationInterceptorFactory;
 import org.eclipse.microprofile.rest.client.spi.RestClientListener;
 
-/** Carries the calling thread's origin to the thread that sends an asynchronous MicroProfile Rest Client request. */
+/** Gives each MicroProfile Rest Client the filter, and carries the caller's origin to an asynchronous request's thread. */
 public final class RestClientPropagation implements RestClientListener {
     @Override
     public void onNewClient(Class<?> type, RestClientBuilder builder) {
         if (!builder.getConfiguration().isRegistered(Factory.class)) {
             builder.register(new Factory());
+        }
+        if (!builder.getConfiguration().isRegistered(RestCallFilter.class)) {
+            builder.register(new RestCallFilter());
         }
     }
 

@@ -37,6 +37,10 @@ public final class ModuleBeans {
         return lookUp("java:module/ModuleName", String.class).orElse("");
     }
 
+    static boolean inEnterpriseBean() {
+        return lookUp("java:comp/EJBContext", Object.class).isPresent();
+    }
+
     ModuleStartup startup() {
         return reference(manager.resolve(manager.getBeans(ModuleStartup.class)), ModuleStartup.class);
     }

@@ -10,28 +10,52 @@ import jakarta.inject.Inject;
 import java.util.Queue;
 import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.logging.Logger;
+import org.jspecify.annotations.Nullable;
 
 /** Starts DialTap for a web module that has outbound calls on, but not the interceptor for the calls that it serves. */
 @ApplicationScoped
 class OutboundOnlyModules {
     private final Queue<ModuleRuntime> started = new ConcurrentLinkedQueue<>();
+    private volatile @Nullable ClassLoader ofEar;
 
     @Inject
     private RuntimeRegistry runtimes;
 
     /** Before the application's own observers, which may call a model. */
     void start(@Observes @Priority(0) @Initialized(ApplicationScoped.class) Object module) {
-        if (!isWebModule(module) || !ServerFeature.CONFIG.isPresent() || !OutboundSettings.isEnabled()) {
+        if (isWebModule(module)) {
+            startIfOn();
+        } else {
+            ofEar = Thread.currentThread().getContextClassLoader();
+        }
+    }
+
+    /** An EAR's EJB module is not told that a web module has started, so there its first outbound call starts DialTap. */
+    void startAtCall() {
+        ClassLoader ear = ofEar;
+        if (ear != null && ear != Thread.currentThread().getContextClassLoader() && !ModuleBeans.inEnterpriseBean()) {
+            startIfOn();
+        }
+    }
+
+    private void startIfOn() {
+        if (ServerFeature.CONFIG.isPresent() && OutboundSettings.isEnabled()) {
+            ModuleBeans.ofThisModule()
+                    .filter(beans -> !beans.enablesInterceptor())
+                    .ifPresent(this::startOnce);
+        }
+    }
+
+    private synchronized void startOnce(ModuleBeans beans) {
+        if (runtimes.hasThisModule()) {
             return;
         }
-        ModuleBeans.ofThisModule().filter(beans -> !beans.enablesInterceptor()).ifPresent(beans -> {
-            ModuleRuntime runtime = runtimes.startWithoutScan(beans);
-            started.add(runtime);
-            runtime.startScan();
-            Logger.getLogger("dev.dialtap")
-                    .info("DialTap logs the calls that the web module " + ModuleBeans.moduleName()
-                            + " makes to models, and none that it serves");
-        });
+        ModuleRuntime runtime = runtimes.startWithoutScan(beans);
+        started.add(runtime);
+        runtime.startScan();
+        Logger.getLogger("dev.dialtap")
+                .info("DialTap logs the calls that the web module " + ModuleBeans.moduleName()
+                        + " makes to models, and none that it serves");
     }
 
     /** While the application's sinks are still alive. */
@@ -42,7 +66,7 @@ class OutboundOnlyModules {
     }
 
     /** By name, since a MicroProfile server may hide the servlet API. */
-    private static boolean isWebModule(Object payload) {
+    static boolean isWebModule(Object payload) {
         try {
             return Class.forName(
                             "jakarta.servlet.ServletContext",

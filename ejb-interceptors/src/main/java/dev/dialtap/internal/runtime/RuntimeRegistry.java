@@ -42,6 +42,9 @@ public class RuntimeRegistry {
     @Inject
     private Instance<OptionalFeature> exporters;
 
+    @Inject
+    private OutboundOnlyModules outboundOnly;
+
     private record MethodOf(Class<?> target, Method method) {}
 
     private record Started(ClassLoader module, ModuleRuntime runtime) {}
@@ -126,6 +129,9 @@ public class RuntimeRegistry {
     @Nullable
     public OutboundRegistry outbound() {
         try {
+            if (!hasThisModule()) {
+                outboundOnly.startAtCall();
+            }
             Optional<ModuleRuntime> running = ofThisModule();
             if (running.isEmpty() && !OutboundSettings.isEnabled()) {
                 return null;

@@ -2,6 +2,7 @@ package dev.dialtap.internal.web;
 
 import dev.dialtap.cdi.AnalyticsInterceptor;
 import dev.dialtap.internal.runtime.ModuleBeans;
+import dev.dialtap.internal.settings.OutboundSettings;
 import dev.dialtap.web.AnalyticsListener;
 import jakarta.servlet.ServletContext;
 import java.util.logging.Logger;
@@ -44,7 +45,8 @@ public final class SetupCheck {
 
     private static boolean logsOutboundCalls() {
         return ModuleBeans.ofThisModule()
-                .filter(beans -> beans.runtimes().hasThisModule())
+                .filter(beans -> beans.runtimes().hasThisModule()
+                        || (!beans.enablesInterceptor() && OutboundSettings.isEnabled()))
                 .isPresent();
     }
 

@@ -29,6 +29,8 @@ import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 
 class OutboundCallsTest {
     private final Outbound app = new Outbound();
@@ -159,6 +161,34 @@ class OutboundCallsTest {
 
         assertThat(EntryJson.of(lax.entry(), false))
                 .contains("\"direction\":\"outbound\"", "?alt=sse&key=***", "x-goog-api-key")
+                .doesNotContain("SECRET");
+    }
+
+    @ParameterizedTest
+    @CsvSource(delimiter = '|', textBlock = """
+            404 | {"error":{"message":"%s"}}
+            302 | Moved to %s
+            200 | data: {"error":{"message":"%s"}}
+            """)
+    void anErrorThatQuotesTheRequestIsWrittenWithoutItsKeys(int status, String answer) {
+        Outbound app = new Outbound();
+        OutboundCall call = app.calls
+                .begin(
+                        "POST",
+                        URI.create(CHAT + "?key=SECRET%2Bquery"),
+                        Map.of(
+                                "Authorization",
+                                List.of("Bearer SECRET-bearer"),
+                                "api-key",
+                                List.of("SECRET-header", "ollama")))
+                .orElseThrow();
+        call.responseStarted(status, Map.of());
+        call.responseBytes(
+                Outbound.bytes(answer.formatted("SECRET%2Bquery SECRET+query SECRET-bearer SECRET-header på ollama")));
+        call.completed();
+
+        assertThat(EntryJson.of(app.entry(), false))
+                .contains("*** *** *** *** på ollama")
                 .doesNotContain("SECRET");
     }
 

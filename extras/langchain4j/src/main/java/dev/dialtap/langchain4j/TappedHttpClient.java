@@ -15,6 +15,7 @@ import java.io.Closeable;
 import java.io.IOException;
 import java.net.URI;
 import java.nio.ByteBuffer;
+import java.util.Arrays;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionException;
@@ -24,6 +25,10 @@ import org.jspecify.annotations.Nullable;
 
 /** The adapter for LangChain4j's HTTP client. It is below the models' retries, so each attempt is a call. */
 final class TappedHttpClient implements HttpClient, Closeable {
+    // Older versions of LangChain4j keep only the text.
+    private static final boolean HAS_BODY_BYTES = Arrays.stream(SuccessfulHttpResponse.class.getMethods())
+            .anyMatch(method -> method.getName().equals("bodyBytes"));
+
     private final HttpClient client;
     private final OutboundCalls calls;
 
@@ -139,12 +144,19 @@ final class TappedHttpClient implements HttpClient, Closeable {
 
     private static SuccessfulHttpResponse answered(OutboundCall call, SuccessfulHttpResponse response) {
         call.responseStarted(response.statusCode(), response.headers());
-        byte[] body = response.bodyBytes();
+        byte[] body = bodyOf(response);
         if (body != null) {
             call.responseBytes(ByteBuffer.wrap(body));
         }
         call.completed();
         return response;
+    }
+
+    private static byte @Nullable [] bodyOf(SuccessfulHttpResponse response) {
+        if (HAS_BODY_BYTES) {
+            return response.bodyBytes();
+        }
+        return response.body() == null ? null : response.body().getBytes(UTF_8);
     }
 
     private static <T> T sending(OutboundCall call, Supplier<T> send) {

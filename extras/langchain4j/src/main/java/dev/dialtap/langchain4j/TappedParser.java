@@ -21,10 +21,15 @@ record TappedParser(ServerSentEventParser parser, OutboundCall call) implements 
 
     @Override
     public Incremental incremental() {
-        return new TappedIncremental(parser.incremental(), call);
+        return TappedIncremental.around(parser.incremental(), call);
     }
 
     private record TappedIncremental(Incremental parser, OutboundCall call) implements Incremental {
+        /** With the constructor's call in the outer class, that would not load on a LangChain4j without this interface. */
+        static Incremental around(Incremental parser, OutboundCall call) {
+            return new TappedIncremental(parser, call);
+        }
+
         @Override
         public List<ServerSentEvent> feed(ByteBuffer bytes) {
             call.responseBytes(bytes);

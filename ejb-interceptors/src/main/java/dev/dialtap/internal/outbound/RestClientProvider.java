@@ -1,0 +1,101 @@
+package dev.dialtap.internal.outbound;
+
+import dev.dialtap.api.OutboundCall;
+import dev.dialtap.internal.settings.OutboundSettings;
+import jakarta.annotation.Priority;
+import jakarta.ws.rs.ConstrainedTo;
+import jakarta.ws.rs.RuntimeType;
+import jakarta.ws.rs.client.ClientRequestContext;
+import jakarta.ws.rs.client.ClientRequestFilter;
+import jakarta.ws.rs.client.ClientResponseContext;
+import jakarta.ws.rs.client.ClientResponseFilter;
+import jakarta.ws.rs.core.Configuration;
+import jakarta.ws.rs.ext.WriterInterceptor;
+import jakarta.ws.rs.ext.WriterInterceptorContext;
+import java.io.IOException;
+import java.io.OutputStream;
+import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.logging.Level;
+import java.util.logging.Logger;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Puts {@link RestCallFilter} on every REST client, which on Liberty loads the services of {@code Providers}.
+ *
+ * <p>A client that is built outside a REST request gets its filters from the server's first application, even once that
+ * has stopped, and only its other providers from its own. So this filter acts for the application that the client's
+ * configuration names.
+ */
+@ConstrainedTo(RuntimeType.CLIENT)
+@Priority(Integer.MAX_VALUE)
+public final class RestClientProvider implements ClientRequestFilter, WriterInterceptor, ClientResponseFilter {
+    private static final Logger LOG = Logger.getLogger("dev.dialtap");
+    private static final AtomicBoolean MISSED = new AtomicBoolean();
+
+    private final RestCallFilter own = new RestCallFilter();
+
+    @Override
+    public void filter(ClientRequestContext request) throws IOException {
+        if (filterFor(request.getConfiguration()) instanceof ClientRequestFilter filter) {
+            filter.filter(request);
+        }
+    }
+
+    @Override
+    public void filter(ClientRequestContext request, ClientResponseContext response) throws IOException {
+        if (filterFor(request.getConfiguration()) instanceof ClientResponseFilter filter) {
+            filter.filter(request, response);
+        }
+    }
+
+    @Override
+    public void aroundWriteTo(WriterInterceptorContext context) throws IOException {
+        Object noted = context.getProperty(RestCallFilter.CALL);
+        if (!(noted instanceof OutboundCall call)) {
+            if (noted == null) {
+                warnOfMissingFilter();
+            }
+            context.proceed();
+            return;
+        }
+        OutputStream body = context.getOutputStream();
+        context.setOutputStream(call.requestBody(body));
+        try {
+            context.proceed();
+        } catch (IOException | RuntimeException e) {
+            call.failed(e);
+            throw e;
+        } finally {
+            context.setOutputStream(body);
+        }
+    }
+
+    /** Null if the client's application has no DialTap, or has registered the filter itself. */
+    private @Nullable Object filterFor(Configuration client) {
+        try {
+            if (client.isRegistered(RestClientProvider.class)) {
+                return client.isRegistered(RestCallFilter.class) ? null : own;
+            }
+            for (Class<?> type : client.getClasses()) {
+                if (type.getName().equals(RestClientProvider.class.getName())) {
+                    return type.getConstructor().newInstance();
+                }
+            }
+        } catch (ReflectiveOperationException | RuntimeException | LinkageError e) {
+            LOG.log(Level.FINE, "DialTap cannot tell a REST client's application", e);
+        }
+        return null;
+    }
+
+    private static void warnOfMissingFilter() {
+        try {
+            if (!MISSED.getAndSet(true) && OutboundSettings.isEnabled()) {
+                LOG.warning("DialTap cannot see a Jakarta REST client that was built outside a REST request, because"
+                        + " Liberty gave it another application's filters. If it calls models, add"
+                        + " .register(OutboundCalls.get().restClientFilter()) to it");
+            }
+        } catch (RuntimeException | LinkageError e) {
+            LOG.log(Level.FINE, "DialTap cannot read its settings", e);
+        }
+    }
+}

@@ -31,6 +31,12 @@
         <type>pom</type>
         <scope>import</scope>
       </dependency>
+      <!-- The version that opentelemetry-proto needs. Google's SDK would bring an older one. -->
+      <dependency>
+        <groupId>com.google.protobuf</groupId>
+        <artifactId>protobuf-java</artifactId>
+        <version>4.35.1</version>
+      </dependency>
       <dependency>
         <groupId>com.fasterxml.jackson</groupId>
         <artifactId>jackson-bom</artifactId>
@@ -54,6 +60,24 @@
           <artifactId>*</artifactId>
         </exclusion>
       </exclusions>
+    </dependency>
+    <dependency>
+      <groupId>dev.dialtap</groupId>
+      <artifactId>dialtap-langchain4j</artifactId>
+      <version>${project.version}</version>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>dev.dialtap</groupId>
+      <artifactId>dialtap-okhttp</artifactId>
+      <version>${project.version}</version>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>dev.dialtap</groupId>
+      <artifactId>dialtap-anthropic</artifactId>
+      <version>${project.version}</version>
+      <scope>test</scope>
     </dependency>
     <dependency>
       <groupId>io.opentelemetry</groupId>
@@ -126,7 +150,37 @@
     <dependency>
       <groupId>com.anthropic</groupId>
       <artifactId>anthropic-java</artifactId>
-      <version>3.19.0</version>
+      <version>${anthropic.version}</version>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>com.google.genai</groupId>
+      <artifactId>google-genai</artifactId>
+      <version>2.7.0</version>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>dev.langchain4j</groupId>
+      <artifactId>langchain4j</artifactId>
+      <version>${langchain4j.version}</version>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>dev.langchain4j</groupId>
+      <artifactId>langchain4j-ollama</artifactId>
+      <version>${langchain4j.version}</version>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>dev.langchain4j</groupId>
+      <artifactId>langchain4j-open-ai</artifactId>
+      <version>${langchain4j.version}</version>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>dev.langchain4j</groupId>
+      <artifactId>langchain4j-http-client-jdk</artifactId>
+      <version>${langchain4j.version}</version>
       <scope>test</scope>
     </dependency>
     <!-- Amazon's own encoder of Bedrock's streams. -->
@@ -232,6 +286,25 @@
                 <artifactItem><groupId>io.netty</groupId><artifactId>netty-codec-dns</artifactId><version>4.2.17.Final</version></artifactItem>
                 <artifactItem><groupId>org.slf4j</groupId><artifactId>slf4j-jdk14</artifactId><version>1.7.36</version></artifactItem>
                 <artifactItem><groupId>org.slf4j</groupId><artifactId>slf4j-api</artifactId><version>1.7.36</version></artifactItem>
+              </artifactItems>
+            </configuration>
+          </execution>
+          <execution>
+            <id>older-langchain4j</id>
+            <phase>pre-integration-test</phase>
+            <goals>
+              <goal>copy</goal>
+            </goals>
+            <configuration>
+              <skip>${skipITs}</skip>
+              <silent>true</silent>
+              <outputDirectory>${project.build.directory}/older-langchain4j</outputDirectory>
+              <artifactItems>
+                <artifactItem><groupId>dev.langchain4j</groupId><artifactId>langchain4j</artifactId><version>1.11.0</version></artifactItem>
+                <artifactItem><groupId>dev.langchain4j</groupId><artifactId>langchain4j-core</artifactId><version>1.11.0</version></artifactItem>
+                <artifactItem><groupId>dev.langchain4j</groupId><artifactId>langchain4j-http-client</artifactId><version>1.11.0</version></artifactItem>
+                <artifactItem><groupId>dev.langchain4j</groupId><artifactId>langchain4j-http-client-jdk</artifactId><version>1.11.0</version></artifactItem>
+                <artifactItem><groupId>dev.langchain4j</groupId><artifactId>langchain4j-ollama</artifactId><version>1.11.0</version></artifactItem>
               </artifactItems>
             </configuration>
           </execution>

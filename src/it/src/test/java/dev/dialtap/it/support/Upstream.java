@@ -39,11 +39,13 @@ public final class Upstream implements AutoCloseable {
     /** Makes the sample send these deployments' calls here. */
     public ServerPlan serving(ServerPlan plan, String... deployments) {
         for (String name : deployments) {
-            plan.property(
-                    "gateway.deployments." + name + ".endpoint",
-                    "http://localhost:" + server.getAddress().getPort() + "/" + name);
+            plan.property("gateway.deployments." + name + ".endpoint", url(name));
         }
         return plan;
+    }
+
+    public String url(String deployment) {
+        return "http://localhost:" + server.getAddress().getPort() + "/" + deployment;
     }
 
     public void on(String deployment, Script script) {

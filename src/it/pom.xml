@@ -207,6 +207,12 @@
       <artifactId>embedded-redis</artifactId>
       <scope>test</scope>
     </dependency>
+    <dependency>
+      <groupId>org.apache.kafka</groupId>
+      <artifactId>kafka_2.13</artifactId>
+      <version>${kafka.version}</version>
+      <scope>test</scope>
+    </dependency>
   </dependencies>
 
   <build>
@@ -305,6 +311,25 @@
                 <artifactItem><groupId>dev.langchain4j</groupId><artifactId>langchain4j-http-client</artifactId><version>1.11.0</version></artifactItem>
                 <artifactItem><groupId>dev.langchain4j</groupId><artifactId>langchain4j-http-client-jdk</artifactId><version>1.11.0</version></artifactItem>
                 <artifactItem><groupId>dev.langchain4j</groupId><artifactId>langchain4j-ollama</artifactId><version>1.11.0</version></artifactItem>
+              </artifactItems>
+            </configuration>
+          </execution>
+          <execution>
+            <id>kafka-libraries</id>
+            <phase>pre-integration-test</phase>
+            <goals>
+              <goal>copy</goal>
+            </goals>
+            <configuration>
+              <skip>${skipITs}</skip>
+              <silent>true</silent>
+              <stripVersion>true</stripVersion>
+              <outputDirectory>${project.build.directory}/kafka-libraries</outputDirectory>
+              <artifactItems>
+                <artifactItem><groupId>org.apache.kafka</groupId><artifactId>kafka-clients</artifactId><version>${kafka.version}</version><destFileName>kafka-clients-current.jar</destFileName></artifactItem>
+                <artifactItem><groupId>org.apache.kafka</groupId><artifactId>kafka-clients</artifactId><version>3.9.1</version><destFileName>kafka-clients-older.jar</destFileName></artifactItem>
+                <artifactItem><groupId>org.slf4j</groupId><artifactId>slf4j-api</artifactId><version>1.7.36</version></artifactItem>
+                <artifactItem><groupId>org.slf4j</groupId><artifactId>slf4j-jdk14</artifactId><version>1.7.36</version></artifactItem>
               </artifactItems>
             </configuration>
           </execution>

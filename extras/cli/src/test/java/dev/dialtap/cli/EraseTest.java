@@ -124,6 +124,16 @@ class EraseTest {
     }
 
     @Test
+    void anEntryThatCannotBeRewrittenIsNotPassedOverInSilence() throws IOException {
+        Files.writeString(liveLog(), callOf("ada").toString().replace("secret", "\\x"));
+
+        Tool run = Tool.run("erase", "--user=ada", folder);
+
+        assertThat(run.err()).contains("1 of the entries could not be rewritten", "incomplete");
+        assertThat(run.exit()).isEqualTo(3);
+    }
+
+    @Test
     void anEmptyIdIsRefused() {
         assertThat(Tool.run("erase", "--user", " ", folder).err()).contains("is empty");
     }

@@ -33,6 +33,7 @@ class InputTest {
                 Line.bytes("\uFEFF", first, "\uFEFF", second),
                 Line.bytes("\uFEFF\r\n", first.replace("\n", "\r\n"), " \t\r\n\n", second),
                 Line.bytes(first.replace("\":", "\" : "), second),
+                Line.bytes(first.replace("26T12", "26 12").replace("tokens\":10", "tokens\":10.0"), second),
                 ("\uFEFF" + first + second).getBytes(UTF_16LE),
                 members.toByteArray())) {
             Path file = Files.write(folder.resolve("any name"), saved);
@@ -64,8 +65,8 @@ class InputTest {
     @ParameterizedTest
     @CsvSource(delimiter = '|', quoteCharacter = '`', textBlock = """
             {"request":{"body":"secret                          | breaks off inside a text
-            {"request":{"body":"secret{"apiType":"DialOpenAI"}  | breaks off inside a text
-            {"user":secret}                                     | not whole, valid JSON
+            {"request":{"body":"secret{"apiType":"DialOpenAI"}  | not whole, valid JSON
+            {"model":secret}                                    | not whole, valid JSON
             [AUDIT] secret                                      | not a JSON object
             {"message":"secret"}                                | no entry
             {"request":{"time":"secret"}}                       | is no time
@@ -73,6 +74,8 @@ class InputTest {
             {"token_usage":{"deployment_price":"secret"}}       | deployment_price is not a number
             {"token_usage":{"deployment_price":1e999999999}}    | not an amount
             {"token_usage":{"prompt_tokens":-1}}                | prompt_tokens is not a count
+            {"token_usage":{"prompt_tokens":1.5}}               | prompt_tokens is not a count
+            {"token_usage":{"deployment_price":01}}             | not whole, valid JSON
             {"project":"secret"}                                | project is not an object
             """)
     void aDamagedLineIsNamedButNotQuoted(String damaged, String reason) throws IOException {

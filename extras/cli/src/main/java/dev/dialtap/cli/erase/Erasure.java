@@ -85,6 +85,11 @@ public final class Erasure {
                 Path older = rolled.get(newest).path();
                 left -= note(older, eraser.erase(older));
             }
+            if (left > 0) {
+                damagedLines += left;
+                notes.accept(file + ": " + left
+                        + " of the entries could not be rewritten: their bodies are not valid JSON text");
+            }
         } catch (IOException e) {
             failedFiles++;
             notes.accept(file + " cannot be erased, and is unchanged: " + FileFaults.describe(e));

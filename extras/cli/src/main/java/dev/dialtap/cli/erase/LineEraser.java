@@ -2,7 +2,7 @@ package dev.dialtap.cli.erase;
 
 import dev.dialtap.cli.read.DamagedLineException;
 import dev.dialtap.cli.read.Entry;
-import dev.dialtap.cli.read.EntryParser;
+import dev.dialtap.cli.read.EntryReader;
 import dev.dialtap.internal.export.file.LineReader;
 import dev.dialtap.internal.export.line.LoggedLine;
 import java.io.IOException;
@@ -34,14 +34,14 @@ final class LineEraser {
         out.write(erase(lines.rest()));
     }
 
-    private byte[] erase(byte[] line) {
+    private byte[] erase(byte[] line) throws IOException {
         Entry entry;
         try {
-            entry = EntryParser.parse(line, false);
+            entry = EntryReader.parse(line);
         } catch (DamagedLineException reportedByTheSearch) {
             return line;
         }
-        if (!subject.owns(entry) || entry.erased()) {
+        if (entry == null || !subject.owns(entry) || entry.erased()) {
             return line;
         }
         Optional<LoggedLine> logged = LoggedLine.parse(line);

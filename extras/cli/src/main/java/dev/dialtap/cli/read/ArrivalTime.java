@@ -15,7 +15,8 @@ final class ArrivalTime {
 
     private ArrivalTime() {}
 
-    static Instant parse(String text) throws DamagedLineException {
+    static Instant parse(String logged) throws DamagedLineException {
+        String text = logged.replace(' ', 'T');
         try {
             // The JDK's formatter takes about as long as all the rest of a line.
             if (hasUsualShape(text)) {

@@ -23,7 +23,7 @@ final class BillingParser {
         String catalogId = null;
         BigDecimal statedCost = null;
         Billing.Unpriced unpriced = null;
-        List<Billing.Item> items = new ArrayList<>();
+        List<Billing.Item> items = List.of();
         List<String> missing = new ArrayList<>();
         for (String name = in.first(); name != null; name = in.next()) {
             switch (name) {
@@ -38,16 +38,24 @@ final class BillingParser {
                         missing.add(in.text());
                     }
                 }
-                case "items" -> {
-                    for (boolean more = withItems && in.firstElement(); more; more = in.nextElement()) {
-                        items.add(item(in));
-                    }
-                }
-                default -> {}
+                case "items" -> items = withItems ? items(in) : skipped(in);
+                default -> in.skip();
             }
-            in.skip();
         }
         return new Billing(currency, source, catalogId, null, statedCost, items, unpriced, missing);
+    }
+
+    private static List<Billing.Item> items(Members in) throws IOException, DamagedLineException {
+        List<Billing.Item> items = new ArrayList<>();
+        for (boolean more = in.firstElement(); more; more = in.nextElement()) {
+            items.add(item(in));
+        }
+        return items;
+    }
+
+    private static List<Billing.Item> skipped(Members in) throws IOException, DamagedLineException {
+        in.skip();
+        return List.of();
     }
 
     private static Billing.Item item(Members in) throws IOException, DamagedLineException {

@@ -7,4 +7,8 @@ public final class DamagedLineException extends Exception {
     DamagedLineException(String reason) {
         super(reason, null, false, false);
     }
+
+    static DamagedLineException notJson() {
+        return new DamagedLineException("it is not whole, valid JSON");
+    }
 }

@@ -20,11 +20,7 @@ public record EntryId(long high, long low, long span) {
                 // Its hash serves as well.
             }
         }
-        return ofText(traceId + ":" + spanId);
-    }
-
-    static EntryId ofText(String text) {
-        String hash = Ids.hash(text);
+        String hash = Ids.hash(traceId + ":" + spanId);
         return ofHex(hash, hash, 2 * DIGITS);
     }
 

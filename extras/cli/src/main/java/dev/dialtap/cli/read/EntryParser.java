@@ -1,13 +1,9 @@
 package dev.dialtap.cli.read;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
-import com.fasterxml.jackson.core.JsonFactory;
-import com.fasterxml.jackson.core.JsonParser;
-import com.fasterxml.jackson.core.JsonToken;
 import dev.dialtap.internal.record.Billing;
 import dev.dialtap.internal.record.Charges;
 import java.io.IOException;
+import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -15,9 +11,7 @@ import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
 
 /** Reads one line of DialTap's log, of any release, or of DIAL's. */
-public final class EntryParser {
-    private static final JsonFactory JSON = new JsonFactory();
-
+final class EntryParser {
     private final Members in;
     private final boolean withItems;
     private String traceId = "";
@@ -45,33 +39,22 @@ public final class EntryParser {
         this.withItems = withItems;
     }
 
-    /** Leaving the bill's items out saves time. */
-    public static Entry parse(byte[] bytes, boolean withItems) throws DamagedLineException {
-        try (JsonParser json = JSON.createParser(bytes)) {
-            if (json.nextToken() != JsonToken.START_OBJECT) {
-                throw new DamagedLineException("it is not a JSON object");
-            }
-            EntryParser line = new EntryParser(new Members(json), withItems);
-            line.readEntry();
-            if (json.nextToken() != null) {
-                throw new DamagedLineException("it goes on after its entry");
-            }
-            EntryId id = EntryId.of(line.traceId, line.spanId);
-            return line.toEntry(id != null ? id : EntryId.ofText(textOf(bytes)));
-        } catch (IOException | NumberFormatException e) {
-            // The parser's message quotes the line, which may hold a prompt.
-            throw new DamagedLineException("it is not whole, valid JSON");
+    static Entry read(LineBytes bytes, Members in, boolean withItems) throws IOException, DamagedLineException {
+        if (bytes.peek() != '{') {
+            throw new DamagedLineException("it is not a JSON object");
         }
-    }
-
-    /** Without the byte order mark and line end, in which two copies of a line may differ. */
-    private static String textOf(byte[] bytes) {
-        String text = new String(bytes, UTF_8);
-        return text.substring(text.indexOf('{')).strip();
+        long start = bytes.position();
+        EntryParser line = new EntryParser(in, withItems);
+        line.readEntry();
+        Instant time = ArrivalTime.parse(line.time);
+        EntryId id = EntryId.of(line.traceId, line.spanId);
+        // Without ids, a repeat is a line of the same time, checksum and length.
+        return line.toEntry(
+                id != null ? id : new EntryId(time.hashCode(), bytes.checksum(), bytes.position() - start), time);
     }
 
     private void readEntry() throws IOException, DamagedLineException {
-        for (String name = in.next(); name != null; name = in.next()) {
+        for (String name = in.first(); name != null; name = in.next()) {
             switch (name) {
                 case "project" -> project = in.textOf("id");
                 case "user" -> user = in.textOf("id");
@@ -131,10 +114,10 @@ public final class EntryParser {
         }
     }
 
-    private Entry toEntry(EntryId id) throws DamagedLineException {
+    private Entry toEntry(EntryId id, Instant arrival) {
         return new Entry(
                 id,
-                ArrivalTime.parse(time),
+                arrival,
                 new Entry.Owner(project, user, endUser, session, tags),
                 deployment,
                 model,

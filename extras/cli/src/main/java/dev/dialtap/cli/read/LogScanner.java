@@ -7,23 +7,16 @@ import java.nio.channels.Channels;
 import java.nio.channels.FileChannel;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.util.ArrayDeque;
 import java.util.ArrayList;
-import java.util.Deque;
 import java.util.List;
 import java.util.concurrent.ForkJoinPool;
 import java.util.concurrent.ForkJoinTask;
 import java.util.function.Consumer;
 
-/**
- * Reads files on all cores. A plain file is cut into parts, each with the lines that begin in it. Compressed text and pipes
- * are read by one thread, and parsed by any.
- */
+/** Reads files on all cores. A plain file is cut into parts, each with the lines that begin in it. Any other is one part. */
 public final class LogScanner {
     private static final int PART_BYTES = 32 << 20;
-    private static final int BUFFER = 1 << 16;
-    private static final int BATCH_BYTES = 1 << 18;
-    private static final int BATCHES_AHEAD = 4;
+    private static final int BATCH = 256;
 
     private final InputStream standardInput;
     private final boolean withItems;
@@ -43,9 +36,6 @@ public final class LogScanner {
     }
 
     private record Part(long lines, Damage damage) {}
-
-    @SuppressWarnings("ArrayRecordComponent") // Lines are never compared.
-    private record Line(long number, byte[] bytes, boolean ended) {}
 
     public LogScanner(InputStream standardInput, boolean withItems, Progress progress) {
         this(standardInput, withItems, progress, PART_BYTES);
@@ -90,7 +80,7 @@ public final class LogScanner {
 
     private Damage scanStream(InputStream bytes, Consumer<List<Entry>> sink) {
         try {
-            return read(new SlimLines(LogText.decode(progress.counting(bytes)), BUFFER), Long.MAX_VALUE, sink)
+            return read(new EntryReader(LogText.decode(progress.counting(bytes)), withItems), Long.MAX_VALUE, sink)
                     .damage();
         } catch (IOException e) {
             Damage damage = new Damage();
@@ -120,7 +110,7 @@ public final class LogScanner {
     private Part scanPart(FileChannel file, long start, long length, Consumer<List<Entry>> sink) {
         // The byte before the part tells whether a line begins with it.
         int before = start == 0 ? 0 : 1;
-        SlimLines lines = new SlimLines(new ChannelSlice(file, start - before), BUFFER);
+        EntryReader lines = new EntryReader(new ChannelSlice(file, start - before), withItems);
         try {
             if (before > 0) {
                 lines.skipLine();
@@ -133,56 +123,34 @@ public final class LogScanner {
         return part;
     }
 
-    private Part read(SlimLines lines, long limit, Consumer<List<Entry>> sink) {
+    private static Part read(EntryReader lines, long limit, Consumer<List<Entry>> sink) {
         Damage damage = new Damage();
-        Deque<ForkJoinTask<?>> parsing = new ArrayDeque<>();
-        List<Line> batch = new ArrayList<>();
-        int batchBytes = 0;
-        long number = 0;
+        List<Entry> batch = new ArrayList<>();
+        long count = 0;
         try {
-            while (lines.position() < limit && lines.next()) {
-                number++;
-                String reason = lines.damage();
-                if (reason != null) {
-                    damage.add(number, explained(reason, lines.isEnded()));
-                } else if (!lines.isBlank()) {
-                    Line line = new Line(number, lines.copy(), lines.isEnded());
-                    batch.add(line);
-                    batchBytes += line.bytes().length;
-                }
-                if (batchBytes >= BATCH_BYTES) {
-                    List<Line> full = batch;
-                    parsing.add(
-                            ForkJoinTask.adapt(() -> parse(full, damage, sink)).fork());
+            for (; lines.hasLineBefore(limit); count++) {
+                readLine(lines, count + 1, batch, damage);
+                if (batch.size() == BATCH) {
+                    sink.accept(batch);
                     batch = new ArrayList<>();
-                    batchBytes = 0;
-                    if (parsing.size() > BATCHES_AHEAD) {
-                        parsing.remove().join();
-                    }
                 }
             }
         } catch (IOException e) {
-            damage.add(number + 1, unreadable(e));
+            damage.add(count + 1, unreadable(e));
         }
-        parse(batch, damage, sink);
-        parsing.forEach(ForkJoinTask::join);
-        return new Part(number, damage);
+        sink.accept(batch);
+        return new Part(count, damage);
     }
 
-    private void parse(List<Line> lines, Damage damage, Consumer<List<Entry>> sink) {
-        List<Entry> entries = new ArrayList<>(lines.size());
-        for (Line line : lines) {
-            try {
-                entries.add(EntryParser.parse(line.bytes(), withItems));
-            } catch (DamagedLineException e) {
-                damage.add(line.number(), explained(String.valueOf(e.getMessage()), line.ended()));
+    private static void readLine(EntryReader lines, long number, List<Entry> batch, Damage damage) throws IOException {
+        try {
+            Entry entry = lines.next();
+            if (entry != null) {
+                batch.add(entry);
             }
+        } catch (DamagedLineException e) {
+            damage.add(number, String.valueOf(e.getMessage()));
         }
-        sink.accept(entries);
-    }
-
-    private static String explained(String reason, boolean ended) {
-        return ended ? reason : reason + ", and has no line end; a server may still be writing it";
     }
 
     private static String unreadable(IOException fault) {

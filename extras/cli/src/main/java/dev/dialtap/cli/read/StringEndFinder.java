@@ -4,12 +4,13 @@ import java.lang.invoke.MethodHandles;
 import java.lang.invoke.VarHandle;
 import java.nio.ByteOrder;
 
-/** Finds where a JSON string stops, eight bytes at a time. A logged body is JSON itself, so escaped quotes must be cheap. */
+/** Finds where a JSON string stops, eight bytes at a time. A logged body is JSON itself, so escapes must cost no branch. */
 final class StringEndFinder {
     private static final VarHandle WORD = MethodHandles.byteArrayViewVarHandle(long[].class, ByteOrder.LITTLE_ENDIAN);
     private static final long ONES = 0x0101010101010101L;
     private static final long LOW_SEVEN = 0x7f * ONES;
     private static final long FIRST_BYTE = 0x80;
+    private static final long ODD_BYTES = 0x8000800080008000L;
 
     private boolean escaped;
 
@@ -18,28 +19,26 @@ final class StringEndFinder {
         int at = from;
         long carry = escaped ? FIRST_BYTE : 0;
         escaped = false;
-        while (at <= to - Long.BYTES) {
+        // Each mask has the high bit of the bytes that it names.
+        for (; at <= to - Long.BYTES; at += Long.BYTES) {
             long word = (long) WORD.get(bytes, at);
             long backslashes = zeros(word ^ ('\\' * ONES));
-            long afterBackslash = (backslashes << Byte.SIZE) | carry;
-            long stops = (zeros(word ^ ('"' * ONES)) & ~afterBackslash)
-                    | (backslashes & afterBackslash)
-                    | zeros(word & (0xe0 * ONES));
-            if (stops == 0) {
-                carry = backslashes >>> (Long.SIZE - Byte.SIZE);
-                at += Long.BYTES;
-                continue;
+            // The borrow runs along each row of backslashes and marks every second one, as in simdjson.
+            long rows = backslashes & ~carry;
+            long alternating = (((rows << Byte.SIZE) | ODD_BYTES) - rows) ^ ODD_BYTES;
+            long afterEscape = alternating ^ (backslashes | carry);
+            long stops = (zeros(word ^ ('"' * ONES)) & ~afterEscape) | zeros(word & (0xe0 * ONES));
+            if (stops != 0) {
+                return at + (Long.numberOfTrailingZeros(stops) >>> 3);
             }
-            at += Long.numberOfTrailingZeros(stops) / Byte.SIZE;
-            if (bytes[at] != '\\') {
-                return at;
-            }
-            // An escaped backslash, which escapes nothing itself.
-            at++;
-            carry = 0;
+            carry = (alternating & backslashes) >>> (Long.SIZE - Byte.SIZE);
         }
-        boolean inEscape = carry != 0;
-        for (; at < to; at++) {
+        return findInTail(bytes, at, to, carry != 0);
+    }
+
+    private int findInTail(byte[] bytes, int from, int to, boolean beginsEscaped) {
+        boolean inEscape = beginsEscaped;
+        for (int at = from; at < to; at++) {
             if ((bytes[at] & 0xe0) == 0 || (bytes[at] == '"' && !inEscape)) {
                 return at;
             }

@@ -2,8 +2,8 @@ package dev.dialtap.cli.read;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import com.fasterxml.jackson.core.json.JsonReadFeature;
 import com.fasterxml.jackson.databind.JsonNode;
-import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.dialtap.cli.Line;
 import java.io.ByteArrayInputStream;
 import java.io.IOException;
@@ -16,6 +16,7 @@ import java.time.Instant;
 import java.time.InstantSource;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.Queue;
 import java.util.Random;
 import java.util.concurrent.ConcurrentLinkedQueue;
@@ -72,23 +73,54 @@ class LogScannerTest {
     }
 
     @Test
-    void slimmingChangesOnlyTheBodiesWhereverTheBufferEnds() throws IOException {
+    void whereverTheBufferEndsAnEntryIsTheSame() throws IOException, DamagedLineException {
         Random random = new Random(1);
-        for (int round = 0; round < 500; round++) {
-            byte[] line = Line.bytes(Line.call(noise(random))
-                    .text("tags/body", noise(random))
-                    .text("claims/request/body", noise(random))
+        for (int round = 0; round < 2_000; round++) {
+            String project = noise(random);
+            String tag = noise(random);
+            byte[] line = Line.bytes(Line.call(project)
+                    .price("0.125")
+                    .without("trace")
+                    .text("tags/" + tag + "-", tag)
+                    .json("claims", "{'a':[1,-2.5e3,true,null,{'b':[]},{}]}")
+                    .json("session", "null")
                     .text("assembled_response", noise(random).repeat(20))
-                    .text("request/body", noise(random))
-                    .text("response/body", noise(random)));
-            SlimLines lines = new SlimLines(new ByteArrayInputStream(line), 1 + random.nextInt(70));
+                    .text("request/body", noise(random)));
 
-            assertThat(lines.next()).isTrue();
-            assertThat(lines.position()).isEqualTo(line.length);
-            JsonNode slim = Line.JSON.readTree(lines.copy());
-            assertThat(slim.get("assembled_response").asText()).hasSizeLessThan(9);
-            assertThat(withoutBodies(slim)).isEqualTo(withoutBodies(Line.JSON.readTree(line)));
+            Entry entry = new EntryReader(new ByteArrayInputStream(line), false, 1 + random.nextInt(70)).next();
+
+            assertThat(entry).isEqualTo(EntryReader.parse(line));
+            assertThat(entry.owner()).isEqualTo(new Entry.Owner(project, "", "", "", Map.of(tag + "-", tag)));
+            assertThat(entry.price()).isEqualTo("0.125");
         }
+    }
+
+    @Test
+    void aLineWithAChangedByteIsDamagedOrReadAsJacksonReadsIt() throws IOException {
+        Random random = new Random(1);
+        byte[] whole = Line.bytes(Line.call("atlas").price("12.5").json("claims", "{'a':[true,{'b':[]}]}"));
+        int accepted = 0;
+        for (int round = 0; round < 5_000; round++) {
+            byte[] line = whole.clone();
+            line[random.nextInt(line.length - 1)] = (byte) "\"{}[],: x7\0".charAt(random.nextInt(11));
+            Entry entry;
+            try {
+                entry = EntryReader.parse(line);
+            } catch (DamagedLineException reported) {
+                continue;
+            }
+            // The escapes of a text that is skipped are not checked.
+            JsonNode json = Line.JSON
+                    .reader()
+                    .with(JsonReadFeature.ALLOW_BACKSLASH_ESCAPING_ANY_CHARACTER)
+                    .readTree(line);
+            assertThat(entry.owner().project()).isEqualTo(json.at("/project/id").asText());
+            assertThat(entry.cost())
+                    .isEqualByComparingTo(
+                            json.at("/token_usage/deployment_price").decimalValue());
+            accepted++;
+        }
+        assertThat(accepted).isBetween(1_000, 4_000);
     }
 
     @Test
@@ -103,12 +135,6 @@ class LogScannerTest {
         }
 
         assertThat(terminal.toString()).matches("\rRead 2 MB of 8 \\(25%\\) +\r\r +\r");
-    }
-
-    private static JsonNode withoutBodies(JsonNode entry) {
-        entry.withObject("/request").remove("body");
-        entry.withObject("/response").remove("body");
-        return ((ObjectNode) entry).without("assembled_response");
     }
 
     private static String noise(Random random) {

@@ -13,6 +13,10 @@
   <artifactId>dialtap-bench</artifactId>
   <name>DialTap overhead benchmark</name>
 
+  <properties>
+    <jmh.version>1.37</jmh.version>
+  </properties>
+
   <dependencies>
     <dependency>
       <groupId>org.zalando</groupId>
@@ -33,6 +37,20 @@
       <groupId>tools.jackson.core</groupId>
       <artifactId>jackson-databind</artifactId>
       <version>3.1.8</version>
+    </dependency>
+    <!-- Provided, which keeps these two out of Logbook's application. -->
+    <dependency>
+      <groupId>dev.dialtap</groupId>
+      <artifactId>dialtap-interceptors</artifactId>
+      <version>${project.version}</version>
+      <type>ejb</type>
+      <scope>provided</scope>
+    </dependency>
+    <dependency>
+      <groupId>org.openjdk.jmh</groupId>
+      <artifactId>jmh-core</artifactId>
+      <version>${jmh.version}</version>
+      <scope>provided</scope>
     </dependency>
   </dependencies>
 
@@ -68,4 +86,43 @@
       </plugin>
     </plugins>
   </build>
+
+  <profiles>
+    <!-- For src/bench/masking. JMH's generated code would not pass the lint checks, so it needs -Dquick. -->
+    <profile>
+      <id>jmh</id>
+      <build>
+        <directory>${project.basedir}/target/jmh</directory>
+        <plugins>
+          <plugin>
+            <artifactId>maven-compiler-plugin</artifactId>
+            <configuration>
+              <annotationProcessorPaths>
+                <path>
+                  <groupId>org.openjdk.jmh</groupId>
+                  <artifactId>jmh-generator-annprocess</artifactId>
+                  <version>${jmh.version}</version>
+                </path>
+              </annotationProcessorPaths>
+            </configuration>
+          </plugin>
+          <plugin>
+            <artifactId>maven-dependency-plugin</artifactId>
+            <executions>
+              <execution>
+                <id>classpath</id>
+                <phase>compile</phase>
+                <goals>
+                  <goal>build-classpath</goal>
+                </goals>
+                <configuration>
+                  <outputFile>${project.build.directory}/classpath</outputFile>
+                </configuration>
+              </execution>
+            </executions>
+          </plugin>
+        </plugins>
+      </build>
+    </profile>
+  </profiles>
 </project>

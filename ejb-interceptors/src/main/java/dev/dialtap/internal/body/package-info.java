@@ -1,4 +1,4 @@
-/** Captured bodies: buffers, the byte budget, content decoding and body filters. */
+/** Captured bodies: buffers, the byte budget and content decoding. */
 @NullMarked
 package dev.dialtap.internal.body;
 

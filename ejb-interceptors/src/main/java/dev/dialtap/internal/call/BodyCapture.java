@@ -2,9 +2,11 @@ package dev.dialtap.internal.call;
 
 import dev.dialtap.internal.body.Bodies;
 import dev.dialtap.internal.body.BodyBuffer;
-import dev.dialtap.internal.body.BodyText;
+import dev.dialtap.internal.body.BodyNotes;
 import dev.dialtap.internal.body.BudgetShare;
 import dev.dialtap.internal.body.ContentDecoder;
+import dev.dialtap.internal.capture.CapturePolicy;
+import dev.dialtap.internal.inline.InlineFiles;
 import dev.dialtap.internal.protocol.LlmProtocol;
 import dev.dialtap.internal.protocol.RequestParameters;
 import dev.dialtap.internal.protocol.RequestReader;
@@ -35,6 +37,9 @@ final class BodyCapture {
     // Both null once the bodies are released.
     private @Nullable BodyBuffer requestBody;
     private @Nullable BodyBuffer responseBody;
+    // Both null unless bodies are kept without their files.
+    private @Nullable InlineFiles requestFiles;
+    private @Nullable InlineFiles responseFiles;
 
     /** What the bodies said. Where they were released, for whatever reason, {@code bodies} is the budget's omission. */
     record Result(RequestParameters request, ResponseMetadata response, Bodies bodies, Timing timing) {
@@ -46,18 +51,24 @@ final class BodyCapture {
 
     BodyCapture(
             LlmProtocol protocol,
-            int cap,
+            CapturePolicy policy,
             long declaredRequestLength,
             BudgetShare budgetShare,
             LongSupplier elapsedNanos) {
         this.protocol = protocol;
-        this.cap = cap;
+        cap = policy.maxBodyBytes();
         this.budgetShare = budgetShare;
         this.elapsedNanos = elapsedNanos;
         requestReader = new RequestReader(protocol);
         responseReader = new ResponseReader(protocol, cap);
-        requestBody = new BodyBuffer(cap, declaredRequestLength);
+        boolean keepsFiles = policy.privacy().collectInlineFiles();
+        requestBody = new BodyBuffer(cap, keepsFiles ? declaredRequestLength : -1);
         responseBody = new BodyBuffer(cap, -1);
+        if (!keepsFiles) {
+            requestFiles = InlineFiles.ofRequest(protocol, cap, this::keepRequest);
+            responseFiles = InlineFiles.ofResponse(protocol, cap, this::keepResponse);
+            responseReader.stopAssembling();
+        }
     }
 
     void requestBytes(byte[] bytes, int offset, int length, @Nullable String encoding) {
@@ -111,6 +122,7 @@ final class BodyCapture {
         request = null;
         requestReader = new RequestReader(protocol);
         requestBody = requestBody == null ? null : new BodyBuffer(cap, -1);
+        requestFiles = requestFiles == null ? null : InlineFiles.ofRequest(protocol, cap, this::keepRequest);
     }
 
     @Nullable
@@ -139,16 +151,18 @@ final class BodyCapture {
         responseReader = new ResponseReader(protocol, cap);
         firstChunk = null;
         firstToken = null;
-        if (responseBody == null) {
+        responseBody = responseBody == null ? null : new BodyBuffer(cap, -1);
+        responseFiles = responseFiles == null ? null : InlineFiles.ofResponse(protocol, cap, this::keepResponse);
+        if (responseBody == null || responseFiles != null) {
             responseReader.stopAssembling();
-        } else {
-            responseBody = new BodyBuffer(cap, -1);
         }
     }
 
     void releaseBodies() {
         requestBody = null;
         responseBody = null;
+        requestFiles = null;
+        responseFiles = null;
         responseReader.stopAssembling();
         budgetShare.releaseAll();
     }
@@ -163,14 +177,7 @@ final class BodyCapture {
             response = response.withUsage(requestReader.usage());
         }
         boolean responseLost = responseDecoding != null && responseDecoding.lostBytes();
-        Bodies bodies = Bodies.Omitted.BUDGET;
-        if (requestBody != null && responseBody != null) {
-            BodyText requestText = requestBody.toText(requestDecoding != null && requestDecoding.lostBytes());
-            bodies = new Bodies.Kept(
-                    requestReader.render(requestText),
-                    responseReader.render(responseBody.toText(responseLost)),
-                    responseReader.assembled());
-        }
+        Bodies bodies = bodies(requestDecoding != null && requestDecoding.lostBytes(), responseLost);
         return new Result(
                 asked,
                 responseLost ? withUnreadEnding(response) : response,
@@ -189,9 +196,36 @@ final class BodyCapture {
         }
     }
 
+    private Bodies bodies(boolean requestLost, boolean responseLost) {
+        // What a remover still holds may use up the budget.
+        BodyNotes requestNotes = requestFiles == null ? BodyNotes.NONE : BodyNotes.of(requestFiles.finish());
+        BodyNotes responseNotes = responseFiles == null ? BodyNotes.NONE : BodyNotes.of(responseFiles.finish());
+        if (requestBody == null || responseBody == null) {
+            return Bodies.Omitted.BUDGET;
+        }
+        if (requestFiles == null || responseFiles == null) {
+            return new Bodies.Kept(
+                    requestReader.render(requestBody.toText(requestLost)),
+                    responseReader.render(responseBody.toText(responseLost)),
+                    responseReader.assembled());
+        }
+        return new Bodies.Kept(
+                requestBody.toText(requestLost || requestFiles.lostText()),
+                responseReader.render(responseBody.toText(responseLost || responseFiles.lostText())),
+                responseFiles.assembled(),
+                requestNotes,
+                responseNotes);
+    }
+
     private void readRequest(byte[] bytes, int offset, int length) {
         requestReader.write(bytes, offset, length);
-        keep(requestBody, responseBody, bytes, offset, length);
+        if (requestFiles == null) {
+            keepRequest(bytes, offset, length);
+        } else {
+            requestFiles.write(bytes, offset, length);
+            // The budget must also know of what is held back.
+            keepRequest(bytes, offset, 0);
+        }
     }
 
     private void readResponse(byte[] bytes, int offset, int length) {
@@ -202,6 +236,18 @@ final class BodyCapture {
         if (firstChunk != null && firstToken == null && responseReader.hasOutput()) {
             firstToken = Duration.ofNanos(elapsedNanos.getAsLong());
         }
+        if (responseFiles == null) {
+            keepResponse(bytes, offset, length);
+        } else {
+            responseFiles.write(bytes, offset, length);
+        }
+    }
+
+    private void keepRequest(byte[] bytes, int offset, int length) {
+        keep(requestBody, responseBody, bytes, offset, length);
+    }
+
+    private void keepResponse(byte[] bytes, int offset, int length) {
         keep(responseBody, requestBody, bytes, offset, length);
     }
 
@@ -209,7 +255,10 @@ final class BodyCapture {
         if (body == null || other == null) {
             return;
         }
-        if (budgetShare.covers(responseReader.heldBytes() + body.capacityFor(length) + other.capacity())) {
+        long removing = requestFiles == null || responseFiles == null
+                ? 0
+                : requestFiles.heldBytes() + responseFiles.heldBytes();
+        if (budgetShare.covers(responseReader.heldBytes() + removing + body.capacityFor(length) + other.capacity())) {
             body.append(bytes, offset, length);
         } else {
             releaseBodies();

@@ -72,11 +72,7 @@ final class CallState {
         if (capturedBodies == null && route != null && !bodiesEnded) {
             BudgetShare budgetShare = new BudgetShare(context.inFlight(), context.inFlightLimit());
             capturedBodies = new BodyCapture(
-                    route.protocol(),
-                    context.capture().maxBodyBytes(),
-                    info.contentLength(),
-                    budgetShare,
-                    this::elapsedNanos);
+                    route.protocol(), context.capture(), info.contentLength(), budgetShare, this::elapsedNanos);
             enforcePrivacy();
         }
         return capturedBodies;
@@ -190,8 +186,9 @@ final class CallState {
     OpenCall forJournal(CallRecord.Trace own) {
         ParentContext parent = attribution.parentContext();
         String deployment = deployment();
+        // A query may hold a prompt, and the journal holds no content.
         return new OpenCall(
-                requestLine(),
+                requestLine().withUri(context.capture().withHarmlessQuery(info.uri())),
                 CallPaths.trace(own, parent),
                 attribution.identity(),
                 attribution.headers(),

@@ -52,7 +52,8 @@ final class VendorKeys {
             return bodies;
         }
         BodyText assembled = kept.assembled();
-        return new Bodies.Kept(kept.request(), mask(kept.response()), assembled == null ? null : mask(assembled));
+        return kept.withResponse(
+                mask(kept.response()), assembled == null ? null : mask(assembled), kept.responseNotes());
     }
 
     private BodyText mask(BodyText body) {

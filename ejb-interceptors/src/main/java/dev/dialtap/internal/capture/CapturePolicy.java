@@ -2,20 +2,26 @@ package dev.dialtap.internal.capture;
 
 import dev.dialtap.api.Caller;
 import dev.dialtap.internal.settings.CaptureSettings;
+import dev.dialtap.internal.settings.PrivacySettings;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Set;
+import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /** Applies the settings to requests. Thread-safe. */
 public final class CapturePolicy {
+    private static final Pattern PLAIN_VALUE = Pattern.compile("[\\w.,:-]{1,128}");
+
     private final CaptureSettings settings;
+    private final NameFilter harmlessParameters;
     private final UriMask uriMask;
     private final HeaderCapture headers;
     private final IdentityResolver identities;
 
     public CapturePolicy(CaptureSettings settings) {
         this.settings = settings;
+        harmlessParameters = new NameFilter(settings.privacy().harmlessParameters());
         uriMask = new UriMask(settings.maskedParameters());
         headers = new HeaderCapture(settings.headers(), uriMask);
         identities = new IdentityResolver(settings);
@@ -30,6 +36,10 @@ public final class CapturePolicy {
 
     public boolean collectsBodies() {
         return settings.collectBodies();
+    }
+
+    public PrivacySettings privacy() {
+        return settings.privacy();
     }
 
     public int maxBodyBytes() {
@@ -49,13 +59,23 @@ public final class CapturePolicy {
         return identities.identify(tokenClaims, stated);
     }
 
-    /** A raw query with its credentials masked. */
+    /** A raw query with its credentials masked and, if no bodies are collected, all that may be content. */
     public String maskQuery(String query) {
-        return uriMask.query(query);
+        String masked = uriMask.query(query);
+        return collectsBodies() ? masked : QueryValues.keep(masked, this::isHarmless);
+    }
+
+    /** For a call without bodies, whose query may hold a prompt. */
+    public String withHarmlessQuery(String uri) {
+        return QueryValues.keepInUri(uri, this::isHarmless);
     }
 
     /** A URI, or any text meant as one, with its user info and its credential parameters masked. */
     public String maskUri(String uri) {
         return uriMask.uri(uri);
+    }
+
+    private boolean isHarmless(String name, String value) {
+        return harmlessParameters.matches(name) && PLAIN_VALUE.matcher(value).matches();
     }
 }

@@ -92,7 +92,7 @@ final class UriMask {
     }
 
     /** Unlike URLDecoder, it passes over a broken escape. */
-    private static String decode(String text) {
+    static String decode(String text) {
         return text.indexOf('%') < 0
                 ? text
                 : ESCAPE.matcher(text)

@@ -54,7 +54,7 @@ interface JobEnding {
             return created;
         }
         return answer instanceof Bodies.Kept kept
-                ? new Bodies.Kept(question.request(), kept.response(), kept.assembled())
+                ? kept.withRequest(question.request(), question.requestNotes())
                 : answer;
     }
 }

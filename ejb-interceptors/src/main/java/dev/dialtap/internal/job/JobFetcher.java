@@ -3,7 +3,12 @@ package dev.dialtap.internal.job;
 import dev.dialtap.api.BackgroundJob;
 import dev.dialtap.api.BackgroundJobSource;
 import dev.dialtap.internal.body.Bodies;
+import dev.dialtap.internal.body.BodyBuffer;
+import dev.dialtap.internal.body.BodyNotes;
 import dev.dialtap.internal.body.BodyText;
+import dev.dialtap.internal.body.ByteSink;
+import dev.dialtap.internal.capture.CapturePolicy;
+import dev.dialtap.internal.inline.InlineFiles;
 import dev.dialtap.internal.metrics.FaultReporter;
 import dev.dialtap.internal.protocol.LlmProtocol;
 import dev.dialtap.internal.protocol.ResponseMetadata;
@@ -18,12 +23,15 @@ public final class JobFetcher {
     private final List<BackgroundJobSource> sources;
     private final LlmProtocol protocol;
     private final int maxBodyBytes;
+    private final boolean keepsFiles;
     private final FaultReporter faults;
 
-    public JobFetcher(List<BackgroundJobSource> sources, LlmProtocol protocol, int maxBodyBytes, FaultReporter faults) {
+    public JobFetcher(
+            List<BackgroundJobSource> sources, LlmProtocol protocol, CapturePolicy capture, FaultReporter faults) {
         this.sources = sources;
         this.protocol = protocol;
-        this.maxBodyBytes = maxBodyBytes;
+        maxBodyBytes = capture.maxBodyBytes();
+        keepsFiles = capture.privacy().collectInlineFiles();
         this.faults = faults;
     }
 
@@ -65,19 +73,22 @@ public final class JobFetcher {
 
     private Optional<JobEnding> read(InputStream in) throws IOException {
         ResponseReader reader = new ResponseReader(protocol, maxBodyBytes);
-        byte[] kept = in.readNBytes(maxBodyBytes);
-        reader.write(kept, 0, kept.length);
-        boolean cut = false;
+        BodyBuffer kept = new BodyBuffer(maxBodyBytes, -1);
+        InlineFiles files = keepsFiles ? null : InlineFiles.ofResponse(protocol, maxBodyBytes, kept::append);
+        ByteSink keeper = files == null ? kept::append : files;
         byte[] piece = new byte[8192];
         for (int length = in.read(piece); length >= 0; length = in.read(piece)) {
             reader.write(piece, 0, length);
-            cut = true;
+            keeper.write(piece, 0, length);
         }
         ResponseMetadata response = reader.finish();
         if (!JobEnding.isFinal(response)) {
             return Optional.empty();
         }
-        BodyText text = cut ? BodyText.cutAt(kept, kept.length) : new BodyText(kept, kept.length, false);
-        return Optional.of(JobEnding.answered(response, new Bodies.Kept(BodyText.EMPTY, text, reader.assembled())));
+        BodyNotes notes = files == null ? BodyNotes.NONE : BodyNotes.of(files.finish());
+        BodyText text = kept.toText(files != null && files.lostText());
+        BodyText assembled = files == null ? reader.assembled() : files.assembled();
+        return Optional.of(
+                JobEnding.answered(response, new Bodies.Kept(BodyText.EMPTY, text, assembled, BodyNotes.NONE, notes)));
     }
 }

@@ -164,7 +164,7 @@ public final class JournalSlot {
     /** The record without what the journal may not hold. */
     public static CallRecord forJournal(CallRecord record) {
         return record.withoutClaimsAndHeaders(
-                record.bodies() instanceof Bodies.Kept ? Bodies.Omitted.RECOVERED : record.bodies());
+                record.bodies() instanceof Bodies.Omitted reason ? reason : Bodies.Omitted.RECOVERED);
     }
 
     synchronized Optional<byte[]> payload() {

@@ -15,10 +15,10 @@ public final class ByteSearch {
     private ByteSearch() {}
 
     /** The quote that ends a JSON string. {@code from} is inside the string, and not inside an escape. */
-    static int closingQuote(byte[] bytes, int from, int to) {
-        int quote = quote(bytes, from, to);
+    public static int closingQuote(byte[] bytes, int from, int to) {
+        int quote = indexOf('"', bytes, from, to);
         while (quote < to && isEscaped(bytes, from, quote)) {
-            quote = quote(bytes, quote + 1, to);
+            quote = indexOf('"', bytes, quote + 1, to);
         }
         return quote;
     }
@@ -49,29 +49,33 @@ public final class ByteSearch {
     }
 
     public static int lineEnd(byte[] bytes, int from, int to) {
+        return either('\n', '\r', bytes, from, to);
+    }
+
+    public static int either(char one, char other, byte[] bytes, int from, int to) {
         int at = from;
         for (; at <= to - Long.BYTES; at += Long.BYTES) {
             long word = (long) WORD.get(bytes, at);
-            long hits = matches(word, '\n') | matches(word, '\r');
+            long hits = matches(word, one) | matches(word, other);
             if (hits != 0) {
                 return at + first(hits);
             }
         }
-        while (at < to && bytes[at] != '\n' && bytes[at] != '\r') {
+        while (at < to && bytes[at] != one && bytes[at] != other) {
             at++;
         }
         return at;
     }
 
-    private static int quote(byte[] bytes, int from, int to) {
+    public static int indexOf(char wanted, byte[] bytes, int from, int to) {
         int at = from;
         for (; at <= to - Long.BYTES; at += Long.BYTES) {
-            long hits = matches((long) WORD.get(bytes, at), '"');
+            long hits = matches((long) WORD.get(bytes, at), wanted);
             if (hits != 0) {
                 return at + first(hits);
             }
         }
-        while (at < to && bytes[at] != '"') {
+        while (at < to && bytes[at] != wanted) {
             at++;
         }
         return at;

@@ -2,8 +2,6 @@ package dev.dialtap.internal.pipeline;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.dialtap.internal.body.Bodies;
-import dev.dialtap.internal.body.BodyFilter;
 import dev.dialtap.internal.job.StoredJob;
 import dev.dialtap.internal.journal.JournalSlot;
 import dev.dialtap.internal.metrics.FaultReporter;
@@ -12,6 +10,7 @@ import dev.dialtap.internal.metrics.MetricId;
 import dev.dialtap.internal.metrics.Metrics;
 import dev.dialtap.internal.pricing.Descendants;
 import dev.dialtap.internal.pricing.Pricing;
+import dev.dialtap.internal.privacy.BodyPrivacy;
 import dev.dialtap.internal.protocol.Route;
 import dev.dialtap.internal.record.Billing;
 import dev.dialtap.internal.record.CallRecord;
@@ -21,7 +20,6 @@ import dev.dialtap.internal.span.SpanFactory;
 import dev.dialtap.internal.tree.CallNode;
 import dev.dialtap.internal.tree.Rollup;
 import java.util.EnumMap;
-import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.function.BiConsumer;
@@ -30,7 +28,7 @@ import java.util.function.UnaryOperator;
 
 /** The way from a finished call to its line. Each step takes the record and gives it on; none of them blocks. */
 public final class CallPipeline {
-    private final List<BodyFilter> bodyFilters;
+    private final BodyPrivacy privacy;
     private final Pricing pricing;
     private final SpanFactory spans;
     private final UsageTracker usage;
@@ -41,14 +39,14 @@ public final class CallPipeline {
 
     /** The last step, {@code export}, queues a record for the log file and the sinks. */
     public CallPipeline(
-            List<BodyFilter> bodyFilters,
+            BodyPrivacy privacy,
             Pricing pricing,
             SpanFactory spans,
             UsageTracker usage,
             BiConsumer<CallRecord, JournalSlot> export,
             Metrics metrics,
             FaultReporter faults) {
-        this.bodyFilters = bodyFilters;
+        this.privacy = privacy;
         this.pricing = pricing;
         this.spans = spans;
         this.usage = usage;
@@ -73,8 +71,9 @@ public final class CallPipeline {
         boolean pending = jobId != null && finished.charges().usage() == null;
 
         CallRecord bounded = EntryBounds.apply(finished);
-        CallRecord priced = filterBodies(
-                pending ? bounded : price(bounded, call -> overlap.price(call, pricing, node.descendants())));
+        CallRecord unfiltered =
+                pending ? bounded : price(bounded, call -> overlap.price(call, pricing, node.descendants()));
+        CallRecord priced = privacy.apply(unfiltered, jobId != null);
         if (jobId == null) {
             journal.ended(withoutDescendants(priced, node.descendants()));
         }
@@ -85,11 +84,12 @@ public final class CallPipeline {
         if (jobId == null) {
             node.rollUp(priced, exportFrom(journal));
         } else {
-            usage.jobs().defer(jobId, new StoredJob(priced, node.suspend()), journal, exportFrom(journal));
+            CallRecord masked = priced.withBodies(priced.bodies().resolve());
+            usage.jobs().defer(jobId, new StoredJob(masked, node.suspend()), journal, exportFrom(journal));
         }
 
         if (priced.is(Route.Kind.FETCH)) {
-            faults.guard("finishing a background job", () -> usage.jobs().fetched(priced));
+            faults.guard("finishing a background job", () -> usage.jobs().fetched(privacy.asAnswerOfJob(unfiltered)));
         }
     }
 
@@ -103,8 +103,8 @@ public final class CallPipeline {
 
     /** Takes a deferred record back, with its job's answer, through the same steps. Its span is long over. */
     private void completeJob(StoredJob ended, JournalSlot journal, Runnable afterExport) {
-        CallRecord priced = filterBodies(
-                price(ended.record(), call -> pricing.price(call, ended.rollup().descendants())));
+        CallRecord priced = privacy.apply(
+                price(ended.record(), call -> pricing.price(call, ended.rollup().descendants())), false);
         journal.ended(withoutDescendants(priced, ended.rollup().descendants()));
         faults.guard("measuring a background job", () -> spans.jobEnded(priced));
         count(priced, Overlap.NONE);
@@ -148,20 +148,6 @@ public final class CallPipeline {
             faults.report("pricing a call", e);
             return pricing.flagged(record, Billing.Unpriced.MISSING_RATE);
         }
-    }
-
-    private CallRecord filterBodies(CallRecord record) {
-        Bodies bodies = record.bodies();
-        try {
-            for (BodyFilter filter : bodyFilters) {
-                bodies = filter.filter(bodies, record.identity());
-            }
-        } catch (RuntimeException | VirtualMachineError e) {
-            // What was not filtered may not be written, but the bill must be.
-            faults.report("filtering bodies", e);
-            bodies = Bodies.Omitted.SECURED;
-        }
-        return bodies == record.bodies() ? record : record.withBodies(bodies);
     }
 
     private void count(CallRecord record, Overlap overlap) {

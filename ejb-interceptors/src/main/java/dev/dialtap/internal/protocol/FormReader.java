@@ -19,7 +19,7 @@ import org.jspecify.annotations.Nullable;
  * Reads the fields of a {@code multipart/form-data} body as its bytes pass. Its first line gives the boundary. Of a
  * file, and of a value that is too long, only the size is kept.
  */
-final class FormReader implements ByteSink {
+public final class FormReader implements ByteSink {
     private static final int MAX_FIELDS = 256;
     private static final int MAX_HEADER_BYTES = 2048;
     private static final byte[] LINE_END = "\r\n".getBytes(UTF_8);
@@ -35,7 +35,18 @@ final class FormReader implements ByteSink {
         VALUE
     }
 
+    private static final Pattern MEDIA_TYPE = Pattern.compile("(?im)^content-type: ?(.+)");
+
+    /** Is told of each file: its place in {@link #fields}, the type that its headers state, and its size. */
+    public interface FileListener {
+        void file(String path, @Nullable String mediaType, long size);
+    }
+
     private final int maxValueBytes;
+    private final long maxBytesInAll;
+    private final FileListener files;
+    private long bytesInAll;
+    private @Nullable String fileHeaders;
     private final JsonObject fields = new JsonObject();
     private int fieldCount;
 
@@ -50,11 +61,21 @@ final class FormReader implements ByteSink {
     private @Nullable String name;
 
     FormReader(int maxValueBytes) {
+        this(maxValueBytes, Long.MAX_VALUE, (path, mediaType, size) -> {});
+    }
+
+    public FormReader(int maxValueBytes, long maxBytesInAll, FileListener files) {
         this.maxValueBytes = maxValueBytes;
+        this.maxBytesInAll = maxBytesInAll;
+        this.files = files;
+    }
+
+    public long heldBytes() {
+        return bytesInAll + kept.array().length;
     }
 
     /** The fields that are whole so far. Numbers and flags have their JSON types, and {@code name[]} is an array. */
-    JsonObject fields() {
+    public JsonObject fields() {
         return fields;
     }
 
@@ -89,9 +110,18 @@ final class FormReader implements ByteSink {
                 Matcher named = NAME.matcher(headers);
                 name = named.find() ? named.group(1) : null;
                 boolean mayBeFile = length > keptLength || FILE.matcher(headers).find();
-                begin(Section.VALUE, delimiter, mayBeFile ? 0 : maxValueBytes);
+                fileHeaders = mayBeFile ? headers : null;
+                begin(
+                        Section.VALUE,
+                        delimiter,
+                        mayBeFile ? 0 : (int) Math.min(maxValueBytes, maxBytesInAll - bytesInAll));
             }
             case VALUE -> {
+                bytesInAll += keptLength;
+                if (fileHeaders != null) {
+                    Matcher type = MEDIA_TYPE.matcher(fileHeaders);
+                    files.file("/" + name, type.find() ? type.group(1) : null, length);
+                }
                 add(length > keptLength ? null : new String(kept.array(), 0, keptLength, UTF_8), length);
                 begin(Section.HEADERS, BLANK_LINE, MAX_HEADER_BYTES);
             }

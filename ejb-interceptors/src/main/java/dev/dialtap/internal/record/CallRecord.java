@@ -8,6 +8,7 @@ import dev.dialtap.internal.protocol.Route;
 import java.time.Instant;
 import java.util.List;
 import java.util.Objects;
+import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -45,6 +46,10 @@ public record CallRecord(
     public record Request(String protocol, String method, String uri, Instant time, boolean outbound) {
         public Request(String protocol, String method, String uri, Instant time) {
             this(protocol, method, uri, time, false);
+        }
+
+        public Request withUri(String changed) {
+            return new Request(protocol, method, changed, time, outbound);
         }
     }
 
@@ -111,6 +116,25 @@ public record CallRecord(
 
     public CallRecord withAnswer(ResponseMetadata changed) {
         return with(response, charges, bodies, llm == null ? null : llm.withAnswer(changed));
+    }
+
+    /** Changes the request's URI and the upstream's. */
+    public CallRecord withUris(UnaryOperator<String> change) {
+        String upstreamUri = upstream.uri();
+        return new CallRecord(
+                identity,
+                headers,
+                deployment,
+                executionPath,
+                parentDeployment,
+                trace,
+                request.withUri(change.apply(request.uri())),
+                response,
+                charges,
+                bodies,
+                llm,
+                upstreamUri == null ? upstream : upstream.withUri(change.apply(upstreamUri)),
+                owner);
     }
 
     public CallRecord withoutClaimsAndHeaders(Bodies changed) {

@@ -2,12 +2,11 @@ package dev.dialtap.internal.runtime;
 
 import static java.util.Objects.requireNonNullElse;
 
+import dev.dialtap.api.AnalyticsBodyFilter;
 import dev.dialtap.api.AnalyticsSink;
 import dev.dialtap.api.BackgroundJobSource;
 import dev.dialtap.api.LlmApi;
 import dev.dialtap.api.LogShipper;
-import dev.dialtap.internal.body.BodyFilter;
-import dev.dialtap.internal.body.BodyPolicy;
 import dev.dialtap.internal.body.ByteSemaphore;
 import dev.dialtap.internal.call.CallClock;
 import dev.dialtap.internal.call.CallContext;
@@ -28,6 +27,7 @@ import dev.dialtap.internal.pipeline.StoreRegistry;
 import dev.dialtap.internal.pipeline.UsageTracker;
 import dev.dialtap.internal.pricing.CatalogWatcher;
 import dev.dialtap.internal.pricing.Pricing;
+import dev.dialtap.internal.privacy.BodyPrivacy;
 import dev.dialtap.internal.protocol.registry.KnownProtocols;
 import dev.dialtap.internal.settings.LogSettings;
 import dev.dialtap.internal.settings.Settings;
@@ -68,15 +68,15 @@ public final class ApplicationRuntime {
             SpanFactory spans,
             Map<String, AnalyticsSink> sinks,
             List<BackgroundJobSource> sources,
-            List<LogShipper> shippers) {
+            List<LogShipper> shippers,
+            List<AnalyticsBodyFilter> bodyFilters) {
 
         Background background = new Background(stores.scheduler(), inThisModule(), faults);
         shippers.forEach(shipper -> queues.ship(settings.log(), shipper, background));
         AnalyticsLog log = queues.open(settings.log(), sinks);
         Journal journal = openJournal(settings, log.folder());
         CapturePolicy capture = new CapturePolicy(settings.capture());
-        JobFetcher fetcher =
-                new JobFetcher(sources, KnownProtocols.ALL.of(LlmApi.OPENAI_RESPONSES), capture.maxBodyBytes(), faults);
+        JobFetcher fetcher = new JobFetcher(sources, KnownProtocols.ALL.of(LlmApi.OPENAI_RESPONSES), capture, faults);
         UsageTracker usage = new UsageTracker(
                 settings.usage(),
                 stores,
@@ -86,9 +86,9 @@ public final class ApplicationRuntime {
                 metrics,
                 faults,
                 clock.wall());
-        List<BodyFilter> bodyFilters = List.of(new BodyPolicy(capture.collectsBodies()));
-        CallPipeline pipeline = new CallPipeline(
-                bodyFilters, new Pricing(settings.pricing()), spans, usage, log::append, metrics, faults);
+        BodyPrivacy privacy = new BodyPrivacy(capture, bodyFilters, metrics, faults);
+        CallPipeline pipeline =
+                new CallPipeline(privacy, new Pricing(settings.pricing()), spans, usage, log::append, metrics, faults);
         CallContext context = new CallContext(
                 capture,
                 KnownProtocols.ALL,

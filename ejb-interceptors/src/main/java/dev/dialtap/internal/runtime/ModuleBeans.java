@@ -1,5 +1,6 @@
 package dev.dialtap.internal.runtime;
 
+import dev.dialtap.api.AnalyticsBodyFilter;
 import dev.dialtap.api.AnalyticsSink;
 import dev.dialtap.api.BackgroundJobSource;
 import dev.dialtap.api.LogShipper;
@@ -68,6 +69,12 @@ public final class ModuleBeans {
     List<BackgroundJobSource> jobSources() {
         return beans(BackgroundJobSource.class).stream()
                 .map(bean -> reference(bean, BackgroundJobSource.class))
+                .toList();
+    }
+
+    List<AnalyticsBodyFilter> bodyFilters() {
+        return beans(AnalyticsBodyFilter.class).stream()
+                .map(bean -> reference(bean, AnalyticsBodyFilter.class))
                 .toList();
     }
 

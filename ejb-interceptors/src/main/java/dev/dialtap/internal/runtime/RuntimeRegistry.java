@@ -62,8 +62,8 @@ public class RuntimeRegistry {
         for (OptionalFeature exporter : exporters) {
             spans = exporter.start(metrics, settings.tracing()).orElse(spans);
         }
-        ModuleRuntime runtime =
-                application().build(settings, spans, beans.sinks(), beans.jobSources(), beans.shippers());
+        ModuleRuntime runtime = application()
+                .build(settings, spans, beans.sinks(), beans.jobSources(), beans.shippers(), beans.bodyFilters());
         started.add(new Started(Thread.currentThread().getContextClassLoader(), runtime));
         return runtime;
     }
@@ -162,7 +162,8 @@ public class RuntimeRegistry {
     private synchronized ModuleRuntime startEarly() {
         ModuleRuntime runtime = early;
         if (runtime == null) {
-            runtime = application().build(readSettings(null), SpanFactory.NONE, Map.of(), List.of(), List.of());
+            runtime = application()
+                    .build(readSettings(null), SpanFactory.NONE, Map.of(), List.of(), List.of(), List.of());
             runtime.startScanOfMemory();
             early = runtime;
         }

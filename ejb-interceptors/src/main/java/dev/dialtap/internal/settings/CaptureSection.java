@@ -34,7 +34,8 @@ final class CaptureSection {
                 reader.patterns("analytics.maskedQueryParameters", MASKED_PARAMETERS, Pattern.CASE_INSENSITIVE),
                 HeaderSection.read(reader),
                 claims(reader),
-                ProviderSection.read(reader));
+                ProviderSection.read(reader),
+                PrivacySection.read(reader));
     }
 
     static boolean isClaimPath(String path) {

@@ -20,4 +20,5 @@ public record CaptureSettings(
         List<Pattern> maskedParameters,
         HeaderSettings headers,
         ClaimSettings claims,
-        List<IdentityProvider> providers) {}
+        List<IdentityProvider> providers,
+        PrivacySettings privacy) {}

@@ -40,8 +40,7 @@ public record Settings(
     static Settings read(SettingsReader reader, Path outputDir, long maxHeapBytes, @Nullable String jobNamespace) {
         LogSettings log = LogSection.read(reader, outputDir, maxHeapBytes);
         CaptureSettings capture = CaptureSection.read(reader);
-        TracingSettings tracing = new TracingSettings(
-                reader.flag("tracing.genAiSpanAttributes", true), reader.flag("tracing.responseTraceHeaders", true));
+        TracingSettings tracing = TracingSettings.read(reader);
         PriceSettings pricing = PriceSection.read(reader, outputDir);
         UsageSettings usage = UsageSection.read(reader, jobNamespace);
         OutboundSettings outbound = OutboundSettings.read(reader);

@@ -133,7 +133,7 @@ final class RecordJsonReader {
     /** A sealed interface may permit one record and one enum, which an object and a string tell apart. */
     private static Class<?> variantOf(Class<?> sealed, JsonToken token) throws IOException {
         return Stream.of(sealed.getPermittedSubclasses())
-                .filter(variant -> variant.isRecord() == (token == JsonToken.START_OBJECT))
+                .filter(variant -> token == JsonToken.START_OBJECT ? variant.isRecord() : variant.isEnum())
                 .findFirst()
                 .orElseThrow(() -> new IOException("Unknown " + sealed.getSimpleName()));
     }

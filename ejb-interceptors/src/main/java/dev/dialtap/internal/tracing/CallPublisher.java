@@ -3,6 +3,7 @@ package dev.dialtap.internal.tracing;
 import dev.dialtap.internal.record.CallRecord;
 import dev.dialtap.internal.record.LlmCall;
 import dev.dialtap.internal.record.Outcome;
+import dev.dialtap.internal.settings.TracingSettings;
 import dev.dialtap.internal.span.ClientRequest;
 import io.opentelemetry.api.common.Attributes;
 import io.opentelemetry.api.logs.Logger;
@@ -15,12 +16,14 @@ import org.jspecify.annotations.Nullable;
 
 /** Puts a finished call on its span, in one log record and in the histograms. */
 final class CallPublisher {
+    private final TracingSettings settings;
     private final boolean attributesOn;
     private final Logger records;
     private final @Nullable GenAiMetrics metrics;
 
-    CallPublisher(boolean attributesOn, Logger records, @Nullable GenAiMetrics metrics) {
-        this.attributesOn = attributesOn;
+    CallPublisher(TracingSettings settings, Logger records, @Nullable GenAiMetrics metrics) {
+        this.settings = settings;
+        attributesOn = settings.genAiSpanAttributes();
         this.records = records;
         this.metrics = metrics;
     }
@@ -44,6 +47,7 @@ final class CallPublisher {
         if (modelCall && metrics != null) {
             metrics.record(result);
         }
+        addContent(span.span(), result);
         if (!attributesOn) {
             return;
         }
@@ -83,12 +87,20 @@ final class CallPublisher {
         if (result.response().outcome().status() == Outcome.Status.FAILED) {
             span.span().setStatus(StatusCode.ERROR);
         }
+        addContent(span.span(), result);
         if (attributesOn) {
             Attributes attributes = CallAttributes.of(result, null, true).toBuilder()
                     .putAll(ClientSpan.upstream(span.request()))
                     .build();
             span.span().setAllAttributes(attributes);
             log(span.span(), result, attributes);
+        }
+    }
+
+    /** On the span alone: log records go to other places, with other readers. */
+    private void addContent(Span span, CallRecord result) {
+        if (settings.genAiContent() && span.isRecording()) {
+            span.setAllAttributes(ContentAttributes.of(result, settings.maxContentBytes()));
         }
     }
 

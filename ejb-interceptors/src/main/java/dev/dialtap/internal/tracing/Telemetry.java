@@ -45,8 +45,8 @@ public final class Telemetry implements TelemetryHandle {
 
     @Override
     public SpanFactory spans(TracingSettings settings) {
-        CallPublisher publisher = new CallPublisher(
-                settings.genAiSpanAttributes(), openTelemetry.getLogsBridge().get(TelemetryNames.SCOPE), metrics);
+        CallPublisher publisher =
+                new CallPublisher(settings, openTelemetry.getLogsBridge().get(TelemetryNames.SCOPE), metrics);
         return new TelemetrySpanFactory(openTelemetry.getTracer(TelemetryNames.SCOPE), publisher);
     }
 

@@ -50,6 +50,12 @@ record TelemetrySpan(Span span, Origin origin, @Nullable String incomingTracepar
             span.setAttribute(
                     TelemetryNames.HTTP_STATUS, (long) result.response().status());
         }
+        String uri = result.request().uri();
+        int query = uri.indexOf('?') + 1;
+        // Only now is it known whether the caller is secured, and so how much of the query may stay.
+        if (origin == Origin.CONTAINER && query > 0 && uri.indexOf("***", query) >= 0) {
+            span.setAttribute(TelemetryNames.URL_QUERY, uri.substring(query));
+        }
         publisher.publish(this, result);
     }
 

@@ -2,9 +2,8 @@ package dev.dialtap.internal.call;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.dialtap.api.AnalyticsBodyFilter;
 import dev.dialtap.api.LlmApi;
-import dev.dialtap.internal.body.BodyFilter;
-import dev.dialtap.internal.body.BodyPolicy;
 import dev.dialtap.internal.body.ByteSemaphore;
 import dev.dialtap.internal.capture.CapturePolicy;
 import dev.dialtap.internal.capture.CapturedHeaders;
@@ -17,6 +16,7 @@ import dev.dialtap.internal.pipeline.CallPipeline;
 import dev.dialtap.internal.pipeline.StoreRegistry;
 import dev.dialtap.internal.pipeline.UsageTracker;
 import dev.dialtap.internal.pricing.Pricing;
+import dev.dialtap.internal.privacy.BodyPrivacy;
 import dev.dialtap.internal.protocol.Protocols;
 import dev.dialtap.internal.protocol.registry.KnownProtocols;
 import dev.dialtap.internal.record.CallRecord;
@@ -31,7 +31,6 @@ import java.util.Collections;
 import java.util.List;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.concurrent.atomic.AtomicReference;
-import java.util.stream.Stream;
 
 /** Calls with no container around them, on a clock that the test moves. */
 public final class CallHarness {
@@ -52,7 +51,7 @@ public final class CallHarness {
     /** The real pipeline over a store in memory, exporting on the calling thread. */
     public CallHarness(
             Protocols protocols,
-            List<BodyFilter> moreFilters,
+            List<AnalyticsBodyFilter> filters,
             SpanFactory spans,
             long inFlightLimit,
             String... settings) {
@@ -61,8 +60,7 @@ public final class CallHarness {
         this.settings = TestSettings.properties(settings).read();
         CapturePolicy capture = new CapturePolicy(this.settings.capture());
         StoreRegistry stores = new StoreRegistry(metrics, faults);
-        JobFetcher fetcher = new JobFetcher(
-                List.of(), KnownProtocols.ALL.of(LlmApi.OPENAI_RESPONSES), capture.maxBodyBytes(), faults);
+        JobFetcher fetcher = new JobFetcher(List.of(), KnownProtocols.ALL.of(LlmApi.OPENAI_RESPONSES), capture, faults);
         usage = new UsageTracker(
                 this.settings.usage(),
                 stores,
@@ -72,11 +70,8 @@ public final class CallHarness {
                 metrics,
                 faults,
                 clock.wall());
-        List<BodyFilter> filters = Stream.concat(
-                        Stream.of(new BodyPolicy(capture.collectsBodies())), moreFilters.stream())
-                .toList();
         CallPipeline pipeline = new CallPipeline(
-                filters,
+                new BodyPrivacy(capture, filters, metrics, faults),
                 new Pricing(this.settings.pricing()),
                 spans,
                 usage,

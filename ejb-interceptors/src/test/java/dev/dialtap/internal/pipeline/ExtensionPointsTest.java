@@ -5,9 +5,8 @@ import static dev.dialtap.internal.usage.Quantity.INPUT;
 import static dev.dialtap.internal.usage.Quantity.OUTPUT;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.dialtap.api.AnalyticsBodyFilter;
 import dev.dialtap.internal.body.Bodies;
-import dev.dialtap.internal.body.BodyFilter;
-import dev.dialtap.internal.body.BodyText;
 import dev.dialtap.internal.call.Call;
 import dev.dialtap.internal.call.CallHarness;
 import dev.dialtap.internal.export.line.EntryJson;
@@ -111,9 +110,7 @@ class ExtensionPointsTest {
 
     @Test
     void aBodyFilterRunsBeforeTheStoreAndAgainOnAJobsAnswer() {
-        BodyFilter redact = (bodies, caller) -> bodies instanceof Bodies.Kept kept
-                ? new Bodies.Kept(redact(kept.request()), redact(kept.response()), null)
-                : bodies;
+        AnalyticsBodyFilter redact = body -> body.text().replace("secret", "***");
         CallHarness harness = new CallHarness(KnownProtocols.ALL, List.of(redact), SpanFactory.NONE, 0);
         Call create = harness.post("/v1/responses", "{\"input\":\"secret\"}", CallSpan.NONE);
         answer(create, TestRecords.stored("r1", "queued"));
@@ -130,7 +127,7 @@ class ExtensionPointsTest {
 
     @Test
     void aBodyFilterThatFailsCostsTheBodiesAndNotTheBill() {
-        BodyFilter broken = (bodies, caller) -> {
+        AnalyticsBodyFilter broken = body -> {
             throw new IllegalStateException();
         };
         CallHarness harness = new CallHarness(KnownProtocols.ALL, List.of(broken), SpanFactory.NONE, 0);
@@ -139,7 +136,7 @@ class ExtensionPointsTest {
 
         CallRecord record = harness.finish(call, 200);
 
-        assertThat(record.bodies()).isInstanceOf(Bodies.Omitted.class);
+        assertThat(record.bodies().resolve()).isEqualTo(Bodies.Omitted.FILTER_FAILED);
         assertThat(record.charges().usage().get(INPUT)).isEqualTo(4);
     }
 
@@ -159,9 +156,5 @@ class ExtensionPointsTest {
         assertThat(published)
                 .singleElement()
                 .satisfies(record -> assertThat(record.charges().ownPrice()).hasToString("8"));
-    }
-
-    private static BodyText redact(BodyText text) {
-        return BodyText.of(text.toString().replace("secret", "***"));
     }
 }

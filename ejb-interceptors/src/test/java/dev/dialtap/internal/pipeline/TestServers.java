@@ -4,17 +4,19 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.dialtap.api.BackgroundJobSource;
 import dev.dialtap.api.LlmApi;
-import dev.dialtap.internal.body.BodyPolicy;
+import dev.dialtap.internal.capture.CapturePolicy;
 import dev.dialtap.internal.job.JobFetcher;
 import dev.dialtap.internal.journal.JournalSlot;
 import dev.dialtap.internal.metrics.FaultReporter;
 import dev.dialtap.internal.metrics.MetricId;
 import dev.dialtap.internal.metrics.Metrics;
 import dev.dialtap.internal.pricing.Pricing;
+import dev.dialtap.internal.privacy.BodyPrivacy;
 import dev.dialtap.internal.protocol.registry.KnownProtocols;
 import dev.dialtap.internal.record.CallRecord;
 import dev.dialtap.internal.settings.PriceSettings;
 import dev.dialtap.internal.settings.TestPrices;
+import dev.dialtap.internal.settings.TestSettings;
 import dev.dialtap.internal.settings.UsageSettings;
 import dev.dialtap.internal.span.CallSpan;
 import dev.dialtap.internal.span.SpanFactory;
@@ -43,6 +45,10 @@ final class TestServers implements AfterEachCallback {
     static final Duration JOB_TTL = Duration.ofDays(1);
     static final Duration SCAN_INTERVAL = Duration.ofMillis(20);
     static final int MAX_BODY_BYTES = 200;
+    private static final CapturePolicy CAPTURE =
+            new CapturePolicy(TestSettings.properties("analytics.maxBodyBytes=" + MAX_BODY_BYTES)
+                    .read()
+                    .capture());
 
     private static final PriceSettings PRICES = new PriceSettings(
             name -> Optional.of(TestPrices.of("0.1", "0.2")).filter(price -> name.equals("model")),
@@ -173,7 +179,7 @@ final class TestServers implements AfterEachCallback {
                     redisUri, cluster, RECORD_TTL, timeout, CHILD_WAIT, JOB_TTL, SCAN_INTERVAL, namespace);
             FaultReporter faults = new FaultReporter(metrics, now::get);
             JobFetcher fetcher =
-                    new JobFetcher(sources, KnownProtocols.ALL.of(LlmApi.OPENAI_RESPONSES), MAX_BODY_BYTES, faults);
+                    new JobFetcher(sources, KnownProtocols.ALL.of(LlmApi.OPENAI_RESPONSES), CAPTURE, faults);
             usageTracker = new UsageTracker(
                     settings,
                     stores,
@@ -190,7 +196,7 @@ final class TestServers implements AfterEachCallback {
                 }
             };
             pipeline = new CallPipeline(
-                    List.of(new BodyPolicy(true)),
+                    new BodyPrivacy(CAPTURE, List.of(), metrics, faults),
                     new Pricing(PRICES),
                     spans,
                     usageTracker,

@@ -154,7 +154,8 @@ final class KillableServers implements AfterEachCallback {
                     SpanFactory.NONE,
                     Map.of(),
                     List.of(),
-                    shippers);
+                    shippers,
+                    List.of());
             servers.add(this);
             Eventually.until(() -> !application.storeState().equals("down"));
             module.startScan();

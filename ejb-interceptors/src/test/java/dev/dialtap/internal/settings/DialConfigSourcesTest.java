@@ -45,7 +45,7 @@ class DialConfigSourcesTest {
         assertThat(settings.capture().headers().conversationIdHeaders()).isEmpty();
         assertThat(settings.capture().securedRoles()).containsExactly("Legal Team");
         assertThat(settings.log().bodyBudgetBytes()).isEqualTo(1_717_986_919);
-        assertThat(settings.tracing()).isEqualTo(new TracingSettings(false, true));
+        assertThat(settings.tracing()).isEqualTo(new TracingSettings(false, true, false, 32768));
         assertThat(settings.pricing().prices().apply("gpt-4.1"))
                 .contains(TestPrices.of("0.00000010000000000000000001"));
     }

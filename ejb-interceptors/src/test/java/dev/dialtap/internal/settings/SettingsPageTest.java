@@ -29,7 +29,12 @@ class SettingsPageTest {
 
     @Test
     void listsExactlyTheKeysThatAreRead() {
-        ConfigLookup lookup = new ConfigLookup(TestSettings.properties(PROVIDER, "pricing.<deployment>.prompt=1")
+        ConfigLookup lookup = new ConfigLookup(TestSettings.properties(
+                        PROVIDER,
+                        "pricing.<deployment>.prompt=1",
+                        "analytics.projects.<project>.bodySampleRate=1",
+                        "analytics.deployments.<deployment>.bodySampleRate=1",
+                        "analytics.masks.<name>.pattern=")
                 .config());
 
         Settings.read(new SettingsReader(lookup), TestSettings.OUTPUT, TestSettings.HEAP, null);

@@ -32,7 +32,7 @@ class SettingsTest {
                         Duration.ZERO,
                         new RetentionSettings(1L << 30, true, false, 10, null, null),
                         new LogSettings.Journal(32 << 20, null)));
-        assertThat(settings.tracing()).isEqualTo(new TracingSettings(true, true));
+        assertThat(settings.tracing()).isEqualTo(new TracingSettings(true, true, false, 32768));
         assertThat(settings.capture().claims().collectsAny()).isFalse();
         assertThat(settings.capture().collectBodies()).isTrue();
         assertThat(settings.capture().maxBodyBytes()).isEqualTo(4_194_304);
@@ -89,7 +89,7 @@ class SettingsTest {
                         LogSettings::omittedBodiesEmpty)
                 .containsExactly(null, 0L, 7, Duration.ofMillis(8), true);
         assertThat(settings.capture().maxBodyBytes()).isEqualTo(64);
-        assertThat(settings.tracing()).isEqualTo(new TracingSettings(true, false));
+        assertThat(settings.tracing()).isEqualTo(new TracingSettings(true, false, false, 32768));
         UsageSettings usage = settings.usage();
         assertThat(usage.redisUri()).isEqualTo("redis://cache:7000");
         assertThat(usage.redisCluster()).isTrue();

@@ -39,7 +39,7 @@ import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 class TelemetryTest {
-    private static final TracingSettings ON = new TracingSettings(true, true);
+    private static final TracingSettings ON = new TracingSettings(true, true, false, 32768);
 
     @RegisterExtension
     static final OpenTelemetryExtension SDK = OpenTelemetryExtension.create();

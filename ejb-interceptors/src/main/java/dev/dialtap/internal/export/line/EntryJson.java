@@ -49,17 +49,19 @@ public final class EntryJson {
 
     public static void write(CallRecord entry, boolean omittedBodiesEmpty, LineBuffer out) throws IOException {
         LineGenerator line = new LineGenerator(out);
-        Bodies bodies = omittedBodiesEmpty && entry.bodies() instanceof Bodies.Omitted ? Bodies.EMPTY : entry.bodies();
+        Bodies filtered = entry.bodies().resolve();
+        Bodies bodies = omittedBodiesEmpty && filtered instanceof Bodies.Omitted ? Bodies.EMPTY : filtered;
         line.string("apiType", "DialOpenAI");
         writeCaller(entry, line);
         ChargesJson.write(entry.charges(), line);
         writeRoute(entry, line);
         BillingJson.write(entry, line);
         writeEnding(entry.response(), line);
-        if (entry.bodies() instanceof Bodies.Omitted reason) {
+        if (filtered instanceof Bodies.Omitted reason) {
             line.string("bodies_omitted", reason.name().toLowerCase(Locale.ROOT));
         }
         if (bodies instanceof Bodies.Kept kept) {
+            BodyNotesJson.write(kept, line);
             line.text("assembled_response", requireNonNullElse(kept.assembled(), kept.response()));
         }
         writeTrace(entry.trace(), line);

@@ -46,7 +46,8 @@ public final class WaitingEntry implements AnalyticsEntry {
     @Override
     public String jsonWithoutBodies() {
         return EntryJson.of(
-                entry.bodies() instanceof Bodies.Kept ? entry.withBodies(Bodies.EMPTY) : entry, omittedBodiesEmpty);
+                entry.bodies().resolve() instanceof Bodies.Kept kept ? entry.withBodies(kept.withoutTexts()) : entry,
+                omittedBodiesEmpty);
     }
 
     @Override

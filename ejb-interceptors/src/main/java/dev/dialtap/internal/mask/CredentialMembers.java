@@ -1,0 +1,116 @@
+package dev.dialtap.internal.mask;
+
+import dev.dialtap.internal.body.BodyText;
+import dev.dialtap.internal.mask.JsonCursor.Token;
+import java.util.Arrays;
+import java.util.Map;
+
+/** Masks the members that an API defines as credentials, in a request or in an answer that repeats it. */
+public final class CredentialMembers {
+    private static final String KIND = "credentials";
+    private static final String MARKER = Matches.MARKER_START + KIND + "]";
+    private static final MemberPaths PLACES = new MemberPaths(
+            // Anthropic's, OpenAI's and Gemini's remote MCP servers
+            "mcp_servers.[].authorization_token",
+            "tools.[].authorization",
+            "tools.[].headers",
+            "streamableHttpTransport.headers",
+            "streamable_http_transport.headers",
+            // OpenAI's containers
+            "network_policy.domain_secrets.[].value",
+            // Azure's data sources
+            "parameters.authentication.key",
+            "parameters.authentication.encoded_api_key",
+            "parameters.authentication.access_token",
+            "parameters.authentication.connection_string",
+            "parameters.authentication.password",
+            "embedding_dependency.authentication.key",
+            "embedding_dependency.authentication.access_token",
+            // Vertex AI's grounding
+            "apiKeyConfig.apiKeyString",
+            "api_key_config.api_key_string",
+            // What a client passes to its vendor through a gateway
+            "$.api_key",
+            "$.aws_secret_access_key",
+            "$.aws_session_token",
+            "$.vertex_credentials");
+
+    private static final int ENDING_BYTES = 3;
+    /** By a hash of their last three bytes, the names that may be one of these. */
+    private static final String[][] NAMES = new String[256][0];
+
+    static {
+        for (String name : PLACES.lastNames()) {
+            // These two are too common to tell anything, so the member around them stands in.
+            String telling = name.equals("value") ? "domain_secrets" : name.equals("key") ? "authentication" : name;
+            int end = telling.length();
+            int slot = slot(telling.charAt(end - 3), telling.charAt(end - 2), telling.charAt(end - 1));
+            NAMES[slot] = Arrays.copyOf(NAMES[slot], NAMES[slot].length + 1);
+            NAMES[slot][NAMES[slot].length - 1] = '"' + telling;
+        }
+    }
+
+    private CredentialMembers() {}
+
+    public static MaskedText mask(BodyText body) {
+        if (!mayHaveOne(new Text(body.bytes(), 0, body.length()))) {
+            return new MaskedText(body, Map.of());
+        }
+        Matches matches = new Matches();
+        Documents documents = new Documents(body);
+        for (JsonCursor cursor = documents.next(); cursor != null; cursor = documents.next()) {
+            for (Token token = cursor.next(); token != Token.END; token = cursor.next()) {
+                if (token == Token.NAME && PLACES.holds(cursor)) {
+                    maskValue(cursor, matches);
+                }
+            }
+        }
+        return matches.applyTo(body, body.length());
+    }
+
+    /** Most bodies have no such name, and this one look at their quotes is all that they cost. */
+    private static boolean mayHaveOne(Text body) {
+        byte[] bytes = body.bytes;
+        for (int at = Ascii.nextNameEndOrEscape(bytes, ENDING_BYTES, body.to);
+                at < body.to;
+                at = Ascii.nextNameEndOrEscape(bytes, at + 1, body.to)) {
+            if (bytes[at] == '"') {
+                for (String name : NAMES[slot(bytes[at - 3], bytes[at - 2], bytes[at - 1])]) {
+                    if (body.has(name, at - name.length())) {
+                        return true;
+                    }
+                }
+            } else if (body.has("\\u00", at - 1) && isLetterCode(body, at + 3)) {
+                // A name may be spelled with escapes, though no encoder writes a letter so.
+                return true;
+            }
+        }
+        return false;
+    }
+
+    private static boolean isLetterCode(Text body, int at) {
+        int code = Character.digit(body.at(at), 16) << 4 | Character.digit(body.at(at + 1), 16);
+        return code > 0 && Ascii.is((byte) code, Ascii.LETTER | Ascii.JOINER);
+    }
+
+    private static int slot(int first, int second, int third) {
+        return (first * 61 + second * 17 + third) & (NAMES.length - 1);
+    }
+
+    /** Every string in the value, so that headers keep their names. */
+    private static void maskValue(JsonCursor cursor, Matches matches) {
+        int depth = cursor.depth();
+        Token token;
+        do {
+            token = cursor.next();
+            Text value = cursor.token();
+            if (token == Token.STRING && value.length() > 0 && !isMarker(value)) {
+                matches.add(value.from, value.to, KIND);
+            }
+        } while (token != Token.END && cursor.depth() > depth);
+    }
+
+    private static boolean isMarker(Text value) {
+        return value.length() == MARKER.length() && value.has(MARKER, value.from);
+    }
+}

@@ -1,0 +1,72 @@
+package dev.dialtap.internal.mask;
+
+/**
+ * Telephone numbers in three forms: with a plus and a country, North American with separators, and national with a
+ * leading zero and separators. A bare run of digits could be anything.
+ */
+final class Phones implements Triggered.Rule {
+    private static final int MOST_DIGITS = 15;
+
+    @Override
+    public void check(Text text, int digit, Matches matches) {
+        int start = text.at(digit - 1) == '+' || text.at(digit - 1) == '(' ? digit - 1 : digit;
+        int end = text.at(start) == '+'
+                ? international(text, digit)
+                : text.at(digit) == '0' ? national(text, digit) : northAmerican(text, digit);
+        if (end > 0 && text.standsAlone(start, end)) {
+            boolean wholeInBrackets = text.at(start) == '(' && text.at(text.skip(Ascii.DIGIT, digit)) != ')';
+            matches.add(wholeInBrackets ? digit : start, end, "phones");
+        }
+    }
+
+    private static int international(Text text, int from) {
+        int first = text.skip(Ascii.DIGIT, from);
+        boolean decimal = text.at(first) == '.'
+                && text.is(first + 1, Ascii.DIGIT)
+                && text.at(text.skip(Ascii.DIGIT, first + 1)) != '.';
+        return text.at(from) == '0' || decimal ? -1 : groupsEnd(text, from, 9, MOST_DIGITS);
+    }
+
+    private static int national(Text text, int from) {
+        int first = text.skip(Ascii.DIGIT, from);
+        int second = text.skip(Ascii.DIGIT, first + 1);
+        // A date with an hour after it, such as 01-02-2026 10, changes its separator.
+        boolean date = first - from == 2 && text.at(first) != ' ' && text.at(text.skip(Ascii.DIGIT, second + 1)) == ' ';
+        boolean areaCode = first - from >= 2 && first - from <= 5 && text.at(from + 1) != '0';
+        int end = areaCode && !date ? groupsEnd(text, from, 10, 12) : -1;
+        return end == second && text.at(first) == '.' ? -1 : end;
+    }
+
+    private static int northAmerican(Text text, int from) {
+        int area = text.at(from) == '1' && text.at(from + 1) == '-' ? from + 2 : from;
+        int exchange = nextGroup(text, area + 3);
+        int line = nextGroup(text, exchange + 3);
+        boolean shaped = isGroup(text, area, 3) && isGroup(text, exchange, 3) && isGroup(text, line, 4);
+        return shaped && text.at(area) >= '2' ? line + 4 : -1;
+    }
+
+    /** The end of as many groups as have no more than {@code most} digits; -1 if they have fewer than {@code least}. */
+    private static int groupsEnd(Text text, int from, int least, int most) {
+        int digits = 0;
+        int end = from;
+        for (int group = from; text.is(group, Ascii.DIGIT); group = nextGroup(text, end)) {
+            int stop = text.skip(Ascii.DIGIT, group, MOST_DIGITS + 1);
+            if (digits + stop - group > most) {
+                break;
+            }
+            digits += stop - group;
+            end = stop;
+        }
+        return digits >= least ? end : -1;
+    }
+
+    private static int nextGroup(Text text, int from) {
+        int at = text.at(from) == ')' ? from + 1 : from;
+        at += text.at(at) == '.' ? 1 : text.separatorLength(at);
+        return text.at(at) == '(' ? at + 1 : at;
+    }
+
+    private static boolean isGroup(Text text, int from, int digits) {
+        return text.skip(Ascii.DIGIT, from, digits + 1) == from + digits;
+    }
+}

@@ -1,0 +1,137 @@
+package dev.dialtap.internal.mask;
+
+import dev.dialtap.internal.mask.JsonCursor.Token;
+import java.util.ArrayDeque;
+import java.util.Deque;
+import java.util.List;
+
+/** One search through a body, down to the decoded text of each value. Matches are positions in the bytes as they were sent. */
+final class Search {
+    /** How deep JSON within a string is read as JSON, and how many more levels of escapes are undone below that. */
+    private static final int MAX_NESTING = 4;
+    /** That of the shortest mail address. */
+    private static final int SHORTEST_VALUE = 6;
+
+    private final List<Recogniser> builtIn;
+    private final List<Recogniser> patterns;
+    private final int shortest;
+    private final Matches matches = new Matches();
+    // Used again for each value, so that decoding stays in the processor's cache.
+    private final Deque<byte[]> spareArrays = new ArrayDeque<>();
+
+    Search(List<Recogniser> builtIn, List<Recogniser> patterns) {
+        this.builtIn = builtIn;
+        this.patterns = patterns;
+        shortest = patterns.isEmpty() ? SHORTEST_VALUE : 1;
+    }
+
+    Matches inBody(Text body) {
+        body(body, 0);
+        return matches;
+    }
+
+    /** In what stands between the quotes of a string. */
+    Matches inString(Text spelled) {
+        string(spelled, 0);
+        return matches;
+    }
+
+    /** Whatever is no JSON, between documents or in place of them, is searched as text. */
+    private void body(Text body, int nesting) {
+        int searched = body.from;
+        Documents documents = new Documents(body);
+        for (JsonCursor cursor = documents.next(); cursor != null; cursor = documents.next()) {
+            int before = matches.size();
+            document(cursor, nesting);
+            if (cursor.isWellFormed()) {
+                text(body.part(searched, documents.start()));
+                searched = cursor.position();
+            } else {
+                matches.keepFirst(before);
+            }
+        }
+        text(body.part(searched, body.to));
+    }
+
+    private void document(JsonCursor cursor, int nesting) {
+        for (Token token = cursor.next(); token != Token.END; token = cursor.next()) {
+            if (token == Token.OPEN || token == Token.CLOSE || !cursor.isWellFormed()) {
+                continue;
+            }
+            Text value = cursor.token();
+            int before = matches.size();
+            if (token == Token.LITERAL ? !value.isAll(Ascii.DIGIT) : OpaqueValues.isEncoded(value, cursor)) {
+                continue;
+            }
+            string(value, nesting);
+            if (matches.size() == before) {
+                continue;
+            }
+            if (token != Token.NAME && value.isAll(Ascii.DIGIT) && OpaqueValues.isCounted(cursor.name())) {
+                matches.keepFirst(before);
+            } else if (token == Token.LITERAL) {
+                String kind = matches.get(before).kind();
+                matches.keepFirst(before);
+                matches.add(new Matches.Match(value.from, value.to, kind, "\\".repeat((1 << nesting) - 1) + '"'));
+            }
+        }
+    }
+
+    private void string(Text spelled, int nesting) {
+        if (spelled.length() < shortest) {
+            return;
+        }
+        int before = matches.size();
+        Text value = decode(spelled);
+        byte first = value.at(value.skip(Ascii.SPACE, value.from));
+        if ((first == '{' || first == '[') && nesting < MAX_NESTING) {
+            body(value, nesting + 1);
+        } else {
+            text(value);
+        }
+        moveBack(before, value, spelled);
+    }
+
+    private void text(Text text) {
+        if (text.length() >= shortest) {
+            for (Recogniser pattern : patterns) {
+                pattern.find(text, matches);
+            }
+            recognise(text, 0);
+        }
+    }
+
+    /** Code, and JSON that is quoted in prose, have escapes of their own. */
+    private void recognise(Text text, int depth) {
+        Text decoded = depth < MAX_NESTING ? decode(text) : text;
+        if (decoded != text) {
+            int before = matches.size();
+            recognise(decoded, depth + 1);
+            moveBack(before, decoded, text);
+        } else {
+            for (Recogniser recogniser : builtIn) {
+                recogniser.find(text, matches);
+            }
+        }
+    }
+
+    /** The same object if it has no escape. Any other result is on loan until {@link #moveBack}. */
+    private Text decode(Text spelled) {
+        if (!Escapes.hasAny(spelled)) {
+            return spelled;
+        }
+        byte[] spare = spareArrays.poll();
+        return Escapes.decode(
+                spelled, spare != null && spare.length >= spelled.length() ? spare : new byte[spelled.length()]);
+    }
+
+    private void moveBack(int firstMatch, Text decoded, Text spelled) {
+        if (decoded == spelled) {
+            return;
+        }
+        spareArrays.push(decoded.bytes);
+        if (matches.size() > firstMatch) {
+            matches.moveFrom(firstMatch, Escapes.positionsIn(spelled));
+        }
+    }
+}

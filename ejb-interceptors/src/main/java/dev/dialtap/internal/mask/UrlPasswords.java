@@ -1,0 +1,20 @@
+package dev.dialtap.internal.mask;
+
+/** The password in an address such as {@code postgres://name:password@host}. */
+final class UrlPasswords implements Triggered.Rule {
+    private static final String ENDS_USER_INFO = "/@\"<>";
+    private static final String BEGINS_PLACEHOLDER = "$*{[%@";
+
+    @Override
+    public void check(Text text, int sign, Matches matches) {
+        int start = sign;
+        int password = -1;
+        while (text.at(start - 1) > ' ' && ENDS_USER_INFO.indexOf(text.at(start - 1)) < 0) {
+            password = text.at(start - 1) == ':' ? start : password;
+            start--;
+        }
+        if (password > 0 && text.has("://", start - 3) && BEGINS_PLACEHOLDER.indexOf(text.at(password)) < 0) {
+            matches.add(password, sign, ApiKeys.KIND);
+        }
+    }
+}

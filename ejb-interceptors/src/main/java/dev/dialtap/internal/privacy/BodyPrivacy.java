@@ -1,0 +1,120 @@
+package dev.dialtap.internal.privacy;
+
+import static java.util.Objects.requireNonNullElse;
+
+import dev.dialtap.api.AnalyticsBodyFilter;
+import dev.dialtap.internal.body.Bodies;
+import dev.dialtap.internal.body.BodyText;
+import dev.dialtap.internal.capture.CapturePolicy;
+import dev.dialtap.internal.capture.QueryValues;
+import dev.dialtap.internal.mask.Masker;
+import dev.dialtap.internal.mask.MaskingLimitException;
+import dev.dialtap.internal.metrics.FaultReporter;
+import dev.dialtap.internal.metrics.Metrics;
+import dev.dialtap.internal.record.CallRecord;
+import dev.dialtap.internal.record.LlmCall;
+import dev.dialtap.internal.record.Outcome;
+import dev.dialtap.internal.settings.PrivacySettings;
+import java.util.List;
+import java.util.Set;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+
+/** The pipeline's step between the price and every output. It never throws: what it cannot filter, it leaves out. */
+public final class BodyPrivacy {
+    private static final Set<String> ANSWERS_WITH_TOOLS = Set.of("openai_responses", "gemini_interactions");
+
+    private final CapturePolicy capture;
+    private final BodySampler sampler;
+    private final BodyMasking masking;
+    private final List<AnalyticsBodyFilter> filters;
+    private final FaultReporter faults;
+
+    public BodyPrivacy(
+            CapturePolicy capture, List<AnalyticsBodyFilter> filters, Metrics metrics, FaultReporter faults) {
+        PrivacySettings settings = capture.privacy();
+        this.capture = capture;
+        this.filters = List.copyOf(filters);
+        this.faults = faults;
+        sampler = new BodySampler(settings.sampling());
+        masking = new BodyMasking(new Masker(settings.maskKinds(), settings.maskPatterns()), metrics);
+    }
+
+    /** The record as outputs may have it. Masking is {@linkplain Bodies.Deferred put off} until one of them asks. */
+    public CallRecord apply(CallRecord call, boolean jobRunning) {
+        Bodies.Omitted reason = ofCaller(call);
+        if (reason == null) {
+            reason = sampler.omission(call, jobRunning);
+        }
+        if (reason != null) {
+            return call.withBodies(reason).withUris(capture::withHarmlessQuery);
+        }
+        CallRecord record = masking.masker().isOn() ? call.withUris(this::maskQuery) : call;
+        if (!(call.bodies() instanceof Bodies.Kept sent) || sent.size() == 0) {
+            return record;
+        }
+        Bodies bodies = guarded(() -> masking.maskCredentials(sent, mayRepeatRequest(call)));
+        if (bodies instanceof Bodies.Kept kept && (masking.masker().isOn() || !filters.isEmpty())) {
+            String project = call.identity().project();
+            String deployment = requireNonNullElse(call.deployment(), "");
+            bodies = new Bodies.Deferred(kept.size(), () -> guarded(() -> filter(kept, project, deployment)));
+        }
+        return bodies == sent ? record : record.withBodies(bodies);
+    }
+
+    /** A fetch as the end of its job. The job's own trace decides whether the answer is kept, and its entry masks it. */
+    public CallRecord asAnswerOfJob(CallRecord fetch) {
+        Bodies.Omitted reason = ofCaller(fetch);
+        return reason == null ? fetch : fetch.withBodies(reason);
+    }
+
+    private Bodies.@Nullable Omitted ofCaller(CallRecord call) {
+        if (call.identity().secured()) {
+            return Bodies.Omitted.SECURED;
+        }
+        return capture.collectsBodies() ? null : Bodies.Omitted.DISABLED;
+    }
+
+    private Bodies filter(Bodies.Kept sent, String project, String deployment) {
+        Bodies.Kept kept = sent;
+        if (masking.masker().isOn()) {
+            kept = masking.maskResponse(kept.requestNotes().filtered() ? kept : masking.maskRequest(kept));
+        }
+        for (AnalyticsBodyFilter filter : filters) {
+            Bodies filtered = new ApplicationFilter(filter, project, deployment, capture.maxBodyBytes()).applyTo(kept);
+            if (!(filtered instanceof Bodies.Kept next)) {
+                return filtered;
+            }
+            kept = next;
+        }
+        return kept.withRequest(kept.request(), kept.requestNotes().asFiltered());
+    }
+
+    private String maskQuery(String uri) {
+        return QueryValues.keepInUri(uri, (name, value) -> {
+            try {
+                return !masking.masker().mask(BodyText.of(value)).hasMatch();
+            } catch (MaskingLimitException e) {
+                return false;
+            }
+        });
+    }
+
+    private Bodies guarded(Supplier<Bodies> step) {
+        try {
+            return step.get();
+        } catch (MaskingLimitException e) {
+            faults.warn("masking", () -> "DialTap leaves out the bodies of a call, since " + e.getMessage());
+        } catch (RuntimeException | Error e) {
+            // An application's filter may throw anything, on the thread that writes everyone's entries.
+            faults.report("filtering bodies", e);
+        }
+        return Bodies.Omitted.FILTER_FAILED;
+    }
+
+    private static boolean mayRepeatRequest(CallRecord call) {
+        LlmCall llm = call.llm();
+        return call.response().outcome().status() == Outcome.Status.FAILED
+                || (llm != null && ANSWERS_WITH_TOOLS.contains(llm.api()));
+    }
+}

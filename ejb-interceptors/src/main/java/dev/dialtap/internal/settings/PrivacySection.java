@@ -1,0 +1,125 @@
+package dev.dialtap.internal.settings;
+
+import com.google.re2j.Pattern;
+import com.google.re2j.PatternSyntaxException;
+import java.math.BigDecimal;
+import java.util.Collections;
+import java.util.EnumSet;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.OptionalDouble;
+import java.util.Set;
+import java.util.TreeMap;
+import java.util.function.Function;
+import java.util.stream.Stream;
+
+/** Reads the settings of masking, inline files and sampling. */
+final class PrivacySection {
+    private static final String KINDS = "analytics.maskBodies";
+    private static final String PATTERNS = "analytics.masks";
+    private static final String RATE = "bodySampleRate";
+    private static final List<String> HARMLESS_PARAMETERS =
+            List.of("api[-_]?version", "alt", "beta", "stream", "limit", "order", "after", "before", "starting_after");
+
+    private PrivacySection() {}
+
+    static PrivacySettings read(SettingsReader reader) {
+        return new PrivacySettings(
+                kinds(reader),
+                patterns(reader),
+                reader.flag("analytics.collectInlineFiles", true),
+                sampling(reader),
+                reader.patterns(
+                        "analytics.harmlessQueryParameters",
+                        HARMLESS_PARAMETERS,
+                        java.util.regex.Pattern.CASE_INSENSITIVE));
+    }
+
+    private static Set<MaskKind> kinds(SettingsReader reader) {
+        Set<MaskKind> kinds = EnumSet.noneOf(MaskKind.class);
+        reader.value(KINDS).ifPresent(value -> reader.items(value).forEach(item -> kinds.add(kind(item, value))));
+        reader.noteList(KINDS, kinds.stream().map(MaskKind::label).toList());
+        return Collections.unmodifiableSet(kinds);
+    }
+
+    /** A kind that was skipped with a warning would go unmasked, so it stops deployment. */
+    private static MaskKind kind(String item, SettingValue value) {
+        return Stream.of(MaskKind.values())
+                .filter(kind ->
+                        kind.label().equalsIgnoreCase(item) || kind.label().equalsIgnoreCase(item + "s"))
+                .findAny()
+                .orElseThrow(() -> value.refuse("There is no kind " + PrintableText.of(item) + ". List any of "
+                        + Stream.of(MaskKind.values()).map(MaskKind::label).toList() + ", and give a pattern as "
+                        + PATTERNS + ".<name>.pattern."));
+    }
+
+    private static Map<String, Pattern> patterns(SettingsReader reader) {
+        Map<String, Pattern> patterns = new TreeMap<>();
+        for (ConfigLookup.Member member : reader.lookup().members(PATTERNS)) {
+            reader.value(PATTERNS + "." + member.name() + ".pattern").ifPresent(value -> {
+                if (!member.name().matches("[\\w-]{1,32}")) {
+                    throw value.refuse("Name the pattern with up to 32 letters, digits, hyphens and underscores.");
+                }
+                patterns.put(member.name().toLowerCase(Locale.ROOT), pattern(value));
+                reader.note(value.key(), PrintableText.of(value.bare()));
+            });
+        }
+        return Collections.unmodifiableMap(patterns);
+    }
+
+    private static Pattern pattern(SettingValue value) {
+        try {
+            Pattern pattern = Pattern.compile(value.text());
+            if (pattern.matches("")) {
+                throw value.refuse("The pattern matches an empty text: write + where it has *.");
+            }
+            return pattern;
+        } catch (PatternSyntaxException e) {
+            throw value.refuse("Fix the pattern: " + PrintableText.of(e.getDescription())
+                    + ". It is in RE2's syntax, which has no lookaround and no back-references.");
+        }
+    }
+
+    private static PrivacySettings.Sampling sampling(SettingsReader reader) {
+        String key = "analytics." + RATE;
+        BigDecimal rate = reader.value(key).map(PrivacySection::rate).orElse(BigDecimal.ONE);
+        reader.note(key, rate.toPlainString());
+        return new PrivacySettings.Sampling(
+                rate.doubleValue(),
+                reader.flag("analytics.keepFailedBodies", false),
+                overrides(reader, "analytics.projects"),
+                overrides(reader, "analytics.deployments"));
+    }
+
+    private static Function<String, OptionalDouble> overrides(SettingsReader reader, String section) {
+        Map<String, OptionalDouble> byName = new TreeMap<>(String.CASE_INSENSITIVE_ORDER);
+        Map<String, OptionalDouble> byVariable = new HashMap<>();
+        for (ConfigLookup.Member member : reader.lookup().members(section)) {
+            reader.value(section + "." + member.name() + "." + RATE).ifPresent(value -> {
+                BigDecimal rate = rate(value);
+                reader.note(value.key(), rate.toPlainString());
+                byName.put(member.name(), OptionalDouble.of(rate.doubleValue()));
+                if (member.loose()) {
+                    byVariable.put(KeySpelling.variable(member.name()), OptionalDouble.of(rate.doubleValue()));
+                }
+            });
+        }
+        return name -> byName.containsKey(name) || byVariable.isEmpty()
+                ? byName.getOrDefault(name, OptionalDouble.empty())
+                : byVariable.getOrDefault(KeySpelling.variable(name), OptionalDouble.empty());
+    }
+
+    private static BigDecimal rate(SettingValue value) {
+        String digits = value.text().replaceFirst("\\h*%$", "");
+        if (digits.matches("\\d{1,3}(\\.\\d{0,20})?|\\.\\d{1,20}")) {
+            BigDecimal rate = new BigDecimal(digits).movePointLeft(value.text().endsWith("%") ? 2 : 0);
+            if (rate.compareTo(BigDecimal.ONE) <= 0) {
+                return rate.stripTrailingZeros();
+            }
+        }
+        throw value.refuse(
+                "Write the share of traces that keep their bodies, from 0 to 1 or as a percentage: 0.1 or 10%.");
+    }
+}

@@ -1,0 +1,46 @@
+package dev.dialtap.internal.mask;
+
+import static dev.dialtap.internal.protocol.Wire.json;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.dialtap.internal.body.BodyText;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
+
+class CredentialMembersTest {
+    @ParameterizedTest
+    @ValueSource(
+            strings = {
+                "{'mcp_servers':[{'name':'a'},{'authorization_token' : '$','name':'b'}]}",
+                "{'tools':[{'type':'mcp','authorization':'$','headers':{'X-Key':'$','Other':['$']},'server_label':'a'}]}",
+                "{'tools':[{'\\u0068eaders':{'a':'$'}}]}",
+                "{'input':'a\\\\','tools':[{'headers':{'a':'$'}},],oops}",
+                "event: a\ndata: {'response':{'tools':[{'authorization':'$'}]}}\n\ndata: {'tools':[{'authorization':'$",
+                "{'detail':[{'input':{'mcp_servers':[{'authorization_token':'$'}]}}]}",
+                "{'tools':[{'container':{'network_policy':{'domain_secrets':[{'name':'a','value':'$'}]}}}]}",
+                "{'data_sources':[{'parameters':{'authentication':{'type':'api_key','key':'$'}}}]}",
+                "{'tools':[{'mcpServers':[{'streamableHttpTransport':{'headers':{'a':'$'}}}]}]}",
+                "{'api_key':'$'}"
+            })
+    void aCredentialIsMaskedOnceWhateverItLooksLike(String shape) {
+        MaskedText masked = CredentialMembers.mask(BodyText.of(json(shape).replace("$", "plain \\\" words")));
+
+        assertThat(masked.text()).hasToString(json(shape).replace("$", "[masked:credentials]"));
+        assertThat(masked.counts().get("credentials"))
+                .isEqualTo((int) shape.chars().filter(sign -> sign == '$').count());
+        assertThat(CredentialMembers.mask(masked.text()).hasMatch()).isFalse();
+    }
+
+    @ParameterizedTest
+    @ValueSource(
+            strings = {
+                "{'tools':[{'parameters':{'properties':{'headers':{'type':'object'},'api_key':{'type':'string'}}}}]}",
+                "{'tools':[{'authorization':null,'headers':{},'name':'headers'}]}",
+                "{'headers':{'a':'b'},'input':'{\\'tools\\':[{\\'authorization\\':\\'a\\'}]}'}"
+            })
+    void theSameNameInAnotherPlaceStays(String shape) {
+        BodyText body = BodyText.of(json(shape));
+
+        assertThat(CredentialMembers.mask(body).text()).isSameAs(body);
+    }
+}

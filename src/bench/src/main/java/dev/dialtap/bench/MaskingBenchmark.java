@@ -1,0 +1,79 @@
+package dev.dialtap.bench;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.dialtap.internal.body.BodyText;
+import dev.dialtap.internal.mask.CredentialMembers;
+import dev.dialtap.internal.mask.MaskedText;
+import dev.dialtap.internal.mask.Masker;
+import dev.dialtap.internal.settings.MaskKind;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.EnumSet;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.TimeUnit;
+import java.util.stream.Stream;
+import org.openjdk.jmh.annotations.Benchmark;
+import org.openjdk.jmh.annotations.Fork;
+import org.openjdk.jmh.annotations.Measurement;
+import org.openjdk.jmh.annotations.OperationsPerInvocation;
+import org.openjdk.jmh.annotations.OutputTimeUnit;
+import org.openjdk.jmh.annotations.Param;
+import org.openjdk.jmh.annotations.Scope;
+import org.openjdk.jmh.annotations.Setup;
+import org.openjdk.jmh.annotations.State;
+import org.openjdk.jmh.annotations.Warmup;
+import tools.jackson.databind.json.JsonMapper;
+
+/** Masks a chat request whose messages are this repository's manual or its source. One operation is one byte. */
+@State(Scope.Benchmark)
+@Fork(value = 2, jvmArgs = "-Xmx512m")
+@Warmup(iterations = 4, time = 1)
+@Measurement(iterations = 5, time = 1)
+@OutputTimeUnit(TimeUnit.MICROSECONDS)
+@OperationsPerInvocation(MaskingBenchmark.BYTES)
+public class MaskingBenchmark {
+    static final int BYTES = 1_000_000;
+
+    @Param({"prose", "code"})
+    public String text = "";
+
+    private final Masker firstFour = new Masker(EnumSet.range(MaskKind.SECRETS, MaskKind.EMAILS), Map.of());
+    private final Masker allSeven = new Masker(EnumSet.allOf(MaskKind.class), Map.of());
+    private BodyText request = BodyText.EMPTY;
+
+    @Setup
+    public void readFiles() throws IOException {
+        List<Path> files;
+        try (Stream<Path> all = Files.walk(Path.of(text.equals("prose") ? "docs" : "ejb-interceptors/src/main/java"))) {
+            files = all.filter(file -> file.toString().matches(".*\\.(md|java)"))
+                    .sorted()
+                    .toList();
+        }
+        StringBuilder json = new StringBuilder("{\"model\":\"m\",\"messages\":[");
+        for (int index = 0; json.length() < BYTES; index++) {
+            String content = Files.readString(files.get(index % files.size()));
+            json.append(JsonMapper.shared().writeValueAsString(Map.of("role", "user", "content", content)))
+                    .append(',');
+        }
+        request = BodyText.cutAt(json.toString().getBytes(UTF_8), BYTES);
+    }
+
+    @Benchmark
+    public MaskedText firstFourKinds() {
+        return firstFour.mask(request);
+    }
+
+    @Benchmark
+    public MaskedText allKinds() {
+        return allSeven.mask(request);
+    }
+
+    /** What every kept request costs, with masking off. */
+    @Benchmark
+    public MaskedText credentialMembers() {
+        return CredentialMembers.mask(request);
+    }
+}

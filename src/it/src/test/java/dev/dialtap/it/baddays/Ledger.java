@@ -122,7 +122,7 @@ final class Ledger {
                 case 1, 2 -> post(Kind.TREE, "/tree", "{}");
                 case 3, 4 -> post(Kind.STREAM, "/answers/output/chat/completions", Canned.QUESTION);
                 case 5 -> post(Kind.ASYNC_STREAM, "/answers/staged-output/chat/completions", Canned.QUESTION);
-                default -> post(Kind.PLAIN, "/answers/stage/chat/completions", Canned.QUESTION);
+                default -> post(Kind.PLAIN, "/answers/plain/chat/completions", Canned.QUESTION);
             };
         }
 

@@ -26,6 +26,16 @@ export function update(element, ...children) {
   }
 }
 
+/** Gives a select these choices after an empty one. What is chosen stays so, even once it is no longer among them. */
+export function offer(select, emptyChoice, names) {
+  const chosen = select.value;
+  const choices = [...new Set([...names, chosen])].filter(Boolean).sort();
+  update(select, html('option', {value: ''}, emptyChoice), ...choices.map(name => html('option', {value: name}, name)));
+  select.value = chosen;
+}
+
+export const note = text => html('p', {class: 'note'}, text);
+
 export const badge = (text, kind) => html('span', {class: `badge ${kind}`}, text);
 
 function fill(element, attributes, children) {

@@ -3,6 +3,15 @@ const numbers = new Intl.NumberFormat('en', {maximumSignificantDigits: 12});
 /** Unknown is not zero. */
 export const number = value => value === undefined ? '–' : numbers.format(value);
 
+const amounts = new Intl.NumberFormat('en', {maximumFractionDigits: 20});
+const MONEY = new Set(['deployment_price', 'price', 'rate', 'amount']);
+
+/** Takes the digits as text, as parsed() leaves them. */
+export const money = digits => digits === undefined ? '–' : amounts.format(digits);
+
+/** Reads JSON and leaves money as text, since a price must not pass through a double. */
+export const parsed = json => JSON.parse(json, (name, value, context) => MONEY.has(name) && typeof value === 'number' ? context?.source ?? value : value);
+
 export const millis = value => value === undefined ? undefined : `${number(value)} ms`;
 
 export const size = bytes => bytes < 2 ** 20 ? `${(bytes / 2 ** 10).toFixed(1)} KiB` : `${(bytes / 2 ** 20).toFixed(1)} MiB`;
@@ -10,11 +19,13 @@ export const size = bytes => bytes < 2 ** 20 ? `${(bytes / 2 ** 10).toFixed(1)} 
 /** An entry's time is UTC, without a zone. */
 export const began = entry => new Date(`${entry.request.time}Z`);
 
-export const clock = entry => began(entry).toLocaleTimeString('en-GB');
+export const dayAndTime = date => date.toISOString().slice(0, 19).replace('T', ' ');
+
+export const moment = date => `${dayAndTime(date)} UTC`;
 
 export const nameOf = entry => entry.deployment || entry.request.uri;
 
-/** Indents JSON and keeps each number's digits, since a price must not pass through a double. Other text stays as it is. */
+/** Indents JSON and keeps each number's digits. Other text stays as it is. */
 export function indented(text) {
   try {
     const exact = (name, value, context) => typeof value === 'number' ? JSON.rawJSON(context.source) : value;

@@ -1,13 +1,19 @@
-import {badge, find, html} from './dom.js';
-import {clock, nameOf, number} from './format.js';
+import {badge, find, html, offer, update} from './dom.js';
+import {began, dayAndTime, moment, money, nameOf, number} from './format.js';
 
-const FILTERS = {
-  session: entry => [entry.session?.id],
-  project: entry => [entry.project.id],
-  deployment: entry => [entry.deployment],
-  outcome: entry => [entry.outcome.status],
-  trace: entry => [entry.trace.trace_id, entry.trace.root_trace_id],
+const CHOSEN_FROM_SEEN = {
+  project: entry => entry.project.id,
+  deployment: entry => entry.deployment,
+  session: entry => entry.session?.id,
 };
+
+function matches(entry, filter, wanted) {
+  if (filter === 'trace') {
+    const id = wanted.match(/[0-9a-f]{32}/i)?.[0] ?? wanted.trim();
+    return [entry.trace.trace_id, entry.trace.root_trace_id].some(trace => trace?.startsWith(id.toLowerCase()));
+  }
+  return wanted === (filter === 'outcome' ? entry.outcome.status : CHOSEN_FROM_SEEN[filter](entry));
+}
 
 /** The table of recent entries, newest first. It is one stop for Tab, and the arrow keys move within it. */
 export class EntryList {
@@ -20,6 +26,7 @@ export class EntryList {
     this.#onChosen = onChosen;
     this.#onShown = onShown;
     find('#filters').addEventListener('input', () => this.#filter());
+    find('#filters').addEventListener('change', () => this.#filter());
     find('#filters').addEventListener('submit', event => event.preventDefault());
     find('#rows').addEventListener('keydown', event => this.#move(event));
   }
@@ -45,6 +52,9 @@ export class EntryList {
       this.#lines.set(row.number, {row, element});
       find('#rows').prepend(element);
     }
+    for (const [filter, valueOf] of Object.entries(CHOSEN_FROM_SEEN)) {
+      offer(find('#filters').elements[filter], 'any', this.rows().map(row => valueOf(row.entry)));
+    }
     this.#filter();
   }
 
@@ -64,14 +74,13 @@ export class EntryList {
   }
 
   #filter() {
-    const wanted = [...new FormData(find('#filters'))]
-      .map(([name, text]) => [FILTERS[name], text.trim().toLowerCase()])
-      .filter(([, text]) => text);
+    const wanted = [...new FormData(find('#filters'))].filter(([, text]) => text);
     for (const {row, element} of this.#lines.values()) {
-      element.hidden = !wanted.every(([values, text]) => values(row.entry).some(value => value?.toLowerCase().includes(text)));
+      element.hidden = !wanted.every(([filter, text]) => matches(row.entry, filter, text));
     }
     const shown = this.#shown();
     find('#count').textContent = wanted.length ? `${shown.length} of ${this.#lines.size}` : shown.length;
+    update(find('#reach'), reach(this.rows(), shown.length));
     this.#placeTabStop();
     this.#onShown(shown.map(line => line.row.entry));
   }
@@ -94,16 +103,31 @@ export class EntryList {
   }
 }
 
+function reach(rows, matching) {
+  if (!rows.length) {
+    return 'No entry has been written since the server started.';
+  }
+  // The oldest that is kept was written when its call ended.
+  const {entry} = rows[0];
+  const since = moment(new Date(began(entry).getTime() + entry.operation_duration_ms));
+  return `${matching ? '' : 'Nothing here matches. '}This list reaches back to ${since}; older entries are in the log file.`;
+}
+
 function tableRow(entry) {
-  const text = value => html('td', {class: 'text', title: value}, value);
-  const figure = value => html('td', {class: 'number'}, number(value));
+  const usage = entry.token_usage;
+  const text = (label, value) => html('td', {class: 'text', title: value, 'data-label': label}, value);
+  const figure = (label, ...content) => html('td', {class: 'number', 'data-label': label}, ...content);
   return html('tr', {},
-    html('td', {}, html('button', {type: 'button', class: 'plain'}, clock(entry))),
-    text((entry.parent_deployment === undefined ? '' : '↳ ') + nameOf(entry)),
-    text(entry.project.id),
-    text(entry.session?.id ?? ''),
-    html('td', {}, badge(entry.outcome.status, entry.outcome.status)),
-    figure(entry.token_usage?.total_tokens),
-    figure(entry.token_usage?.price),
-    figure(entry.operation_duration_ms));
+    html('td', {'data-label': 'Time, UTC'}, html('button', {type: 'button', class: 'plain'}, dayAndTime(began(entry)))),
+    text('Deployment', (entry.parent_deployment === undefined ? '' : '↳ ') + nameOf(entry)),
+    text('Project', entry.project.id),
+    html('td', {'data-label': 'Outcome'}, badge(entry.outcome.status, entry.outcome.status)),
+    figure('Tokens', number(usage?.total_tokens)),
+    figure('Own cost', ...ownCost(entry)),
+    figure('With children', entry.usage_per_model ? money(usage.price) : ''));
+}
+
+function ownCost({token_usage: usage, billing}) {
+  const known = usage?.deployment_price !== undefined || !billing?.unpriced;
+  return [...known ? [money(usage?.deployment_price)] : [], ...billing?.unpriced ? [badge('unpriced', 'incomplete')] : []];
 }

@@ -1,36 +1,43 @@
 import {Detail} from './detail.js';
-import {find} from './dom.js';
+import {described, find, update} from './dom.js';
+import {moment} from './format.js';
 import {EntryList} from './list.js';
 import {drawPlots} from './plots.js';
 import {forgetKey, hasKey, stateAfter, useKey} from './server.js';
+import {showSpend} from './spend.js';
 import {showStatus} from './status.js';
 import {Tester} from './tester.js';
 
 const POLL_MS = 1000;
+const REFUSAL = 'dialtap.refusal';
 
 const detail = new Detail(number => list.choose(number));
 const list = new EntryList(row => detail.show(row, list.rows()), drawPlots);
 const tester = new Tester();
+let lastNews;
 
 async function poll() {
   try {
     show(await stateAfter(list.newest()));
   } catch (error) {
     if (error.status === 401 || error.status === 403) {
-      signOut(error.status === 401 ? 'The gateway does not know this key or token.' : error.message);
+      signOut(error.status === 401 ? 'The gateway does not know this key or token, or it has expired.' : error.message);
       return;
     }
-    find('#connection').textContent = `No news from the server: ${error.message}`;
+    markStale(`${lastNews ? `Stale: this page shows the state of ${moment(lastNews)}. ` : ''}No news from the server: ${error.message}`);
   }
   setTimeout(poll, POLL_MS);
 }
 
 function show(state) {
   const opening = find('main').hidden;
-  showSignedIn(true);
-  find('#connection').textContent = '';
+  find('main').hidden = find('#sign-out').hidden = false;
+  find('#sign-in').hidden = true;
+  lastNews = new Date();
+  markStale('');
   tester.offer(state.deployments);
   showStatus(state);
+  showSpend(state);
   list.take(state.entries, state.oldest);
   detail.refreshTree(list.rows());
   const tested = state.entries.find(row => tester.made(row.entry));
@@ -42,16 +49,20 @@ function show(state) {
   }
 }
 
-function showSignedIn(signedIn) {
-  find('main').hidden = find('#sign-out').hidden = !signedIn;
-  find('#sign-in').hidden = signedIn;
+function markStale(cause) {
+  update(find('#connection'), cause);
+  find('#connection').hidden = !cause;
+  find('main').classList.toggle('stale', Boolean(cause));
+  if (cause) {
+    update(find('#health'), ...described({'Writer': 'unknown', 'Usage store': 'unknown'}));
+  }
 }
 
+/** A new page, so that nothing that was shown or fetched stays in this one. */
 function signOut(reason) {
   forgetKey();
-  showSignedIn(false);
-  find('#refusal').textContent = reason;
-  find('#key').focus();
+  sessionStorage.setItem(REFUSAL, reason);
+  location.reload();
 }
 
 find('#sign-in').addEventListener('submit', event => {
@@ -69,11 +80,10 @@ find('#sign-in').addEventListener('submit', event => {
   }
 });
 
-find('#sign-out').addEventListener('click', () => {
-  forgetKey();
-  location.reload();
-});
+find('#sign-out').addEventListener('click', () => signOut(''));
 
+find('#refusal').textContent = sessionStorage.getItem(REFUSAL);
+sessionStorage.removeItem(REFUSAL);
 if (hasKey()) {
   poll();
 }

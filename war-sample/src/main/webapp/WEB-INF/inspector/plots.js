@@ -1,5 +1,5 @@
 import {find, html, svg, update} from './dom.js';
-import {clock, nameOf, number} from './format.js';
+import {began, moment, nameOf, number} from './format.js';
 
 const BARS = 30;
 const sum = values => values.reduce((total, value) => total + value, 0);
@@ -8,15 +8,15 @@ const median = values => values.toSorted((one, other) => one - other)[Math.floor
 // Each call counts with its own tokens and cost alone, so that a parent does not repeat its children.
 const PLOTS = [
   {
-    id: 'tokens', title: 'Tokens', legend: ['in', 'out'], headline: totals => number(sum(totals)),
+    id: 'tokens', title: 'Tokens', legend: ['in', 'out'], unit: '',
     parts: ({token_usage: usage}) => usage?.total_tokens ? [usage.prompt_tokens, usage.completion_tokens] : [undefined],
   },
   {
-    id: 'cost', title: 'Cost', legend: [], headline: totals => number(sum(totals)),
-    parts: entry => [entry.token_usage?.deployment_price],
+    id: 'cost', title: 'Own cost', legend: [], unit: '',
+    parts: ({token_usage: usage}) => [usage?.deployment_price && Number(usage.deployment_price)],
   },
   {
-    id: 'wait', title: 'Time to first chunk', legend: [], headline: totals => `${number(median(totals))} ms median`,
+    id: 'wait', title: 'Time to first chunk', legend: [], unit: ' ms',
     parts: entry => [entry.time_to_first_chunk_ms],
   },
 ];
@@ -30,9 +30,9 @@ export function drawPlots(entries) {
     const bars = calls.map((entry, index) => bar(entry, plot.parts(entry), BARS - calls.length + index, most || 1));
     update(find(`#plot-${plot.id}`),
       html('figcaption', {}, plot.title, ...plot.legend.map((name, index) => html('span', {class: `legend part-${index}`}, name))),
-      html('strong', {}, calls.length ? plot.headline(totals) : '–'),
+      html('strong', {}, calls.length ? `${number(median(totals))}${plot.unit} median` : '–'),
       svg('svg', {viewBox: `0 0 ${BARS} 100`, preserveAspectRatio: 'none', role: 'img', 'aria-label': `${plot.title} of each call`}, ...bars),
-      html('small', {class: 'quiet'}, calls.length ? `Last ${calls.length}, highest ${number(most)}` : 'No such calls yet'));
+      html('small', {class: 'quiet'}, calls.length ? `Last ${calls.length}, highest ${number(most)}` : 'None in the list'));
   }
 }
 
@@ -43,5 +43,5 @@ function bar(entry, parts, place, most) {
     top -= height;
     return svg('rect', {x: place + 0.12, width: 0.76, y: top, height, class: `part-${index}`});
   });
-  return svg('g', {}, svg('title', {}, `${clock(entry)} ${nameOf(entry)}: ${parts.map(number).join(' + ')}`), ...pieces);
+  return svg('g', {}, svg('title', {}, `${moment(began(entry))} ${nameOf(entry)}: ${parts.map(number).join(' + ')}`), ...pieces);
 }

@@ -1,3 +1,5 @@
+import {parsed} from './format.js';
+
 const KEY = 'dialtap.key';
 
 export class Refused extends Error {
@@ -17,12 +19,12 @@ export function send(path, options = {}) {
   return fetch(path, {...options, headers: {...options.headers, Authorization: `Bearer ${sessionStorage.getItem(KEY)}`}});
 }
 
-export const stateAfter = async number => JSON.parse(await read(`inspector/state?after=${number}`));
+export const stateAfter = async number => parsed(await read(`inspector/state?after=${number}`, 10_000));
 
-export const lineOf = number => read(`inspector/entry?number=${number}`);
+export const lineOf = number => read(`inspector/entry?number=${number}`, 60_000);
 
-async function read(path) {
-  const response = await send(path, {signal: AbortSignal.timeout(30_000)});
+async function read(path, patienceMs) {
+  const response = await send(path, {signal: AbortSignal.timeout(patienceMs)});
   if (!response.ok) {
     const body = await response.json().catch(() => ({}));
     throw new Refused(response.status, body.error?.message ?? `The server answered ${response.status}`);

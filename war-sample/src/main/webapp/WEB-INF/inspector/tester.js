@@ -1,4 +1,4 @@
-import {find, html, update} from './dom.js';
+import {find, offer} from './dom.js';
 import {indented} from './format.js';
 import {send} from './server.js';
 
@@ -44,8 +44,14 @@ export class Tester {
     });
   }
 
+  /** Only the free mock is chosen unasked. */
   offer(deployments) {
-    update(this.#fields.deployment, ...deployments.map(name => html('option', {value: name}, name)));
+    const {deployment} = this.#fields;
+    const first = !deployment.options.length;
+    offer(deployment, 'Choose', deployments);
+    if (first && deployments.includes('echo')) {
+      deployment.value = 'echo';
+    }
   }
 
   /** Whether this is the entry of the last test call itself. */
@@ -72,11 +78,14 @@ export class Tester {
         say('Streaming…');
         say(`Status ${response.status}, ${await showEvents(response, textIn)} events`);
       } else {
-        find('#answer').textContent = indented(await response.text());
-        say(`Status ${response.status}`);
+        const text = await response.text();
+        const cause = causeIn(jsonOf(text));
+        find('#answer').textContent = indented(text);
+        say(response.ok && !cause ? `Status ${response.status}` : `Failed with status ${response.status}: ${cause ?? 'no cause given'}`, !response.ok || cause);
       }
     } catch (error) {
-      say(error.name === 'AbortError' ? 'Hung up' : `The call broke off: ${error.message}`);
+      const hungUp = error.name === 'AbortError';
+      say(hungUp ? 'Hung up' : `Failed: ${error.message}`, !hungUp);
     } finally {
       this.#call = undefined;
       find('#leave').disabled = true;
@@ -84,31 +93,44 @@ export class Tester {
   }
 }
 
-function say(text) {
+function say(text, failed) {
   find('#test-status').textContent = text;
+  find('#test-status').className = failed ? 'bad' : 'quiet';
 }
 
+/** Gives the number of events, or throws if one of them reported an error. */
 async function showEvents(response, textIn) {
   const reader = response.body.pipeThrough(new TextDecoderStream()).getReader();
   let count = 0;
   let rest = '';
+  let cause;
   for (let piece = await reader.read(); !piece.done; piece = await reader.read()) {
     const lines = (rest + piece.value).split(/[\r\n]/);
     rest = lines.pop();
     for (const line of lines.filter(line => line.startsWith('data:'))) {
       count++;
-      find('#answer').append(textOf(line.slice('data:'.length), textIn));
+      const event = jsonOf(line.slice('data:'.length));
+      cause ??= causeIn(event);
+      find('#answer').append(textIn?.(event) ?? '');
     }
+  }
+  if (cause) {
+    throw new Error(`the stream ended in an error. ${cause}`);
   }
   return count;
 }
 
-function textOf(data, textIn) {
+/** Each API has its error in another place. */
+function causeIn(answer) {
+  const error = answer.error ?? answer.response?.error ?? (answer.type === 'error' ? answer : undefined);
+  return error ? `${error.message ?? JSON.stringify(error)} (${error.code ?? error.type ?? 'no code'})` : undefined;
+}
+
+/** Empty for [DONE], and whatever else is no JSON. */
+function jsonOf(text) {
   try {
-    const event = JSON.parse(data);
-    return event.error ? `\n${data}` : textIn(event) ?? '';
+    return JSON.parse(text) ?? {};
   } catch {
-    // [DONE], or an event that is not JSON.
-    return '';
+    return {};
   }
 }

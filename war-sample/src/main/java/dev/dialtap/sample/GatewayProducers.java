@@ -1,4 +1,6 @@
 package dev.dialtap.sample;
+import java.time.Instant;
+import dev.dialtap.sample.inspector.SpendTotals;
 
 import dev.dialtap.api.BackgroundJobSource;
 import dev.dialtap.sample.auth.Authenticator;
@@ -65,7 +67,9 @@ class GatewayProducers {
         return new Gateway(settings, authenticator, deployments, jobs, limiter);
     }
 
-    @Produces
+    @Produces @Singleton SpendTotals spendTotals() { return new SpendTotals(Instant.now()); }
+
+@Produces
     @Singleton
     RecentEntries recentEntries(GatewaySettings settings) {
         return new RecentEntries(

@@ -1,4 +1,6 @@
 package dev.dialtap.internal.cdi;
+import java.util.stream.Collectors;
+import dev.dialtap.internal.pipeline.SpendCounters;
 
 import dev.dialtap.api.AnalyticsStatus;
 import dev.dialtap.internal.metrics.Metric;
@@ -21,10 +23,8 @@ class StatusBean implements AnalyticsStatus {
     public Map<String, Long> metrics() {
         Map<String, Long> values = new LinkedHashMap<>();
         for (Metric metric : runtimes.metrics().all()) {
-            Metric.Label label = metric.label();
-            values.put(
-                    label == null ? metric.name() : metric.name() + "{" + label.name() + "=\"" + label.value() + "\"}",
-                    metric.value());
+            if (!metric.name().startsWith(SpendCounters.PREFIX)) {
+values.put(metric.name() + metric.labels().stream().map(label -> "{" + label.name() + "=\"" + label.value() + "\"}").collect(Collectors.joining()), metric.value()); }
         }
         return values;
     }

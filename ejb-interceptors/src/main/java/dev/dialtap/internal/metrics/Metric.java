@@ -1,4 +1,5 @@
 package dev.dialtap.internal.metrics;
+import java.util.List;
 
 import java.util.concurrent.atomic.LongAdder;
 import java.util.function.LongConsumer;
@@ -8,17 +9,17 @@ import org.jspecify.annotations.Nullable;
 public final class Metric {
     private final String name;
     private final String description;
-    private final @Nullable Label label;
+    private final List<Label> labels;
     private final LongAdder value = new LongAdder();
     private volatile LongConsumer mirror = amount -> {};
 
     /** What tells the numbers of one name apart. */
     public record Label(String name, String value) {}
 
-    Metric(String name, String description, @Nullable Label label) {
+    Metric(String name, String description, List<Label> labels) {
         this.name = name;
         this.description = description;
-        this.label = label;
+        this.labels = labels;
     }
 
     public void add(long amount) {
@@ -53,7 +54,5 @@ public final class Metric {
         return description;
     }
 
-    public @Nullable Label label() {
-        return label;
-    }
+    public List<Label> labels() { return labels; }
 }

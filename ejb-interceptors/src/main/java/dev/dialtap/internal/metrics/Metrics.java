@@ -1,4 +1,7 @@
 package dev.dialtap.internal.metrics;
+import java.util.HashMap;
+import java.util.Queue;
+import java.util.concurrent.ConcurrentLinkedQueue;
 
 import static java.util.Objects.requireNonNull;
 
@@ -12,12 +15,15 @@ import java.util.function.Consumer;
 /** All numbers of one application, shared by its web modules. */
 public final class Metrics {
     private final Map<MetricId, Metric> fixed = new EnumMap<>(MetricId.class);
-    private final List<Metric> all = new CopyOnWriteArrayList<>();
+    private final Map<Series, Metric> bySeries = new HashMap<>();
+private final Queue<Metric> all = new ConcurrentLinkedQueue<>();
     private final List<Consumer<Metric>> exporters = new ArrayList<>();
 
-    public Metrics() {
+    private record Series(String name, List<Metric.Label> labels) {}
+
+public Metrics() {
         for (MetricId meter : MetricId.values()) {
-            fixed.put(meter, new Metric(meter.metricName(), meter.description(), null));
+            fixed.put(meter, new Metric(meter.metricName(), meter.description(), List.of()));
         }
         all.addAll(fixed.values());
     }
@@ -31,18 +37,15 @@ public final class Metrics {
         return labelled(name, description, new Metric.Label("sink", sink));
     }
 
-    /** The number with this name and label, made on first use. The label must not hold caller-written text. */
-    public synchronized Metric labelled(String name, String description, Metric.Label label) {
-        for (Metric known : all) {
-            if (known.name().equals(name) && label.equals(known.label())) {
-                return known;
-            }
-        }
-        Metric metric = new Metric(name, description, label);
+    /** The number with this name and labels, made on first use. The caller bounds the labels' values. */
+public synchronized Metric labelled(String name, String description, Metric.Label... labels) {
+    return bySeries.computeIfAbsent(new Series(name, List.of(labels)), series -> {
+        Metric metric = new Metric(name, description, series.labels());
         all.add(metric);
         exporters.forEach(exporter -> exporter.accept(metric));
         return metric;
-    }
+    });
+}
 
     /** Shows the exporter every number, now and as more are made. */
     public synchronized void exportTo(Consumer<Metric> exporter) {

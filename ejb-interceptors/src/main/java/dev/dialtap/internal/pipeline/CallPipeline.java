@@ -33,7 +33,8 @@ public final class CallPipeline {
     private final SpanFactory spans;
     private final UsageTracker usage;
     private final BiConsumer<CallRecord, JournalSlot> export;
-    private final Metrics metrics;
+    private final SpendCounters spend;
+private final Metrics metrics;
     private final FaultReporter faults;
     private final Map<Billing.Unpriced, Metric> unpriced = new EnumMap<>(Billing.Unpriced.class);
 
@@ -51,7 +52,7 @@ public final class CallPipeline {
         this.spans = spans;
         this.usage = usage;
         this.export = export;
-        this.metrics = metrics;
+        this.metrics = metrics; spend = new SpendCounters(metrics);
         this.faults = faults;
         for (Billing.Unpriced reason : Billing.Unpriced.values()) {
             unpriced.put(
@@ -135,9 +136,7 @@ public final class CallPipeline {
         CallRecord billed = price(record, pricing::afterRollup);
         Billing billing = billed.charges().billing();
         if (billing != null && billing.unpriced() != null) {
-            requireNonNull(unpriced.get(billing.unpriced())).add(1);
-        }
-        return billed;
+            requireNonNull(unpriced.get(billing.unpriced())).add(1); } faults.guard("counting spend", () -> spend.count(billed)); return billed;
     }
 
     /** If pricing fails, the call still gets its entry, flagged. */

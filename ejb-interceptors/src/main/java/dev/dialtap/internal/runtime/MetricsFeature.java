@@ -1,4 +1,5 @@
 package dev.dialtap.internal.runtime;
+import java.util.stream.Stream;
 
 import dev.dialtap.internal.metrics.Metric;
 import dev.dialtap.internal.metrics.Metrics;
@@ -39,9 +40,7 @@ class MetricsFeature implements OptionalFeature {
                 .withName(metric.name())
                 .withDescription(metric.description())
                 .build();
-        Metric.Label label = metric.label();
-        Tag[] tags =
-                label == null ? new Tag[] {application} : new Tag[] {application, new Tag(label.name(), label.value())};
+        Tag[] tags = Stream.concat(Stream.of(application), metric.labels().stream().map(label -> new Tag(label.name(), label.value()))).toArray(Tag[]::new);
         if (metric.isCounter()) {
             metric.mirrorTo(registry.counter(metadata, tags)::inc);
         } else {

@@ -1,4 +1,6 @@
 package dev.dialtap.internal.tracing;
+import java.math.BigDecimal;
+import dev.dialtap.internal.record.Billing;
 
 import static dev.dialtap.internal.usage.Quantity.CACHE_READ;
 import static dev.dialtap.internal.usage.Quantity.CACHE_WRITE;
@@ -42,7 +44,7 @@ final class CallAttributes {
         if (isModelCall(result)) {
             out.text(TelemetryNames.PROVIDER_NAME, TelemetryNames.PROVIDER);
             addAnswer(result, out);
-            addUsage(result.charges().usage(), out);
+            addUsage(result.charges().usage(), out); addCost(result, out);
         }
         out.text(
                 TelemetryNames.ERROR_TYPE,
@@ -122,7 +124,13 @@ final class CallAttributes {
                 total == null && input != null && output != null ? Long.valueOf(input + output) : total);
     }
 
-    private static void addUpstream(Upstream upstream, CappedAttributes out) {
+    private static void addCost(CallRecord result, CappedAttributes out) {
+out.text(TelemetryNames.PROJECT, result.identity().project());
+BigDecimal price = result.charges().ownPrice(); Billing billing = result.charges().billing();
+if (price != null && billing != null) { out.value(TelemetryNames.COST, price.doubleValue()); out.text(TelemetryNames.CURRENCY, billing.currency()); }
+}
+
+private static void addUpstream(Upstream upstream, CappedAttributes out) {
         Integer attempts = upstream.attempts();
         out.value(TelemetryNames.UPSTREAM_ATTEMPTS, attempts == null ? null : attempts.longValue());
         out.text(TelemetryNames.CACHE_BREAKPOINT_PATH, upstream.cacheBreakpointPath());

@@ -1,4 +1,5 @@
 package dev.dialtap.internal.tracing;
+import io.opentelemetry.api.common.AttributesBuilder;
 
 import dev.dialtap.internal.metrics.Metric;
 import dev.dialtap.internal.metrics.Metrics;
@@ -65,16 +66,7 @@ public final class Telemetry implements TelemetryHandle {
     private Runnable observe(Metric first, Metrics meters) {
         Consumer<ObservableLongMeasurement> callback = measurement -> {
             for (Metric metric : meters.all()) {
-                Metric.Label label = metric.label();
-                if (metric.name().equals(first.name())) {
-                    measurement.record(
-                            metric.value(),
-                            label == null
-                                    ? labels
-                                    : labels.toBuilder()
-                                            .put(label.name(), label.value())
-                                            .build());
-                }
+                if (metric.name().equals(first.name())) { AttributesBuilder all = labels.toBuilder(); metric.labels().forEach(label -> all.put(label.name(), label.value())); measurement.record(metric.value(), all.build()); }
             }
         };
         return first.isCounter()

@@ -60,7 +60,7 @@ final class PricedCalls {
     long unpriced(String reason) {
         return harness.metrics.all().stream()
                 .filter(metric -> metric.name().equals("dial_analytics_calls_unpriced_total"))
-                .filter(metric -> metric.label().value().equals(reason))
+                .filter(metric -> metric.labels().get(0).value().equals(reason))
                 .mapToLong(Metric::value)
                 .sum();
     }

@@ -1,4 +1,5 @@
 package dev.dialtap.sample.inspector;
+import dev.dialtap.sample.http.JsonText;
 
 import dev.dialtap.api.AnalyticsEntry;
 import dev.dialtap.api.AnalyticsSink;
@@ -12,8 +13,10 @@ class InspectorSink implements AnalyticsSink {
     @Inject
     private RecentEntries recent;
 
+@Inject private SpendTotals totals;
+
     @Override
     public void write(AnalyticsEntry entry) throws IOException {
-        recent.add(entry);
+        if (recent.isOn()) { recent.add(entry); totals.add(JsonText.parse(entry.jsonWithoutBodies()).orElseThrow().asJsonObject()); }
     }
 }

@@ -1,4 +1,5 @@
 package dev.dialtap.it.inspector;
+import java.util.Map;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
@@ -91,7 +92,22 @@ final class Browser implements AutoCloseable {
                 .toList();
     }
 
-    byte[] screenshot() {
+    /** Picks the option with exactly this text, once it is there. */
+void choose(String selector, String text) {
+    Patience.until(selector + " offers " + text).ignoreExceptions().untilAsserted(() -> find(selector).findElements(By.tagName("option")).stream()
+            .filter(option -> text.equals(option.getDomProperty("textContent"))).findFirst().orElseThrow().click());
+}
+
+Object run(String script) {
+    return driver.executeScript(script);
+}
+
+/** A window cannot be made as narrow as a phone. */
+void resize(int width, int height) {
+    driver.executeCdpCommand("Emulation.setDeviceMetricsOverride", Map.of("width", width, "height", height, "deviceScaleFactor", 1, "mobile", false));
+}
+
+byte[] screenshot() {
         return driver.getScreenshotAs(OutputType.BYTES);
     }
 

@@ -1,6 +1,4 @@
 package dev.dialtap.sample;
-import java.time.Instant;
-import dev.dialtap.sample.inspector.SpendTotals;
 
 import dev.dialtap.api.BackgroundJobSource;
 import dev.dialtap.sample.auth.Authenticator;
@@ -11,12 +9,14 @@ import dev.dialtap.sample.gateway.Gateway;
 import dev.dialtap.sample.http.BodyLimiter;
 import dev.dialtap.sample.http.UpstreamClient;
 import dev.dialtap.sample.inspector.RecentEntries;
+import dev.dialtap.sample.inspector.SpendTotals;
 import dev.dialtap.sample.settings.GatewaySettings;
 import jakarta.enterprise.context.ApplicationScoped;
 import jakarta.enterprise.context.Dependent;
 import jakarta.enterprise.inject.Produces;
 import jakarta.inject.Singleton;
 import java.time.Duration;
+import java.time.Instant;
 import java.time.InstantSource;
 import java.util.logging.Logger;
 import org.eclipse.microprofile.config.ConfigProvider;
@@ -67,9 +67,13 @@ class GatewayProducers {
         return new Gateway(settings, authenticator, deployments, jobs, limiter);
     }
 
-    @Produces @Singleton SpendTotals spendTotals() { return new SpendTotals(Instant.now()); }
+    @Produces
+    @Singleton
+    SpendTotals spendTotals() {
+        return new SpendTotals(Instant.now());
+    }
 
-@Produces
+    @Produces
     @Singleton
     RecentEntries recentEntries(GatewaySettings settings) {
         return new RecentEntries(

@@ -1,15 +1,15 @@
 package dev.dialtap.internal.cdi;
-import java.util.stream.Collectors;
-import dev.dialtap.internal.pipeline.SpendCounters;
 
 import dev.dialtap.api.AnalyticsStatus;
 import dev.dialtap.internal.metrics.Metric;
+import dev.dialtap.internal.pipeline.SpendCounters;
 import dev.dialtap.internal.runtime.ApplicationRuntime;
 import dev.dialtap.internal.runtime.RuntimeRegistry;
 import jakarta.enterprise.context.ApplicationScoped;
 import jakarta.inject.Inject;
 import java.util.LinkedHashMap;
 import java.util.Map;
+import java.util.stream.Collectors;
 
 /** The injectable {@link AnalyticsStatus}. */
 @ApplicationScoped
@@ -24,7 +24,13 @@ class StatusBean implements AnalyticsStatus {
         Map<String, Long> values = new LinkedHashMap<>();
         for (Metric metric : runtimes.metrics().all()) {
             if (!metric.name().startsWith(SpendCounters.PREFIX)) {
-values.put(metric.name() + metric.labels().stream().map(label -> "{" + label.name() + "=\"" + label.value() + "\"}").collect(Collectors.joining()), metric.value()); }
+                values.put(
+                        metric.name()
+                                + metric.labels().stream()
+                                        .map(label -> "{" + label.name() + "=\"" + label.value() + "\"}")
+                                        .collect(Collectors.joining()),
+                        metric.value());
+            }
         }
         return values;
     }

@@ -1,9 +1,8 @@
 package dev.dialtap.internal.metrics;
-import java.util.List;
 
+import java.util.List;
 import java.util.concurrent.atomic.LongAdder;
 import java.util.function.LongConsumer;
-import org.jspecify.annotations.Nullable;
 
 /** One exported number: a counter if its name ends in {@code _total}, else a gauge. */
 public final class Metric {
@@ -54,5 +53,7 @@ public final class Metric {
         return description;
     }
 
-    public List<Label> labels() { return labels; }
+    public List<Label> labels() {
+        return labels;
+    }
 }

@@ -34,7 +34,7 @@ public final class CallPipeline {
     private final UsageTracker usage;
     private final BiConsumer<CallRecord, JournalSlot> export;
     private final SpendCounters spend;
-private final Metrics metrics;
+    private final Metrics metrics;
     private final FaultReporter faults;
     private final Map<Billing.Unpriced, Metric> unpriced = new EnumMap<>(Billing.Unpriced.class);
 
@@ -52,7 +52,8 @@ private final Metrics metrics;
         this.spans = spans;
         this.usage = usage;
         this.export = export;
-        this.metrics = metrics; spend = new SpendCounters(metrics);
+        this.metrics = metrics;
+        spend = new SpendCounters(metrics);
         this.faults = faults;
         for (Billing.Unpriced reason : Billing.Unpriced.values()) {
             unpriced.put(
@@ -136,7 +137,10 @@ private final Metrics metrics;
         CallRecord billed = price(record, pricing::afterRollup);
         Billing billing = billed.charges().billing();
         if (billing != null && billing.unpriced() != null) {
-            requireNonNull(unpriced.get(billing.unpriced())).add(1); } faults.guard("counting spend", () -> spend.count(billed)); return billed;
+            requireNonNull(unpriced.get(billing.unpriced())).add(1);
+        }
+        faults.guard("counting spend", () -> spend.count(billed));
+        return billed;
     }
 
     /** If pricing fails, the call still gets its entry, flagged. */

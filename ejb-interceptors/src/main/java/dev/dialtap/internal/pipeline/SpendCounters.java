@@ -1,7 +1,4 @@
 package dev.dialtap.internal.pipeline;
-import java.util.Set;
-import java.util.HashSet;
-import java.util.stream.Stream;
 
 import static java.util.Objects.requireNonNullElse;
 
@@ -15,8 +12,11 @@ import dev.dialtap.internal.usage.Counts;
 import dev.dialtap.internal.usage.Quantity;
 import java.math.BigDecimal;
 import java.math.RoundingMode;
+import java.util.HashSet;
 import java.util.Map;
+import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Calls, tokens and cost by project, deployment and model. Each call adds its own share, so any sum over them is right. */
@@ -34,7 +34,7 @@ public final class SpendCounters {
 
     private final Set<String> deployments = new HashSet<>();
 
-private record Key(String project, String deployment, String model) {}
+    private record Key(String project, String deployment, String model) {}
 
     SpendCounters(Metrics metrics) {
         this.metrics = metrics;
@@ -45,7 +45,10 @@ private record Key(String project, String deployment, String model) {}
         if (call.llm() == null && charges.usage() == null) {
             return;
         }
-        Key key = new Key(label(call.identity().project()), label(call.deployment()), label(call.answer().model()));
+        Key key = new Key(
+                label(call.identity().project()),
+                label(call.deployment()),
+                label(call.answer().model()));
         Series known = byKey.get(key);
         (known != null ? known : admit(key, charges.usage() != null)).add(charges);
     }
@@ -101,7 +104,10 @@ private record Key(String project, String deployment, String model) {}
 
         private void addCost(BigDecimal price, String currency) {
             if (micros == null) {
-                micros = metrics.labelled(PREFIX + "cost_micros_total", "Cost in millionths of the currency", labels(new Metric.Label("currency", currency)));
+                micros = metrics.labelled(
+                        PREFIX + "cost_micros_total",
+                        "Cost in millionths of the currency",
+                        labels(new Metric.Label("currency", currency)));
             }
             BigDecimal due = uncounted.add(price.movePointRight(6));
             BigDecimal whole = due.setScale(0, RoundingMode.DOWN);
@@ -110,11 +116,20 @@ private record Key(String project, String deployment, String model) {}
         }
 
         private Metric tokens(String type) {
-            return metrics.labelled(PREFIX + "tokens_total", "Tokens; input includes cache_read", labels(new Metric.Label("type", type)));
+            return metrics.labelled(
+                    PREFIX + "tokens_total",
+                    "Tokens; input includes cache_read",
+                    labels(new Metric.Label("type", type)));
         }
 
         private Metric.Label[] labels(Metric.Label... more) {
-            return Stream.concat(Stream.of(new Metric.Label("project", key.project()), new Metric.Label("deployment", key.deployment()), new Metric.Label("model", key.model())), Stream.of(more)).toArray(Metric.Label[]::new);
+            return Stream.concat(
+                            Stream.of(
+                                    new Metric.Label("project", key.project()),
+                                    new Metric.Label("deployment", key.deployment()),
+                                    new Metric.Label("model", key.model())),
+                            Stream.of(more))
+                    .toArray(Metric.Label[]::new);
         }
     }
 }

@@ -1,5 +1,4 @@
 package dev.dialtap.internal.runtime;
-import java.util.stream.Stream;
 
 import dev.dialtap.internal.metrics.Metric;
 import dev.dialtap.internal.metrics.Metrics;
@@ -10,6 +9,7 @@ import jakarta.enterprise.inject.Instance;
 import jakarta.inject.Inject;
 import java.util.Optional;
 import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.stream.Stream;
 import org.eclipse.microprofile.metrics.Metadata;
 import org.eclipse.microprofile.metrics.MetricRegistry;
 import org.eclipse.microprofile.metrics.Tag;
@@ -40,7 +40,10 @@ class MetricsFeature implements OptionalFeature {
                 .withName(metric.name())
                 .withDescription(metric.description())
                 .build();
-        Tag[] tags = Stream.concat(Stream.of(application), metric.labels().stream().map(label -> new Tag(label.name(), label.value()))).toArray(Tag[]::new);
+        Tag[] tags = Stream.concat(
+                        Stream.of(application),
+                        metric.labels().stream().map(label -> new Tag(label.name(), label.value())))
+                .toArray(Tag[]::new);
         if (metric.isCounter()) {
             metric.mirrorTo(registry.counter(metadata, tags)::inc);
         } else {

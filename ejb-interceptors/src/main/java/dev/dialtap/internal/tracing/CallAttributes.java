@@ -1,6 +1,4 @@
 package dev.dialtap.internal.tracing;
-import java.math.BigDecimal;
-import dev.dialtap.internal.record.Billing;
 
 import static dev.dialtap.internal.usage.Quantity.CACHE_READ;
 import static dev.dialtap.internal.usage.Quantity.CACHE_WRITE;
@@ -12,6 +10,7 @@ import static dev.dialtap.internal.usage.Quantity.TOTAL;
 import dev.dialtap.api.Phase;
 import dev.dialtap.internal.protocol.RequestParameters;
 import dev.dialtap.internal.protocol.ResponseMetadata;
+import dev.dialtap.internal.record.Billing;
 import dev.dialtap.internal.record.CallRecord;
 import dev.dialtap.internal.record.LlmCall;
 import dev.dialtap.internal.record.Outcome;
@@ -19,6 +18,7 @@ import dev.dialtap.internal.record.Upstream;
 import dev.dialtap.internal.usage.Counts;
 import io.opentelemetry.api.common.AttributeKey;
 import io.opentelemetry.api.common.Attributes;
+import java.math.BigDecimal;
 import java.time.Duration;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
@@ -44,7 +44,8 @@ final class CallAttributes {
         if (isModelCall(result)) {
             out.text(TelemetryNames.PROVIDER_NAME, TelemetryNames.PROVIDER);
             addAnswer(result, out);
-            addUsage(result.charges().usage(), out); addCost(result, out);
+            addUsage(result.charges().usage(), out);
+            addCost(result, out);
         }
         out.text(
                 TelemetryNames.ERROR_TYPE,
@@ -125,12 +126,16 @@ final class CallAttributes {
     }
 
     private static void addCost(CallRecord result, CappedAttributes out) {
-out.text(TelemetryNames.PROJECT, result.identity().project());
-BigDecimal price = result.charges().ownPrice(); Billing billing = result.charges().billing();
-if (price != null && billing != null) { out.value(TelemetryNames.COST, price.doubleValue()); out.text(TelemetryNames.CURRENCY, billing.currency()); }
-}
+        out.text(TelemetryNames.PROJECT, result.identity().project());
+        BigDecimal price = result.charges().ownPrice();
+        Billing billing = result.charges().billing();
+        if (price != null && billing != null) {
+            out.value(TelemetryNames.COST, price.doubleValue());
+            out.text(TelemetryNames.CURRENCY, billing.currency());
+        }
+    }
 
-private static void addUpstream(Upstream upstream, CappedAttributes out) {
+    private static void addUpstream(Upstream upstream, CappedAttributes out) {
         Integer attempts = upstream.attempts();
         out.value(TelemetryNames.UPSTREAM_ATTEMPTS, attempts == null ? null : attempts.longValue());
         out.text(TelemetryNames.CACHE_BREAKPOINT_PATH, upstream.cacheBreakpointPath());

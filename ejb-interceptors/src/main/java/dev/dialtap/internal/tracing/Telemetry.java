@@ -1,5 +1,4 @@
 package dev.dialtap.internal.tracing;
-import io.opentelemetry.api.common.AttributesBuilder;
 
 import dev.dialtap.internal.metrics.Metric;
 import dev.dialtap.internal.metrics.Metrics;
@@ -7,6 +6,7 @@ import dev.dialtap.internal.settings.TracingSettings;
 import dev.dialtap.internal.span.SpanFactory;
 import io.opentelemetry.api.OpenTelemetry;
 import io.opentelemetry.api.common.Attributes;
+import io.opentelemetry.api.common.AttributesBuilder;
 import io.opentelemetry.api.metrics.DoubleHistogramBuilder;
 import io.opentelemetry.api.metrics.Meter;
 import io.opentelemetry.api.metrics.ObservableLongMeasurement;
@@ -66,7 +66,11 @@ public final class Telemetry implements TelemetryHandle {
     private Runnable observe(Metric first, Metrics meters) {
         Consumer<ObservableLongMeasurement> callback = measurement -> {
             for (Metric metric : meters.all()) {
-                if (metric.name().equals(first.name())) { AttributesBuilder all = labels.toBuilder(); metric.labels().forEach(label -> all.put(label.name(), label.value())); measurement.record(metric.value(), all.build()); }
+                if (metric.name().equals(first.name())) {
+                    AttributesBuilder all = labels.toBuilder();
+                    metric.labels().forEach(label -> all.put(label.name(), label.value()));
+                    measurement.record(metric.value(), all.build());
+                }
             }
         };
         return first.isCounter()

@@ -58,7 +58,10 @@ final class TelemetryNames {
     static final AttributeKey<Long> CACHE_READ_TOKENS = longKey("gen_ai.usage.cache_read.input_tokens");
     static final AttributeKey<Long> CACHE_WRITE_TOKENS = longKey("gen_ai.usage.cache_write.input_tokens");
     static final AttributeKey<Long> REASONING_TOKENS = longKey("gen_ai.usage.reasoning.output_tokens");
-    static final AttributeKey<Long> TOTAL_TOKENS = longKey("dial.usage.total_tokens"); static final AttributeKey<String> PROJECT = stringKey("dial.project.id"); static final AttributeKey<Double> COST = doubleKey("dial.cost.amount"); static final AttributeKey<String> CURRENCY = stringKey("dial.cost.currency");
+    static final AttributeKey<Long> TOTAL_TOKENS = longKey("dial.usage.total_tokens");
+    static final AttributeKey<String> PROJECT = stringKey("dial.project.id");
+    static final AttributeKey<Double> COST = doubleKey("dial.cost.amount");
+    static final AttributeKey<String> CURRENCY = stringKey("dial.cost.currency");
 
     static final AttributeKey<String> API = stringKey("dial.api");
     static final AttributeKey<String> PARENT_SPAN_ID = stringKey("dial.request.parent_span.id");

@@ -13,7 +13,8 @@ import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 
 class SpendCountersTest {
-    private final CallHarness harness = new CallHarness(SpanFactory.NONE, 0, "pricing.chat.prompt=0.00000001", "pricing.chat.completion=0.00000002");
+    private final CallHarness harness = new CallHarness(
+            SpanFactory.NONE, 0, "pricing.chat.prompt=0.00000001", "pricing.chat.completion=0.00000002");
 
     @Test
     void costsBelowAMillionthAddUp() {
@@ -71,7 +72,10 @@ class SpendCountersTest {
 
     private void answer(String project, String deployment, String model) {
         Call call = open(project, deployment);
-        CallHarness.answer(call, "{\"model\":\"" + model + "\",\"choices\":[{\"finish_reason\":\"stop\"}],\"usage\":{\"prompt_tokens\":7,\"completion_tokens\":3,\"prompt_tokens_details\":{\"cached_tokens\":2}}}");
+        CallHarness.answer(
+                call,
+                "{\"model\":\"" + model
+                        + "\",\"choices\":[{\"finish_reason\":\"stop\"}],\"usage\":{\"prompt_tokens\":7,\"completion_tokens\":3,\"prompt_tokens_details\":{\"cached_tokens\":2}}}");
         harness.finish(call, 200);
     }
 
@@ -80,7 +84,11 @@ class SpendCountersTest {
     }
 
     private Stream<Metric> series(String name, String... labels) {
-        return harness.metrics.all().stream().filter(metric -> metric.name().equals(SpendCounters.PREFIX + name))
-                .filter(metric -> metric.labels().stream().map(Metric.Label::value).toList().containsAll(List.of(labels)));
+        return harness.metrics.all().stream()
+                .filter(metric -> metric.name().equals(SpendCounters.PREFIX + name))
+                .filter(metric -> metric.labels().stream()
+                        .map(Metric.Label::value)
+                        .toList()
+                        .containsAll(List.of(labels)));
     }
 }

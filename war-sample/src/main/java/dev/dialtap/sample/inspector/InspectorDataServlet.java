@@ -36,7 +36,8 @@ public class InspectorDataServlet extends HttpServlet {
     @Inject
     private transient RecentEntries recent;
 
-@Inject private transient SpendTotals totals;
+    @Inject
+    private transient SpendTotals totals;
 
     @Inject
     private transient AnalyticsStatus status;
@@ -86,7 +87,9 @@ public class InspectorDataServlet extends HttpServlet {
         deployments.names().forEach(names::add);
         return JsonText.object()
                 .add("oldest", page.oldest())
-                .add("entries", entries).add("spend", totals.json()).add("collects", recent.isOn())
+                .add("entries", entries)
+                .add("spend", totals.json())
+                .add("collects", recent.isOn())
                 .add("writer", status.writerState())
                 .add("store", status.storeState())
                 .add("budgetBytes", status.bodyBudgetBytes())

@@ -1,8 +1,8 @@
 package dev.dialtap.sample.inspector;
-import dev.dialtap.sample.http.JsonText;
 
 import dev.dialtap.api.AnalyticsEntry;
 import dev.dialtap.api.AnalyticsSink;
+import dev.dialtap.sample.http.JsonText;
 import jakarta.enterprise.context.ApplicationScoped;
 import jakarta.inject.Inject;
 import java.io.IOException;
@@ -13,10 +13,14 @@ class InspectorSink implements AnalyticsSink {
     @Inject
     private RecentEntries recent;
 
-@Inject private SpendTotals totals;
+    @Inject
+    private SpendTotals totals;
 
     @Override
     public void write(AnalyticsEntry entry) throws IOException {
-        if (recent.isOn()) { recent.add(entry); totals.add(JsonText.parse(entry.jsonWithoutBodies()).orElseThrow().asJsonObject()); }
+        if (recent.isOn()) {
+            recent.add(entry);
+            totals.add(JsonText.parse(entry.jsonWithoutBodies()).orElseThrow().asJsonObject());
+        }
     }
 }

@@ -44,9 +44,12 @@ public final class RecentEntries {
         nextNumber = clock.millis() * 1_000;
     }
 
-    boolean isOn() { return maxEntries > 0; }
+    boolean isOn() {
+        return maxEntries > 0;
+    }
 
-void add(AnalyticsEntry entry) throws IOException { if (!isOn()) {
+    void add(AnalyticsEntry entry) throws IOException {
+        if (!isOn()) {
             return;
         }
         LimitedBytes line = new LimitedBytes(maxBytes / 4);

@@ -28,7 +28,12 @@ public final class SpendTotals {
         }
 
         JsonObjectBuilder json(String name) {
-            return JsonText.object().add("name", name).add("calls", calls).add("tokens", tokens).add("cost", cost.stripTrailingZeros().toPlainString()).add("unpriced", unpriced);
+            return JsonText.object()
+                    .add("name", name)
+                    .add("calls", calls)
+                    .add("tokens", tokens)
+                    .add("cost", cost.stripTrailingZeros().toPlainString())
+                    .add("unpriced", unpriced);
         }
     }
 
@@ -43,7 +48,9 @@ public final class SpendTotals {
             return;
         }
         // A relay's tokens are on its children's entries too.
-        long tokens = billing.getString("source", "").equals("children") ? 0 : number(usage, "total_tokens").longValue();
+        long tokens = billing.getString("source", "").equals("children")
+                ? 0
+                : number(usage, "total_tokens").longValue();
         Sum call = new Sum(1, tokens, number(usage, "deployment_price"), billing.containsKey("unpriced") ? 1 : 0);
 
         String project = part(entry, "project").getString("id", "");
@@ -68,7 +75,10 @@ public final class SpendTotals {
             projects.add(sum.json(project.getKey()).add("deployments", deployments));
             all = all.plus(sum);
         }
-        return all.json("").add("since", since.toString()).add("projects", projects).build();
+        return all.json("")
+                .add("since", since.toString())
+                .add("projects", projects)
+                .build();
     }
 
     private static JsonObject part(JsonObject entry, String name) {

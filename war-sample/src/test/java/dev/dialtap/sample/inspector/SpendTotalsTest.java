@@ -13,14 +13,19 @@ class SpendTotalsTest {
     @Test
     void aTreeCountsOnceAndNoDigitIsLost() {
         add("search", "echo", "'token_usage':{'total_tokens':4,'deployment_price':0.1000000000000000001,'price':0.1}");
-        add("search", "relay", "'token_usage':{'total_tokens':4,'deployment_price':0,'price':0.1},'billing':{'source':'children'}");
+        add(
+                "search",
+                "relay",
+                "'token_usage':{'total_tokens':4,'deployment_price':0,'price':0.1},'billing':{'source':'children'}");
         add("search", "echo", "'token_usage':{'total_tokens':5,'deployment_price':0.2,'price':0.2}");
         add("search", "echo", "'billing':{'unpriced':'no_usage'}");
         add("research", "echo", "'token_usage':{'total_tokens':1,'deployment_price':1,'price':1}");
         add("stranger", "refused", "'outcome':{}");
 
         assertThat(gist(totals.json())).isEqualTo("5 10 1.3000000000000000001 1");
-        assertThat(totals.json().getJsonArray("projects").getValuesAs(JsonObject.class)).map(SpendTotalsTest::gist).containsExactly("1 1 1 0", "4 9 0.3000000000000000001 1");
+        assertThat(totals.json().getJsonArray("projects").getValuesAs(JsonObject.class))
+                .map(SpendTotalsTest::gist)
+                .containsExactly("1 1 1 0", "4 9 0.3000000000000000001 1");
     }
 
     @Test

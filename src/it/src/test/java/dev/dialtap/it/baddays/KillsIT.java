@@ -1,15 +1,14 @@
 package dev.dialtap.it.baddays;
-import dev.dialtap.it.probe.ProbeApplication;
-import dev.dialtap.it.probe.Answers;
-import dev.dialtap.it.probe.Gates;
-import dev.dialtap.it.probe.Steps;
-import dev.dialtap.it.probe.Workers;
 
 import static dev.dialtap.it.support.EntryLog.CHAT;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.dialtap.it.calls.Probes;
+import dev.dialtap.it.probe.Answers;
 import dev.dialtap.it.probe.Canned;
+import dev.dialtap.it.probe.Gates;
+import dev.dialtap.it.probe.ProbeApplication;
+import dev.dialtap.it.probe.Steps;
+import dev.dialtap.it.probe.Workers;
 import dev.dialtap.it.support.Apps;
 import dev.dialtap.it.support.EntryLog;
 import dev.dialtap.it.support.Liberty;
@@ -110,15 +109,24 @@ class KillsIT {
     }
 
     /** With few features, since it starts many times. */
-private static ServerPlan plan(String name) {
-        return ServerPlan.empty(name, "restfulWS-3.1", "cdi-4.0", "servlet-6.0", "mpConfig-3.1", "mpContextPropagation-1.3")
+    private static ServerPlan plan(String name) {
+        return ServerPlan.empty(
+                        name, "restfulWS-3.1", "cdi-4.0", "servlet-6.0", "mpConfig-3.1", "mpContextPropagation-1.3")
                 .property("pricing.wren.prompt", 1)
                 .property("pricing.wren.completion", 2)
                 .property("pricing.step.prompt", 1);
     }
 
     private static WebArchive war(String name, String... settings) {
-        return Apps.war(name, settings).addClasses(ProbeApplication.class, Answers.class, Canned.class, Gates.class, Steps.class, Workers.class, TreesAndJobs.class);
+        return Apps.war(name, settings)
+                .addClasses(
+                        ProbeApplication.class,
+                        Answers.class,
+                        Canned.class,
+                        Gates.class,
+                        Steps.class,
+                        Workers.class,
+                        TreesAndJobs.class);
     }
 
     private static InputStream openStream(Liberty server, String application) throws IOException {

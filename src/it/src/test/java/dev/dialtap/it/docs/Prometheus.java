@@ -29,17 +29,29 @@ final class Prometheus implements AutoCloseable {
                 rule_files: ['%s']
                 scrape_configs:
                   - {job_name: sample, static_configs: [{targets: ['localhost:%d']}]}
-                """.formatted(Checkout.ROOT.resolve("docs/budgets.yml"), scraped.port()));
-        process = new ProcessBuilder("prometheus", "--config.file=prometheus.yml", "--storage.tsdb.path=data", "--web.listen-address=127.0.0.1:" + client.port())
-                .directory(folder.toFile()).redirectErrorStream(true).redirectOutput(folder.resolve("log").toFile()).start();
+                """.formatted(
+                        Checkout.ROOT.resolve("docs/budgets.yml"), scraped.port()));
+        process = new ProcessBuilder(
+                        "prometheus",
+                        "--config.file=prometheus.yml",
+                        "--storage.tsdb.path=data",
+                        "--web.listen-address=127.0.0.1:" + client.port())
+                .directory(folder.toFile())
+                .redirectErrorStream(true)
+                .redirectOutput(folder.resolve("log").toFile())
+                .start();
         Runtime.getRuntime().addShutdownHook(new Thread(process::destroyForcibly));
-        Patience.until("Prometheus is ready").until(() -> Files.readString(folder.resolve("log")).contains("ready to receive"));
+        Patience.until("Prometheus is ready")
+                .until(() -> Files.readString(folder.resolve("log")).contains("ready to receive"));
     }
 
     /** The samples of an instant query. */
     JsonNode ask(String query) {
-        JsonNode answer = EntryLog.json(client.get("/api/v1/query?query=" + URLEncoder.encode(query, UTF_8)).body());
-        assertThat(answer.path("status").asText()).as("%s gave %s", query, answer).isEqualTo("success");
+        JsonNode answer = EntryLog.json(client.get("/api/v1/query?query=" + URLEncoder.encode(query, UTF_8))
+                .body());
+        assertThat(answer.path("status").asText())
+                .as("%s gave %s", query, answer)
+                .isEqualTo("success");
         return answer.at("/data/result");
     }
 

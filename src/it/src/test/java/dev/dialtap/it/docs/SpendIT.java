@@ -45,8 +45,13 @@ class SpendIT {
                 .containsEntry("dial.project.id", "demo")
                 .containsEntry("dial.cost.amount", cost.doubleValue())
                 .containsEntry("dial.cost.currency", "USD");
-        OTLP.awaitMetric(COST, metric -> metric.getSum().getDataPointsList().stream().anyMatch(point ->
-                "demo".equals(OtlpReceiver.values(point.getAttributesList()).get("project")) && point.getAsInt() == cost.movePointRight(6).longValue()));
+        OTLP.awaitMetric(
+                COST,
+                metric -> metric.getSum().getDataPointsList().stream()
+                        .anyMatch(point -> "demo"
+                                        .equals(OtlpReceiver.values(point.getAttributesList())
+                                                .get("project"))
+                                && point.getAsInt() == cost.movePointRight(6).longValue()));
     }
 
     @Test
@@ -54,27 +59,53 @@ class SpendIT {
         try (Prometheus prometheus = new Prometheus(SERVER)) {
             ask("search-key", "demo-agent", 3);
             ask("odd-key", "echo", 1);
-            Patience.until("both are scraped").until(() -> prometheus.ask(COST + "{project!='demo',deployment='echo'}").size() == 2);
+            Patience.until("both are scraped")
+                    .until(() -> prometheus
+                                    .ask(COST + "{project!='demo',deployment='echo'}")
+                                    .size()
+                            == 2);
             for (int call = 0; call < 6; call++) {
                 ask("odd-key", "echo", 1);
             }
             ask("search-key", "demo-agent", 3);
 
-            BigDecimal logged = SERVER.log().entries().stream().filter(entry -> entry.at("/project/id").asText().equals("search"))
-                    .map(entry -> entry.at("/token_usage/deployment_price").decimalValue()).reduce(BigDecimal.ZERO, BigDecimal::add);
-            Patience.until("the cost is the log's").untilAsserted(() -> assertThat(prometheus.ask("sum(" + COST + "{project='search'})").at("/0/value/1").asLong())
-                    .isEqualTo(logged.movePointRight(6).longValueExact()));
+            BigDecimal logged = SERVER.log().entries().stream()
+                    .filter(entry -> entry.at("/project/id").asText().equals("search"))
+                    .map(entry -> entry.at("/token_usage/deployment_price").decimalValue())
+                    .reduce(BigDecimal.ZERO, BigDecimal::add);
+            Patience.until("the cost is the log's")
+                    .untilAsserted(() -> assertThat(prometheus
+                                    .ask("sum(" + COST + "{project='search'})")
+                                    .at("/0/value/1")
+                                    .asLong())
+                            .isEqualTo(logged.movePointRight(6).longValueExact()));
             // Each prompt token costs 10. The default budget is 100, and search has 250.
-            Patience.until("the budget alert fires").untilAsserted(() -> assertThat(prometheus.ask("ALERTS{alertname='DialTapOverBudget'}").findValuesAsText("project")).containsExactly(ODD_PROJECT));
-            assertThat(EntryLog.json(Checkout.read("docs/dashboard.json")).findValuesAsText("expr")).isNotEmpty().allSatisfy(query ->
-                    assertThat(prometheus.ask(query.replace("$project", ".*").replace("$__range", "1h").replace("$__rate_interval", "5m"))).as(query).isNotEmpty());
+            Patience.until("the budget alert fires")
+                    .untilAsserted(() -> assertThat(prometheus
+                                    .ask("ALERTS{alertname='DialTapOverBudget'}")
+                                    .findValuesAsText("project"))
+                            .containsExactly(ODD_PROJECT));
+            assertThat(EntryLog.json(Checkout.read("docs/dashboard.json")).findValuesAsText("expr"))
+                    .isNotEmpty()
+                    .allSatisfy(query -> assertThat(prometheus.ask(query.replace("$project", ".*")
+                                    .replace("$__range", "1h")
+                                    .replace("$__rate_interval", "5m")))
+                            .as(query)
+                            .isNotEmpty());
         }
     }
 
     /** A question of two tokens. */
     private static List<JsonNode> ask(String key, String deployment, int entries) {
         String chat = UUID.randomUUID().toString();
-        SERVER.client().post("/openai/deployments/" + deployment + "/chat/completions", "{\"messages\":[{\"role\":\"user\",\"content\":\"Hello there\"}]}", "Api-Key", key, CHAT, chat);
+        SERVER.client()
+                .post(
+                        "/openai/deployments/" + deployment + "/chat/completions",
+                        "{\"messages\":[{\"role\":\"user\",\"content\":\"Hello there\"}]}",
+                        "Api-Key",
+                        key,
+                        CHAT,
+                        chat);
         return SERVER.log().await(chat, entries);
     }
 }

@@ -1,5 +1,4 @@
 package dev.dialtap.it.inspector;
-import java.util.Map;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
@@ -9,6 +8,7 @@ import dev.dialtap.it.support.Patience;
 import java.net.URI;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import org.openqa.selenium.By;
 import org.openqa.selenium.OutputType;
@@ -93,21 +93,28 @@ final class Browser implements AutoCloseable {
     }
 
     /** Picks the option with exactly this text, once it is there. */
-void choose(String selector, String text) {
-    Patience.until(selector + " offers " + text).ignoreExceptions().untilAsserted(() -> find(selector).findElements(By.tagName("option")).stream()
-            .filter(option -> text.equals(option.getDomProperty("textContent"))).findFirst().orElseThrow().click());
-}
+    void choose(String selector, String text) {
+        Patience.until(selector + " offers " + text)
+                .ignoreExceptions()
+                .untilAsserted(() -> find(selector).findElements(By.tagName("option")).stream()
+                        .filter(option -> text.equals(option.getDomProperty("textContent")))
+                        .findFirst()
+                        .orElseThrow()
+                        .click());
+    }
 
-Object run(String script) {
-    return driver.executeScript(script);
-}
+    Object run(String script) {
+        return driver.executeScript(script);
+    }
 
-/** A window cannot be made as narrow as a phone. */
-void resize(int width, int height) {
-    driver.executeCdpCommand("Emulation.setDeviceMetricsOverride", Map.of("width", width, "height", height, "deviceScaleFactor", 1, "mobile", false));
-}
+    /** A window cannot be made as narrow as a phone. */
+    void resize(int width, int height) {
+        driver.executeCdpCommand(
+                "Emulation.setDeviceMetricsOverride",
+                Map.of("width", width, "height", height, "deviceScaleFactor", 1, "mobile", false));
+    }
 
-byte[] screenshot() {
+    byte[] screenshot() {
         return driver.getScreenshotAs(OutputType.BYTES);
     }
 

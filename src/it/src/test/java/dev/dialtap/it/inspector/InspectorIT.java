@@ -1,22 +1,22 @@
 package dev.dialtap.it.inspector;
-import org.junit.jupiter.api.AutoClose;
-import org.junit.jupiter.api.Order;
-import org.junit.jupiter.api.TestMethodOrder;
-import org.junit.jupiter.api.MethodOrderer;
-import dev.dialtap.it.support.Upstream;
-import dev.dialtap.it.support.Patience;
-import java.math.BigDecimal;
-import java.util.stream.IntStream;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.dialtap.it.support.Liberty;
+import dev.dialtap.it.support.Patience;
 import dev.dialtap.it.support.ServerPlan;
+import dev.dialtap.it.support.Upstream;
 import java.io.IOException;
+import java.math.BigDecimal;
 import java.net.http.HttpResponse;
 import java.nio.file.Files;
 import java.util.List;
+import java.util.stream.IntStream;
+import org.junit.jupiter.api.AutoClose;
+import org.junit.jupiter.api.MethodOrderer;
+import org.junit.jupiter.api.Order;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.TestMethodOrder;
 import org.junit.jupiter.api.extension.RegisterExtension;
 import org.openqa.selenium.Keys;
 
@@ -25,9 +25,15 @@ import org.openqa.selenium.Keys;
 class InspectorIT {
     private static final String ECHO = "/openai/deployments/echo/chat/completions";
 
-    @AutoClose static final Upstream UPSTREAM = new Upstream();
+    @AutoClose
+    static final Upstream UPSTREAM = new Upstream();
 
-@RegisterExtension static final Liberty SERVER = UPSTREAM.serving(ServerPlan.sample("inspector"), "a-paid-one").property("gateway.inspectorEntries", 60).property("gateway.echoDelayMs", 1).property("gateway.keys.research.key", "research-key").property("gateway.keys.research.project", "research")
+    @RegisterExtension
+    static final Liberty SERVER = UPSTREAM.serving(ServerPlan.sample("inspector"), "a-paid-one")
+            .property("gateway.inspectorEntries", 60)
+            .property("gateway.echoDelayMs", 1)
+            .property("gateway.keys.research.key", "research-key")
+            .property("gateway.keys.research.project", "research")
             .property("gateway.keys.legal.key", "legal-key")
             .property("gateway.keys.legal.project", "legal")
             .property("gateway.keys.legal.secured", true)
@@ -72,7 +78,7 @@ class InspectorIT {
     void aTestCallReachesEachApi() {
         try (Browser browser = signedIn()) {
             for (String route : List.of("chat/completions", "responses", "embeddings", "messages")) {
-                
+
                 browser.find("[name=message]").sendKeys(Keys.ENTER);
 
                 browser.awaitText("#detail .route", "/v1/" + route + " → 200");
@@ -84,14 +90,19 @@ class InspectorIT {
     }
 
     /** It also takes the manual's screenshot. */
-    @Test @Order(1) void theKeyboardAloneShowsTheDemoAgentsCallTree() throws IOException {
+    @Test
+    @Order(1)
+    void theKeyboardAloneShowsTheDemoAgentsCallTree() throws IOException {
         for (int call = 1; call <= 24; call++) {
             ask(call % 5 == 0 ? "legal-key" : "search-key", "run-" + call / 4, "word ".repeat(2 + call * 7 % 13));
         }
         try (Browser browser = signedIn()) {
             browser.press(Keys.TAB, "demo-agent", Keys.TAB, Keys.TAB, Keys.ENTER);
 
-            browser.awaitText("#tree > li > button", "demo-agent", "42 tokens", "in all 0.000105"); browser.awaitText("#rows tr[aria-current] [data-label='With children']", "0.000105"); assertThat(browser.texts("#rows tr[aria-current] [data-label='Own cost']")).doesNotContain("0.000105");
+            browser.awaitText("#tree > li > button", "demo-agent", "42 tokens", "in all 0.000105");
+            browser.awaitText("#rows tr[aria-current] [data-label='With children']", "0.000105");
+            assertThat(browser.texts("#rows tr[aria-current] [data-label='Own cost']"))
+                    .doesNotContain("0.000105");
             assertThat(browser.texts("#tree ul button")).hasSize(2).allMatch(child -> child.startsWith("echo"));
             browser.awaitText("#bodies", "Every call gets one exact entry");
             browser.awaitText("#health", "ok", "memory", "Body budget");
@@ -106,18 +117,25 @@ class InspectorIT {
                 browser.press(Keys.TAB);
             }
             browser.press(Keys.ARROW_DOWN);
-            browser.awaitText("#detail h2", "echo"); browser.awaitText("#items", "input", "0.000001", "output", "0.000004");
-for (int width : List.of(1280, 390)) {
-    browser.resize(width, width == 390 ? 2600 : 1300);
-    assertThat(browser.run("return [...document.querySelectorAll('html, .scroll, .card')].filter(e => e.scrollWidth > e.clientWidth).map(e => e.outerHTML.slice(0, 60))")).as("too wide at %d", width).isEqualTo(List.of());
-    Files.write(SERVER.folder().resolve("inspector-" + width + ".png"), browser.screenshot());
-}
+            browser.awaitText("#detail h2", "echo");
+            browser.awaitText("#items", "input", "0.000001", "output", "0.000004");
+            for (int width : List.of(1280, 390)) {
+                browser.resize(width, width == 390 ? 2600 : 1300);
+                assertThat(
+                                browser.run(
+                                        "return [...document.querySelectorAll('html, .scroll, .card')].filter(e => e.scrollWidth > e.clientWidth).map(e => e.outerHTML.slice(0, 60))"))
+                        .as("too wide at %d", width)
+                        .isEqualTo(List.of());
+                Files.write(SERVER.folder().resolve("inspector-" + width + ".png"), browser.screenshot());
+            }
         }
     }
 
     @Test
     void aFilterFindsAnEntryWhichSaysWhyItHasNoBodies() {
-        String trace = ask("legal-key", "filtered", "Privileged").headers().firstValue("traceparent")
+        String trace = ask("legal-key", "filtered", "Privileged")
+                .headers()
+                .firstValue("traceparent")
                 .orElseThrow();
         ask("search-key", "filtered", "Public");
         try (Browser browser = signedIn()) {
@@ -137,8 +155,9 @@ for (int width : List.of(1280, 390)) {
         String markup = "<img src=x onerror=alert(1)><b>bold</b>";
         ask("search-key", markup, markup);
         try (Browser browser = signedIn()) {
-            browser.choose("#filters [name=session]", markup); browser.awaitText("#count", "1 of ");
-            
+            browser.choose("#filters [name=session]", markup);
+            browser.awaitText("#count", "1 of ");
+
             browser.find("#rows tr:not([hidden])").click();
 
             browser.awaitText("#bodies", markup);
@@ -148,83 +167,94 @@ for (int width : List.of(1280, 390)) {
     }
 
     @Test
-void totalsEqualTheLogBeyondTheListAndAFilterIsExact() {
-    String gone = ask("search-key", "many", "first").headers().firstValue("X-DIAL-TRACE-ID").orElseThrow();
-    IntStream.range(1, 100).parallel().forEach(call -> ask("search-key", "many", "word ".repeat(call % 9 + 1)));
-    ask("research-key", "many", "other");
-    SERVER.log().await(entry -> entry.at("/session/id").asText().equals("many"), 101);
-    BigDecimal logged = SERVER.log().entries().stream().filter(entry -> entry.at("/project/id").asText().equals("search"))
-            .map(entry -> entry.at("/token_usage/deployment_price").decimalValue()).reduce(BigDecimal.ZERO, BigDecimal::add);
-    try (Browser browser = signedIn()) {
-        browser.awaitText("#totals .project:has([title=search])", "\t" + logged.stripTrailingZeros().toPlainString() + "\t");
-        browser.awaitText("#period", "In USD", "since 2", " UTC");
-        browser.choose("#filters [name=project]", "search");
-        browser.awaitText("#count", "59 of 60");
-        browser.find("#filters [name=trace]").sendKeys(gone);
-        browser.awaitText("#reach", "Nothing here matches. This list reaches back to 2");
+    void totalsEqualTheLogBeyondTheListAndAFilterIsExact() {
+        String gone = ask("search-key", "many", "first")
+                .headers()
+                .firstValue("X-DIAL-TRACE-ID")
+                .orElseThrow();
+        IntStream.range(1, 100).parallel().forEach(call -> ask("search-key", "many", "word ".repeat(call % 9 + 1)));
+        ask("research-key", "many", "other");
+        SERVER.log().await(entry -> entry.at("/session/id").asText().equals("many"), 101);
+        BigDecimal logged = SERVER.log().entries().stream()
+                .filter(entry -> entry.at("/project/id").asText().equals("search"))
+                .map(entry -> entry.at("/token_usage/deployment_price").decimalValue())
+                .reduce(BigDecimal.ZERO, BigDecimal::add);
+        try (Browser browser = signedIn()) {
+            browser.awaitText(
+                    "#totals .project:has([title=search])",
+                    "\t" + logged.stripTrailingZeros().toPlainString() + "\t");
+            browser.awaitText("#period", "In USD", "since 2", " UTC");
+            browser.choose("#filters [name=project]", "search");
+            browser.awaitText("#count", "59 of 60");
+            browser.find("#filters [name=trace]").sendKeys(gone);
+            browser.awaitText("#reach", "Nothing here matches. This list reaches back to 2");
+        }
     }
-}
 
-@Test
-void aStreamThatFailsSaysWhyAndIsMarkedUnpriced() {
-    UPSTREAM.on("a-paid-one", (exchange, request) -> {
-        Upstream.stream(exchange, "data: {\"choices\":[{\"index\":0,\"delta\":{\"content\":\"Half\"}}]}\n\n");
-        throw new IOException("The upstream breaks");
-    });
-    try (Browser browser = signedIn()) {
-        assertThat(browser.find("#test [name=deployment]").getDomProperty("value")).isEqualTo("echo");
-        browser.choose("#test [name=deployment]", "a-paid-one");
-        browser.find("[name=message]").sendKeys(Keys.ENTER);
+    @Test
+    void aStreamThatFailsSaysWhyAndIsMarkedUnpriced() {
+        UPSTREAM.on("a-paid-one", (exchange, request) -> {
+            Upstream.stream(exchange, "data: {\"choices\":[{\"index\":0,\"delta\":{\"content\":\"Half\"}}]}\n\n");
+            throw new IOException("The upstream breaks");
+        });
+        try (Browser browser = signedIn()) {
+            assertThat(browser.find("#test [name=deployment]").getDomProperty("value"))
+                    .isEqualTo("echo");
+            browser.choose("#test [name=deployment]", "a-paid-one");
+            browser.find("[name=message]").sendKeys(Keys.ENTER);
 
-        browser.awaitText("#test-status", "Failed: the stream ended in an error", "upstream_broken");
-        browser.awaitText("#tree", "failed", "unpriced");
-        browser.awaitText("#rows tr[aria-current]", "failed", "unpriced");
+            browser.awaitText("#test-status", "Failed: the stream ended in an error", "upstream_broken");
+            browser.awaitText("#tree", "failed", "unpriced");
+            browser.awaitText("#rows tr[aria-current]", "failed", "unpriced");
+        }
     }
-}
 
-@Test
-void aHugePromptIsShownAPageAtATimeAndASmallOneAsLogged() {
-    ask("search-key", "huge", "x".repeat(4_000_000) + " the end");
-    ask("search-key", "small", "few words");
-    try (Browser browser = signedIn()) {
-        openOnly(browser, "huge");
-        browser.awaitText("#bodies", "of 201");
-        assertThat(browser.texts("#bodies pre").get(0)).hasSize(20_000);
-        browser.find("[name=page]").sendKeys("999");
-        browser.awaitText("#bodies pre", "the end");
+    @Test
+    void aHugePromptIsShownAPageAtATimeAndASmallOneAsLogged() {
+        ask("search-key", "huge", "x".repeat(4_000_000) + " the end");
+        ask("search-key", "small", "few words");
+        try (Browser browser = signedIn()) {
+            openOnly(browser, "huge");
+            browser.awaitText("#bodies", "of 201");
+            assertThat(browser.texts("#bodies pre").get(0)).hasSize(20_000);
+            browser.find("[name=page]").sendKeys("999");
+            browser.awaitText("#bodies pre", "the end");
 
-        openOnly(browser, "small");
-        browser.awaitText("#bodies pre", "\"content\": \"few words\"");
-        browser.find("[name=as-logged]").click();
-        browser.awaitText("#bodies pre", "{\"stream\":true,\"messages\":[{\"role\":\"user\",\"content\":\"few words\"}]}");
+            openOnly(browser, "small");
+            browser.awaitText("#bodies pre", "\"content\": \"few words\"");
+            browser.find("[name=as-logged]").click();
+            browser.awaitText(
+                    "#bodies pre", "{\"stream\":true,\"messages\":[{\"role\":\"user\",\"content\":\"few words\"}]}");
+        }
     }
-}
 
-@Test
-@Order(Integer.MAX_VALUE)
-void aRefusedTokenClearsThePageAndAStoppedServerMarksItStale() {
-    ask("search-key", "to-be-cleared", "Hello");
-    try (Browser browser = signedIn()) {
-        openOnly(browser, "to-be-cleared");
-        browser.run("sessionStorage.setItem('dialtap.key', 'expired')");
-        Patience.until("the page is new").ignoreExceptions().untilAsserted(() -> browser.awaitText("#refusal", "has expired"));
-        assertThat(browser.run("return document.body.innerHTML")).asString().doesNotContain("to-be-cleared");
+    @Test
+    @Order(Integer.MAX_VALUE)
+    void aRefusedTokenClearsThePageAndAStoppedServerMarksItStale() {
+        ask("search-key", "to-be-cleared", "Hello");
+        try (Browser browser = signedIn()) {
+            openOnly(browser, "to-be-cleared");
+            browser.run("sessionStorage.setItem('dialtap.key', 'expired')");
+            Patience.until("the page is new")
+                    .ignoreExceptions()
+                    .untilAsserted(() -> browser.awaitText("#refusal", "has expired"));
+            assertThat(browser.run("return document.body.innerHTML")).asString().doesNotContain("to-be-cleared");
 
-        browser.find("#key").sendKeys("demo-key", Keys.ENTER);
-        browser.awaitText("#health", "ok");
-        SERVER.close();
-        browser.awaitText("#connection", "Stale: this page shows the state of 2");
-        browser.awaitText("#health", "unknown");
+            browser.find("#key").sendKeys("demo-key", Keys.ENTER);
+            browser.awaitText("#health", "ok");
+            SERVER.close();
+            browser.awaitText("#connection", "Stale: this page shows the state of 2");
+            browser.awaitText("#health", "unknown");
+        }
     }
-}
 
-private static void openOnly(Browser browser, String session) {
-    browser.choose("#filters [name=session]", session);
-    browser.awaitText("#count", "1 of ");
-    browser.find("#rows tr:not([hidden])").click();
-}
+    private static void openOnly(Browser browser, String session) {
+        browser.choose("#filters [name=session]", session);
+        browser.awaitText("#count", "1 of ");
+        browser.find("#rows tr:not([hidden])").click();
+    }
 
-private static Browser signedIn() {
+    private static Browser signedIn() {
         Browser browser = new Browser();
         try {
             browser.open(SERVER.client().uri("/"));

@@ -15,6 +15,16 @@ public interface TappedCall {
     /** States the deployment, in place of the one in the path or the request's model. */
     void deployment(String name);
 
+    /**
+     * Adds a tag, such as a cost centre, to this call and to the children that begin afterwards. It replaces a tag of
+     * that name from a header or the parent, and a blank value removes one.
+     *
+     * @param name 1 to 64 ASCII letters, digits, dots, hyphens and underscores, logged in lower case. Any other name,
+     *     or a seventeenth, is left out with a warning
+     * @param value cut at 256 bytes
+     */
+    default void tag(String name, String value) {}
+
     /** States where the call was sent. Credentials in the URI are masked. */
     void upstreamUri(String uri);
 

@@ -10,6 +10,7 @@ import dev.dialtap.api.TappedCall;
 import dev.dialtap.api.Usage;
 import dev.dialtap.internal.record.Outcome;
 import dev.dialtap.internal.record.ParentContext;
+import dev.dialtap.internal.settings.TagName;
 import dev.dialtap.internal.span.CallSpan;
 import dev.dialtap.internal.tree.CallNode;
 import java.time.Duration;
@@ -37,6 +38,22 @@ final class CallHandle implements TappedCall {
     public void deployment(String name) {
         call.update(open -> open.overrides.deployment = name.isBlank() ? null : name);
         call.writeJournal();
+    }
+
+    @Override
+    public void tag(String name, String value) {
+        call.attribute(attribution -> {
+            String tag = TagName.normalize(name);
+            if (tag == null) {
+                context.faults().warn("tag name", () -> "DialTap left out a tag for its name. " + TagName.RULE);
+            } else if (!attribution.tag(tag, value)) {
+                context.faults()
+                        .warn(
+                                "tag count",
+                                () -> "DialTap left out the tag " + tag + ": a call has at most " + TagName.MAX_TAGS
+                                        + ".");
+            }
+        });
     }
 
     @Override

@@ -3,6 +3,7 @@ package dev.dialtap.internal.call;
 import dev.dialtap.internal.body.Bodies;
 import dev.dialtap.internal.body.BudgetShare;
 import dev.dialtap.internal.capture.CapturedHeaders;
+import dev.dialtap.internal.capture.Identity;
 import dev.dialtap.internal.journal.OpenCall;
 import dev.dialtap.internal.protocol.LlmProtocol;
 import dev.dialtap.internal.protocol.RequestParameters;
@@ -109,7 +110,7 @@ final class CallState {
     CallRecord recordSoFar() {
         ResponseMetadata answer = capturedBodies == null ? ResponseMetadata.NONE : capturedBodies.responseSoFar();
         return new CallRecord(
-                attribution.identity(),
+                identity(),
                 attribution.headers(),
                 isTentative() ? request().model() : deployment(),
                 List.of(),
@@ -177,10 +178,11 @@ final class CallState {
                 above == null ? ids.get().traceId() : above.rootTraceId(),
                 ids.get().spanId(),
                 CallPaths.path(above, deployment()),
-                attribution.identity(),
+                identity(),
                 headers.chatId(),
                 headers.jobTitle(),
-                attribution.owner());
+                attribution.owner(),
+                headers.tags());
     }
 
     OpenCall forJournal(CallRecord.Trace own) {
@@ -190,7 +192,7 @@ final class CallState {
         return new OpenCall(
                 requestLine().withUri(context.capture().withHarmlessQuery(info.uri())),
                 CallPaths.trace(own, parent),
-                attribution.identity(),
+                identity(),
                 attribution.headers(),
                 deployment,
                 parent == null ? List.of() : CallPaths.path(parent, deployment),
@@ -215,7 +217,7 @@ final class CallState {
                 ? read.bodies()
                 : overrides.vendorKeys.maskInResponse(read.bodies());
         return new CallRecord(
-                attribution.identity(),
+                identity(),
                 attribution.headers(),
                 deployment(),
                 parent != null || hasChildren ? CallPaths.path(parent, deployment()) : List.of(),
@@ -293,6 +295,10 @@ final class CallState {
         String asked = request().model();
         // Otherwise a caller could go unpriced by sending the request in a form that only the application reads.
         return asked != null ? asked : modelOfAnswer;
+    }
+
+    private Identity identity() {
+        return attribution.identity(request().endUser());
     }
 
     private CallRecord.Request requestLine() {

@@ -15,6 +15,7 @@ final class CallerAttribution {
     private final CapturePolicy capture;
     private final Identity anonymous;
     private final CapturedHeaders headers;
+    private final CallTags tags = new CallTags();
     private @Nullable Map<String, ?> tokenClaims;
     private @Nullable Caller stated;
     private @Nullable Identity own;
@@ -51,6 +52,11 @@ final class CallerAttribution {
         secured |= from.secured;
     }
 
+    /** Returns false if the call has all the tags that it may have. */
+    boolean tag(String name, String value) {
+        return tags.state(name, value);
+    }
+
     void secure() {
         secured = true;
     }
@@ -77,7 +83,18 @@ final class CallerAttribution {
         return own != null || rootKnown;
     }
 
-    Identity identity() {
+    /** A child has its parent's end user, or else the one that its own request names. */
+    Identity identity(@Nullable String endUser) {
+        Identity caller = identity();
+        String endUserId =
+                parentContext == null ? null : parentContext.identity().endUserId();
+        if (endUserId == null && endUser != null) {
+            endUserId = capture.endUserId(tokenClaims, stated, endUser);
+        }
+        return new Identity(caller.project(), caller.userId(), caller.claimsJson(), caller.secured(), endUserId);
+    }
+
+    private Identity identity() {
         Identity chosen =
                 parentContext != null && rootKnown ? parentContext.identity() : requireNonNullElse(own, anonymous);
         return chosen.secured() == secured
@@ -87,14 +104,17 @@ final class CallerAttribution {
 
     /** A child has its root's chat and job title, where the root has them, but its own session. */
     CapturedHeaders headers() {
+        Map<String, String> all = tags.over(parentContext == null ? Map.of() : parentContext.tags(), headers.tags());
         if (parentContext == null) {
-            return headers;
+            return new CapturedHeaders(
+                    headers.chatId(), headers.jobTitle(), headers.sessionId(), headers.collected(), all);
         }
         return new CapturedHeaders(
                 parentContext.chatId().isEmpty() ? headers.chatId() : parentContext.chatId(),
                 parentContext.jobTitle().isEmpty() ? headers.jobTitle() : parentContext.jobTitle(),
                 headers.sessionId(),
-                headers.collected());
+                headers.collected(),
+                all);
     }
 
     private void identify() {

@@ -100,7 +100,7 @@ public final class OutboundRegistry {
             chatId = above.chatId().isEmpty() ? chatId : above.chatId();
             sessionId = above.sessionId() == null ? sessionId : above.sessionId();
         }
-        return new CapturedHeaders(chatId, own.jobTitle(), sessionId, own.collected());
+        return new CapturedHeaders(chatId, own.jobTitle(), sessionId, own.collected(), own.tags());
     }
 
     private String mask(String uri) {

@@ -59,6 +59,11 @@ public final class CapturePolicy {
         return identities.identify(tokenClaims, stated);
     }
 
+    /** The end user that this caller's request names, as the entry shows it; null where users are not logged. */
+    public @Nullable String endUserId(@Nullable Map<String, ?> tokenClaims, @Nullable Caller stated, String endUser) {
+        return identities.endUserId(tokenClaims, stated, endUser);
+    }
+
     /** A raw query with its credentials masked and, if no bodies are collected, all that may be content. */
     public String maskQuery(String query) {
         String masked = uriMask.query(query);

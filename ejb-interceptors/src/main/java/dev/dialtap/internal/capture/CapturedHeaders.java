@@ -1,6 +1,7 @@
 package dev.dialtap.internal.capture;
 
 import java.util.List;
+import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -9,11 +10,18 @@ import org.jspecify.annotations.Nullable;
  * @param chatId empty if not sent
  * @param jobTitle empty if not sent
  * @param collected null where headers are not collected
+ * @param tags by name; in a record, the parent's and the application's too
  */
 public record CapturedHeaders(
         String chatId,
         String jobTitle,
         @Nullable String sessionId,
-        @Nullable List<Header> collected) {
+        @Nullable List<Header> collected,
+        Map<String, String> tags) {
     public static final CapturedHeaders NONE = new CapturedHeaders("", "", null, null);
+
+    public CapturedHeaders(
+            String chatId, String jobTitle, @Nullable String sessionId, @Nullable List<Header> collected) {
+        this(chatId, jobTitle, sessionId, collected, Map.of());
+    }
 }

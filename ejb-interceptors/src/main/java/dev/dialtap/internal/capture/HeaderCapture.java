@@ -6,13 +6,15 @@ import dev.dialtap.internal.settings.HeaderSettings;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
 import java.util.StringJoiner;
+import java.util.TreeMap;
 import java.util.TreeSet;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
-/** Takes the chat id, job title, session id and collected headers from a request. */
+/** Takes the chat id, job title, session id, tags and collected headers from a request. */
 final class HeaderCapture {
     private static final int MAX_SESSION_CHARS = 256;
     private static final int MAX_VALUE_CHARS = 4096;
@@ -38,7 +40,8 @@ final class HeaderCapture {
                 cut(requireNonNullElse(request.first("X-CONVERSATION-ID"), "")),
                 cut(requireNonNullElse(request.first("X-JOB-TITLE"), "")),
                 sessionId(request),
-                settings.collect() ? collect(request) : null);
+                settings.collect() ? collect(request) : null,
+                tags(request));
     }
 
     private @Nullable String sessionId(RequestHeaders request) {
@@ -49,6 +52,21 @@ final class HeaderCapture {
             }
         }
         return null;
+    }
+
+    private Map<String, String> tags(RequestHeaders request) {
+        if (settings.tagHeaders().isEmpty()) {
+            return Map.of();
+        }
+        Map<String, String> tags = new TreeMap<>();
+        for (HeaderSettings.TagHeader source : settings.tagHeaders()) {
+            String value =
+                    requireNonNullElse(request.first(source.header()), "").strip();
+            if (!value.isEmpty()) {
+                tags.putIfAbsent(source.tag(), value);
+            }
+        }
+        return Collections.unmodifiableMap(tags);
     }
 
     private List<Header> collect(RequestHeaders request) {

@@ -7,7 +7,17 @@ import org.jspecify.annotations.Nullable;
  *
  * @param project empty if unknown
  * @param userId empty if unknown
+ * @param endUserId whom the request names as its user, hashed as {@code userId} is
  * @param claimsJson the {@code claims} object as one line of strict JSON; null where claims are not collected
  */
 public record Identity(
-        String project, String userId, @Nullable String claimsJson, boolean secured) {}
+        String project,
+        String userId,
+        @Nullable String claimsJson,
+        boolean secured,
+        @Nullable String endUserId) {
+
+    public Identity(String project, String userId, @Nullable String claimsJson, boolean secured) {
+        this(project, userId, claimsJson, secured, null);
+    }
+}

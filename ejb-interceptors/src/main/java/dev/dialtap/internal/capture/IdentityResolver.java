@@ -61,6 +61,18 @@ final class IdentityResolver {
                 caller.secured() || (!securedRoles.isEmpty() && roles.stream().anyMatch(securedRoles::contains)));
     }
 
+    /** Null where no provider logs users. A caller whose own provider does not, such as a key's holder, gets the first that does. */
+    @Nullable
+    String endUserId(@Nullable Map<String, ?> tokenClaims, @Nullable Caller stated, String endUser) {
+        Caller caller = requireNonNullElse(stated, NOTHING_STATED);
+        Claims claims = new Claims(tokenClaims == null ? Map.of() : tokenClaims, caller.claims());
+        return Stream.concat(Stream.of(provider(caller.provider(), claims.string("iss"))), providers.stream())
+                .filter(provider -> provider.loggingKey() != null)
+                .findFirst()
+                .map(provider -> obfuscate(provider, endUser))
+                .orElse(null);
+    }
+
     private IdentityProvider provider(@Nullable String name, @Nullable String issuer) {
         if (name != null) {
             Optional<IdentityProvider> named = providers.stream()
@@ -123,7 +135,11 @@ final class IdentityResolver {
             }
             return "";
         }
-        return provider.salt() == null ? claim : sha256(provider.salt() + claim);
+        return obfuscate(provider, claim);
+    }
+
+    private static String obfuscate(IdentityProvider provider, String user) {
+        return provider.salt() == null ? user : sha256(provider.salt() + user);
     }
 
     private String claimsJson(IdentityProvider provider, Claims claims, List<String> roles, Caller caller) {

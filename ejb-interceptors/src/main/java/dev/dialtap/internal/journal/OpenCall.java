@@ -13,6 +13,8 @@ import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -55,6 +57,7 @@ public record OpenCall(
             trace.rootTraceId(),
             identity.project(),
             identity.userId(),
+            identity.endUserId(),
             headers.chatId(),
             headers.jobTitle(),
             headers.sessionId(),
@@ -64,6 +67,12 @@ public record OpenCall(
         }) {
             put(text == null ? null : EntryBounds.cut(text, MAX_TEXT_BYTES), out);
         }
+        // Tags are bounded already.
+        headers.tags().forEach((name, value) -> {
+            put(name, out);
+            put(value, out);
+        });
+        put(null, out);
         for (String step : executionPath) {
             put(EntryBounds.cut(step, MAX_TEXT_BYTES), out);
         }
@@ -77,11 +86,18 @@ public record OpenCall(
         String uri = text(in);
         CallRecord.Request request = new CallRecord.Request(text(in), text(in), uri, time, outbound);
         CallRecord.Trace trace = new CallRecord.Trace(text(in), text(in), optional(in), optional(in));
-        Identity identity = new Identity(text(in), text(in), null, secured);
-        CapturedHeaders headers = new CapturedHeaders(text(in), text(in), optional(in), null);
+        Identity identity = new Identity(text(in), text(in), null, secured, optional(in));
+        String chatId = text(in);
+        String jobTitle = text(in);
+        String sessionId = optional(in);
         String deployment = optional(in);
         String parentDeployment = optional(in);
         String api = optional(in);
+        Map<String, String> tags = new TreeMap<>();
+        for (String name = optional(in); name != null; name = optional(in)) {
+            tags.put(name, text(in));
+        }
+        CapturedHeaders headers = new CapturedHeaders(chatId, jobTitle, sessionId, null, tags);
         List<String> path = new ArrayList<>();
         while (in.hasRemaining()) {
             path.add(text(in));

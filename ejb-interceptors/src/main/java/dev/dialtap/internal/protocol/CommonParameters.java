@@ -34,6 +34,10 @@ public final class CommonParameters {
                         .reasoningLevel(effort)
                         .previousResponseId(request.get("previous_response_id"))
                         .outputType(outputType(format))
+                        .endUser(
+                                request.get("safety_identifier"),
+                                request.get("user"),
+                                request.get("metadata").get("user_id"))
                         .encodingFormats(List.of(request.get("encoding_format")));
     }
 

@@ -25,6 +25,7 @@ public final class ParametersBuilder {
     private @Nullable String reasoningLevel;
     private @Nullable String previousResponseId;
     private @Nullable String outputType;
+    private @Nullable String endUser;
     private List<String> encodingFormats = List.of();
 
     public ParametersBuilder model(Json name) {
@@ -94,6 +95,17 @@ public final class ParametersBuilder {
         return this;
     }
 
+    /** Takes the first of the members that names somebody. */
+    public ParametersBuilder endUser(Json... members) {
+        for (Json member : members) {
+            String name = member.text();
+            if (endUser == null && name != null && !name.isBlank()) {
+                endUser = name;
+            }
+        }
+        return this;
+    }
+
     public RequestParameters build() {
         return new RequestParameters(
                 model,
@@ -110,7 +122,8 @@ public final class ParametersBuilder {
                 reasoningLevel,
                 previousResponseId,
                 outputType,
-                encodingFormats);
+                encodingFormats,
+                endUser);
     }
 
     private static @Nullable Double finite(Json value) {

@@ -7,6 +7,7 @@ import org.jspecify.annotations.Nullable;
  * The parameters of an LLM request. A missing or wrongly typed one is null, or an empty list.
  *
  * @param outputType {@code text}, {@code json}, {@code image} or {@code speech}, where a format was asked for
+ * @param endUser as the request names them; a record has only the hash, in its identity
  */
 public record RequestParameters(
         @Nullable String model,
@@ -23,15 +24,24 @@ public record RequestParameters(
         @Nullable String reasoningLevel,
         @Nullable String previousResponseId,
         @Nullable String outputType,
-        List<String> encodingFormats) {
+        List<String> encodingFormats,
+        @Nullable String endUser) {
 
     public static final RequestParameters NONE = new RequestParameters(
-            null, null, null, null, null, null, null, null, null, null, null, null, null, null, List.of());
+            null, null, null, null, null, null, null, null, null, null, null, null, null, null, List.of(), null);
 
     RequestParameters withPath(@Nullable String named, @Nullable Boolean streamed) {
+        return with(MetadataBuilder.latest(model, named), MetadataBuilder.latest(stream, streamed), endUser);
+    }
+
+    public RequestParameters withoutEndUser() {
+        return endUser == null ? this : with(model, stream, null);
+    }
+
+    private RequestParameters with(@Nullable String model, @Nullable Boolean stream, @Nullable String endUser) {
         return new RequestParameters(
-                MetadataBuilder.latest(model, named),
-                MetadataBuilder.latest(stream, streamed),
+                model,
+                stream,
                 background,
                 maxTokens,
                 temperature,
@@ -44,6 +54,7 @@ public record RequestParameters(
                 reasoningLevel,
                 previousResponseId,
                 outputType,
-                encodingFormats);
+                encodingFormats,
+                endUser);
     }
 }

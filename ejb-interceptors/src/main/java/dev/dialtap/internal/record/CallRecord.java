@@ -139,8 +139,8 @@ public record CallRecord(
 
     public CallRecord withoutClaimsAndHeaders(Bodies changed) {
         return new CallRecord(
-                new Identity(identity.project(), identity.userId(), null, identity.secured()),
-                new CapturedHeaders(headers.chatId(), headers.jobTitle(), headers.sessionId(), null),
+                new Identity(identity.project(), identity.userId(), null, identity.secured(), identity.endUserId()),
+                new CapturedHeaders(headers.chatId(), headers.jobTitle(), headers.sessionId(), null, headers.tags()),
                 deployment,
                 executionPath,
                 parentDeployment,

@@ -10,6 +10,7 @@ import dev.dialtap.internal.protocol.RequestParameters;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
+import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /** Bounds the members of a record that a caller or an application wrote, by the bytes that they take in its line. */
@@ -56,7 +57,7 @@ public final class EntryBounds {
                         record.deployment(),
                         record.upstream().uri(),
                         record.owner())
-                + size(identity.project(), identity.userId(), identity.claimsJson())
+                + size(identity.project(), identity.userId(), identity.claimsJson(), identity.endUserId())
                 + size(
                         headers.chatId(),
                         headers.jobTitle(),
@@ -65,6 +66,9 @@ public final class EntryBounds {
                         record.answer().model());
         for (Header header : requireNonNullElse(headers.collected(), List.<Header>of())) {
             bytes += ELEMENT_OVERHEAD + size(header.name(), header.value());
+        }
+        for (Map.Entry<String, String> tag : headers.tags().entrySet()) {
+            bytes += ELEMENT_OVERHEAD + size(tag.getKey(), tag.getValue());
         }
         for (String deployment : record.executionPath()) {
             bytes += size(deployment);
@@ -88,13 +92,21 @@ public final class EntryBounds {
         CapturedHeaders sent = record.headers();
         CallRecord.Request request = record.request();
         Upstream upstream = record.upstream();
+        // A stranger has no bill to assign.
+        boolean named = this != STRANGER;
         return new CallRecord(
-                new Identity(cut(who.project(), name), cut(who.userId(), name), who.claimsJson(), who.secured()),
+                new Identity(
+                        cut(who.project(), name),
+                        cut(who.userId(), name),
+                        who.claimsJson(),
+                        who.secured(),
+                        named ? cutIfSet(who.endUserId(), name) : null),
                 new CapturedHeaders(
                         cut(sent.chatId(), text),
                         cut(sent.jobTitle(), text),
                         cutIfSet(sent.sessionId(), text),
-                        bound(sent.collected())),
+                        bound(sent.collected()),
+                        named ? sent.tags() : Map.of()),
                 cutIfSet(record.deployment(), name),
                 record.executionPath().isEmpty()
                         ? record.executionPath()

@@ -20,7 +20,12 @@ public record LlmCall(
         ResponseMetadata answer) {
     public static LlmCall of(Route route, RequestParameters request, ResponseMetadata answer) {
         return new LlmCall(
-                route.protocol().name(), route.protocol().vendor(), route.operation(), route.kind(), request, answer);
+                route.protocol().name(),
+                route.protocol().vendor(),
+                route.operation(),
+                route.kind(),
+                request.withoutEndUser(),
+                answer);
     }
 
     public LlmCall withAnswer(ResponseMetadata changed) {

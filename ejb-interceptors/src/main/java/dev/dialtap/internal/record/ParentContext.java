@@ -2,6 +2,7 @@ package dev.dialtap.internal.record;
 
 import dev.dialtap.internal.capture.Identity;
 import java.util.List;
+import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -16,4 +17,5 @@ public record ParentContext(
         Identity identity,
         String chatId,
         String jobTitle,
-        @Nullable String owner) {}
+        @Nullable String owner,
+        Map<String, String> tags) {}

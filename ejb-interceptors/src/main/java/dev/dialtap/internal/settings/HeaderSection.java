@@ -10,6 +10,7 @@ import org.jspecify.annotations.Nullable;
 /** Reads what is taken from the request's headers. */
 final class HeaderSection {
     private static final String ALLOWLIST = "analytics.headersAllowlist";
+    private static final String TAGS = "analytics.tagHeaders";
     private static final String CONVERSATION = "tracing.conversationIdHeaders";
     private static final List<String> BLOCKED = List.of("authorization", "api-key", "cookie", "proxy-authorization");
     private static final List<String> MASKED = List.of(
@@ -39,7 +40,13 @@ final class HeaderSection {
         List<String> conversation = reader.value(CONVERSATION)
                 .map(value -> conversationHeaders(reader, value, masked))
                 .orElse(CONVERSATION_HEADERS);
-        return new HeaderSettings(collect, blocked, allowed, masked, reader.noteList(CONVERSATION, conversation));
+        return new HeaderSettings(
+                collect,
+                blocked,
+                allowed,
+                masked,
+                reader.noteList(CONVERSATION, conversation),
+                tagHeaders(reader, masked));
     }
 
     private static @Nullable List<Pattern> allowed(SettingsReader reader) {
@@ -61,17 +68,49 @@ final class HeaderSection {
     private static List<String> conversationHeaders(SettingsReader reader, SettingValue value, List<Pattern> masked) {
         List<String> usable = new ArrayList<>();
         for (String name : reader.items(value)) {
-            if (!HEADER_NAME.matcher(name).matches()) {
-                throw value.refuse("List whole header names, such as x-session-id, and no patterns.");
-            } else if (masked.stream().anyMatch(pattern -> pattern.matcher(name).matches())) {
-                reader.warn(
-                        value,
-                        "has the entry " + PrintableText.of(name)
-                                + ", which is a credential header (see analytics.maskedHeaders) and is skipped.");
-            } else {
+            if (isLoggable(name, reader, value, masked)) {
                 usable.add(name);
             }
         }
         return List.copyOf(usable);
+    }
+
+    private static List<HeaderSettings.TagHeader> tagHeaders(SettingsReader reader, List<Pattern> masked) {
+        List<HeaderSettings.TagHeader> usable = new ArrayList<>();
+        reader.value(TAGS).ifPresent(value -> {
+            for (String item : reader.items(value.withTightPairs())) {
+                int equals = item.indexOf('=');
+                String header = equals < 0 ? item : item.substring(0, equals);
+                if (isLoggable(header, reader, value, masked)) {
+                    String tag = TagName.normalize(item.substring(equals + 1));
+                    if (tag == null) {
+                        throw value.refuse(TagName.RULE + " Write header=tag, such as X-Cost-Centre=cost_centre.");
+                    }
+                    usable.add(new HeaderSettings.TagHeader(header, tag));
+                }
+            }
+            if (usable.size() > TagName.MAX_TAGS) {
+                throw value.refuse("List at most " + TagName.MAX_TAGS + " headers.");
+            }
+        });
+        reader.noteList(
+                TAGS,
+                usable.stream().map(each -> each.header() + "=" + each.tag()).toList());
+        return List.copyOf(usable);
+    }
+
+    private static boolean isLoggable(String name, SettingsReader reader, SettingValue value, List<Pattern> masked) {
+        if (!HEADER_NAME.matcher(name).matches()) {
+            throw value.refuse("List whole header names, such as x-session-id, and no patterns.");
+        }
+        boolean credential =
+                masked.stream().anyMatch(pattern -> pattern.matcher(name).matches());
+        if (credential) {
+            reader.warn(
+                    value,
+                    "has the entry " + PrintableText.of(name)
+                            + ", which is a credential header (see analytics.maskedHeaders) and is skipped.");
+        }
+        return !credential;
     }
 }

@@ -16,4 +16,9 @@ public record HeaderSettings(
         List<Pattern> blocked,
         @Nullable List<Pattern> allowed,
         List<Pattern> masked,
-        List<String> conversationIdHeaders) {}
+        List<String> conversationIdHeaders,
+        List<TagHeader> tagHeaders) {
+
+    /** A header whose value becomes a tag. Of several for one tag, the first that is sent counts. */
+    public record TagHeader(String header, String tag) {}
+}

@@ -4,6 +4,8 @@ import java.math.BigDecimal;
 import java.util.Locale;
 import java.util.regex.Pattern;
 import java.util.regex.PatternSyntaxException;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
 
 /**
  * One setting's text and where it was found.
@@ -26,6 +28,12 @@ record SettingValue(String key, String raw, String source, boolean exact, boolea
     String bare() {
         String trimmed = trim(raw);
         return QUOTED.matcher(trimmed).matches() ? trim(trimmed.substring(1, trimmed.length() - 1)) : trimmed;
+    }
+
+    /** For a list of name=value pairs, in which spaces around the sign mean nothing. */
+    SettingValue withTightPairs() {
+        String tight = Stream.of(raw.split("=", -1)).map(SettingValue::trim).collect(Collectors.joining("="));
+        return new SettingValue(key, tight, source, exact, secret);
     }
 
     String text() {

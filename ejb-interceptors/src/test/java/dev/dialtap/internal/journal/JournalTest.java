@@ -12,6 +12,7 @@ import java.nio.file.Path;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
+import java.util.Map;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
@@ -40,8 +41,8 @@ class JournalTest {
         OpenCall call = new OpenCall(
                 new CallRecord.Request("HTTP/2.0", "POST", "/ü?q=😀", Instant.ofEpochMilli(7), true),
                 new CallRecord.Trace("t", "s", "p", null),
-                new Identity("atlas", "", null, true),
-                new CapturedHeaders("chat", "", null, null),
+                new Identity("atlas", "", null, true, "5e"),
+                new CapturedHeaders("chat", "", null, null, Map.of("team", "blå")),
                 "model",
                 List.of("agent", "", "model"),
                 "agent",

@@ -25,20 +25,21 @@ import java.math.BigDecimal;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
+import java.util.Map;
 import java.util.stream.Stream;
 
 /** Finished calls, as the rest of the module hands them to accounting. */
 public final class TestRecords {
     static final Instant ARRIVAL = Instant.parse("2026-03-01T12:00:00Z");
     static final Identity CALLER = new Identity("team-a", "user-hash", "{\"roles\":[\"dev\"]}", false);
-    static final ParentContext ANCESTRY =
-            new ParentContext("a".repeat(32), "b".repeat(16), List.of("app"), CALLER, "chat-1", "analyst", "alice");
+    static final ParentContext ANCESTRY = new ParentContext(
+            "a".repeat(32), "b".repeat(16), List.of("app"), CALLER, "chat-1", "analyst", "alice", Map.of());
     static final String QUESTION = "{\"input\":\"Grüße\"}";
     static final Billing NO_USAGE =
             new Billing("USD", null, null, null, null, List.of(), Billing.Unpriced.NO_USAGE, List.of());
 
     private static final RequestParameters BACKGROUND = new RequestParameters(
-            null, null, true, null, null, null, null, null, null, null, null, null, null, null, List.of());
+            null, null, true, null, null, null, null, null, null, null, null, null, null, null, List.of(), null);
 
     private TestRecords() {}
 

@@ -33,7 +33,8 @@ class RequestReaderTest {
                         "low",
                         null,
                         "json",
-                        List.of()));
+                        List.of(),
+                        null));
     }
 
     @Test
@@ -43,7 +44,7 @@ class RequestReaderTest {
                  'previous_response_id':'r0','reasoning':{'effort':'high'},'text':{'format':{'type':'text'}}}"""))
                 .isEqualTo(new RequestParameters(
                         "lark", false, true, 16L, null, null, null, null, null, null, null, "high", "r0", "text",
-                        List.of()));
+                        List.of(), null));
     }
 
     @Test
@@ -53,8 +54,8 @@ class RequestReaderTest {
                                 LlmApi.ANTHROPIC_MESSAGES,
                                 "{'model':'wren','max_tokens':9,'top_k':3,'output_config':{'effort':'max','format':{'type':'json_schema'}}}"))
                 .isEqualTo(new RequestParameters(
-                        "wren", null, null, 9L, null, null, 3L, null, null, null, null, "max", null, "json",
-                        List.of()));
+                        "wren", null, null, 9L, null, null, 3L, null, null, null, null, "max", null, "json", List.of(),
+                        null));
     }
 
     @Test
@@ -77,7 +78,8 @@ class RequestReaderTest {
                         null,
                         null,
                         null,
-                        List.of("base64")));
+                        List.of("base64"),
+                        null));
     }
 
     @ParameterizedTest

@@ -119,7 +119,8 @@ class RecordCodecTest {
         if (type instanceof ParameterizedType generic) {
             Object first = filled(generic.getActualTypeArguments()[0]);
             if (generic.getRawType() == Map.class) {
-                return Map.of(first, filled(generic.getActualTypeArguments()[1]));
+                // A text that is a key is a tag's name, which is ASCII.
+                return Map.of(first instanceof String ? "name" : first, filled(generic.getActualTypeArguments()[1]));
             }
             return generic.getRawType() == Set.class ? Set.of(first) : List.of(first);
         }

@@ -19,6 +19,7 @@ import java.time.format.DateTimeFormatter;
 import java.time.temporal.ChronoUnit;
 import java.util.List;
 import java.util.Locale;
+import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /** The format of an entry: DIAL Core's members in its order, and ours beside them. */
@@ -78,6 +79,14 @@ public final class EntryJson {
         line.string("id", entry.identity().userId());
         line.string("title", entry.headers().jobTitle());
         line.close();
+        writeId("end_user", entry.identity().endUserId(), line);
+        if (!entry.headers().tags().isEmpty()) {
+            line.open("tags");
+            for (Map.Entry<String, String> tag : entry.headers().tags().entrySet()) {
+                line.string(tag.getKey(), tag.getValue());
+            }
+            line.close();
+        }
         line.rawJson("claims", entry.identity().claimsJson());
         List<Header> headers = entry.headers().collected();
         if (headers != null) {

@@ -22,7 +22,8 @@ public final class AnthropicMessagesProtocol implements LlmProtocol {
     private static final JsonSelector REQUEST = JsonSelector.facts(
                     "model", "stream", "max_tokens", "temperature", "top_p", "top_k")
             .with(JsonSelector.facts("effort").with(JsonSelector.facts("type"), "format"), "output_config")
-            .with(JsonSelector.facts("type"), "output_format");
+            .with(JsonSelector.facts("type"), "output_format")
+            .with(JsonSelector.facts("user_id"), "metadata");
 
     private static final JsonSelector BODY = ErrorReader.BODY
             .with(JsonSelector.FACT, "id", "model", "stop_reason")

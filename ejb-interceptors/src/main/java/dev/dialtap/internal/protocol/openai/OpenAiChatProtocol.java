@@ -31,7 +31,8 @@ public final class OpenAiChatProtocol implements LlmProtocol {
                     "seed",
                     "reasoning_effort")
             .with(JsonSelector.facts("effort"), "reasoning")
-            .with(JsonSelector.facts("type"), "response_format");
+            .with(JsonSelector.facts("type"), "response_format")
+            .with(JsonSelector.FACT, "safety_identifier", "user");
 
     private static final JsonSelector CHOICE =
             JsonSelector.facts("index", "finish_reason").with(ErrorReader.ERROR, "error");

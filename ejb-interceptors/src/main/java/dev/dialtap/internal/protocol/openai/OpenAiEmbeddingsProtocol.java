@@ -12,7 +12,8 @@ import org.jspecify.annotations.Nullable;
 
 /** OpenAI Embeddings. The API has no streams; of one that a server sends anyway, the metadata is read. */
 public final class OpenAiEmbeddingsProtocol implements LlmProtocol {
-    private static final JsonSelector REQUEST = JsonSelector.facts("model", "stream", "encoding_format");
+    private static final JsonSelector REQUEST =
+            JsonSelector.facts("model", "stream", "encoding_format").with(JsonSelector.FACT, "user");
     private static final JsonSelector BODY =
             ErrorReader.BODY.with(JsonSelector.FACT, "id", "model").with(OpenAiUsage.SELECTOR, "usage");
 

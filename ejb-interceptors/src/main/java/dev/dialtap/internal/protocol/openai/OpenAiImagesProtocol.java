@@ -22,7 +22,8 @@ import org.jspecify.annotations.Nullable;
 /** OpenAI Images: generations, edits and variations. */
 public final class OpenAiImagesProtocol implements LlmProtocol {
     private static final List<String> ENDINGS = List.of("/images/generations", "/images/edits", "/images/variations");
-    private static final JsonSelector REQUEST = JsonSelector.facts("model", "stream", "n");
+    private static final JsonSelector REQUEST =
+            JsonSelector.facts("model", "stream", "n").with(JsonSelector.FACT, "user");
     private static final JsonSelector BODY = ErrorReader.BODY
             .with(JsonSelector.FACT, "model", "created")
             .with(

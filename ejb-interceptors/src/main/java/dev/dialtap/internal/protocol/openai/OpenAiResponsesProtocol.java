@@ -30,7 +30,8 @@ public final class OpenAiResponsesProtocol implements LlmProtocol {
                     "top_p",
                     "previous_response_id")
             .with(JsonSelector.facts("effort"), "reasoning")
-            .with(JsonSelector.SKIPPED.with(JsonSelector.facts("type"), "format"), "text");
+            .with(JsonSelector.SKIPPED.with(JsonSelector.facts("type"), "format"), "text")
+            .with(JsonSelector.FACT, "safety_identifier", "user");
 
     private static final JsonSelector BODY = HostedTools.selectInResponse(ErrorReader.BODY, JsonSelector.SKIPPED)
             .with(JsonSelector.FACT, "id", "model", "status", "service_tier")

@@ -32,8 +32,11 @@ class SpendIT {
             .property("pricing.echo.prompt", 10)
             .property("gateway.keys.search.key", "search-key")
             .property("gateway.keys.search.project", "search")
-            .property("gateway.keys.odd.key", "odd-key")
-            .env("GATEWAY_KEYS_ODD_PROJECT", ODD_PROJECT)
+            .property("gateway.keys.tagged.key", "tagged-key").property("gateway.keys.tagged.project", "tagged").property("gateway.keys.odd.key", "odd-key")
+            .property("analytics.tagHeaders", "X-Cost-Centre=cost_centre")
+.property("identityProviders.main.loggingKey", "email")
+.property("identityProviders.main.obfuscateUserEmail", false)
+.env("GATEWAY_KEYS_ODD_PROJECT", ODD_PROJECT)
             .server();
 
     @Test
@@ -55,13 +58,26 @@ class SpendIT {
     }
 
     @Test
+    void everyCallOfATreeHasTheRootsTagAndEndUser() {
+        String chat = UUID.randomUUID().toString();
+        SERVER.client().post("/openai/deployments/demo-agent/chat/completions",
+                        "{\"user\":\"ann\",\"messages\":[{\"role\":\"user\",\"content\":\"Hi\"}]}",
+                        "Api-Key", "tagged-key", "x-cost-centre", "4711", CHAT, chat);
+
+        assertThat(SERVER.log().await(chat, 3)).allSatisfy(entry -> {
+            assertThat(entry.at("/tags/cost_centre").asText()).isEqualTo("4711");
+            assertThat(entry.at("/end_user/id").asText()).isEqualTo("ann");
+        });
+    }
+
+    @Test
     void prometheusAgreesWithTheLogAndAnswersEveryQueryOfTheDashboard() throws IOException {
         try (Prometheus prometheus = new Prometheus(SERVER)) {
             ask("search-key", "demo-agent", 3);
             ask("odd-key", "echo", 1);
             Patience.until("both are scraped")
                     .until(() -> prometheus
-                                    .ask(COST + "{project!='demo',deployment='echo'}")
+                                    .ask(COST + "{project!~'demo|tagged',deployment='echo'}")
                                     .size()
                             == 2);
             for (int call = 0; call < 6; call++) {

@@ -1,0 +1,44 @@
+package dev.dialtap.internal.call;
+
+import dev.dialtap.internal.record.EntryBounds;
+import dev.dialtap.internal.settings.TagName;
+import java.util.Collections;
+import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
+
+/** A call's tags: the application's go before the parent's, and those before what headers say. Not thread-safe. */
+final class CallTags {
+    private static final int MAX_VALUE_BYTES = 256;
+
+    private final Map<String, String> stated = new TreeMap<>();
+
+    /** Returns false if there is no room for another name. */
+    boolean state(String name, String value) {
+        return add(name, value.strip(), stated);
+    }
+
+    Map<String, String> over(Map<String, String> inherited, Map<String, String> sent) {
+        if (stated.isEmpty() && inherited.isEmpty() && sent.isEmpty()) {
+            return Map.of();
+        }
+        Map<String, String> tags = new TreeMap<>(stated);
+        for (Map<String, String> weaker : List.of(inherited, sent)) {
+            weaker.forEach((name, value) -> {
+                if (!tags.containsKey(name)) {
+                    add(name, value, tags);
+                }
+            });
+        }
+        tags.values().removeIf(String::isEmpty);
+        return Collections.unmodifiableMap(tags);
+    }
+
+    private static boolean add(String name, String value, Map<String, String> tags) {
+        boolean fits = tags.size() < TagName.MAX_TAGS || tags.containsKey(name);
+        if (fits) {
+            tags.put(name, EntryBounds.cut(value, MAX_VALUE_BYTES));
+        }
+        return fits;
+    }
+}

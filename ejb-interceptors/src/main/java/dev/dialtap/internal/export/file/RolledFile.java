@@ -18,8 +18,15 @@ public record RolledFile(Path path, RollName name) {
 
     /** Oldest first. While a file is being compressed it is there twice, and only the compressed one is listed. */
     public static List<RolledFile> list(Path log) throws IOException {
-        String prefix = log.getFileName() + ".";
         Map<RollName, RolledFile> found = new TreeMap<>();
+        addTo(found, log);
+        // A listing can miss both names of a file that is compressed meanwhile. That happens to a file once.
+        addTo(found, log);
+        return List.copyOf(found.values());
+    }
+
+    private static void addTo(Map<RollName, RolledFile> found, Path log) throws IOException {
+        String prefix = log.getFileName() + ".";
         try (DirectoryStream<Path> siblings = Files.newDirectoryStream(requireNonNull(log.getParent()))) {
             for (Path sibling : siblings) {
                 String name = withoutGzip(sibling).getFileName().toString();
@@ -32,7 +39,6 @@ public record RolledFile(Path path, RollName name) {
                 }
             }
         }
-        return List.copyOf(found.values());
     }
 
     /** The text of a log file, rolled or not. */

@@ -14,10 +14,14 @@ import java.io.InterruptedIOException;
 import java.nio.channels.ClosedByInterruptException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.Duration;
+import java.time.Instant;
 import java.time.InstantSource;
 import java.time.LocalDate;
 import java.time.ZoneOffset;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
 import java.util.TreeSet;
 import java.util.function.BooleanSupplier;
@@ -30,6 +34,10 @@ public final class Retention {
     private static final Logger LOG = Logger.getLogger("dev.dialtap");
     private static final String WITHOUT_BODIES = "without-bodies";
 
+    // A shipper's application may start after this one, or be in the middle of a redeploy.
+    private static final Duration SHIPPERS_RETURN = Duration.ofHours(1);
+
+    private final Map<String, Instant> awaySince = new HashMap<>();
     private final LogFolder folder;
     private final RetentionSettings settings;
     private final FileRewriter rewriter;
@@ -82,6 +90,7 @@ public final class Retention {
     private void deleteOld() throws IOException {
         List<RolledFile> files = RolledFile.list(folder.requireFile());
         List<Cursor.Progress> cursors = Cursor.all(folder);
+        cursors.forEach(this::noteAbsence);
         for (int at = 0; at < files.size(); at++) {
             RolledFile file = files.get(at);
             List<Cursor.Progress> behind = cursors.stream()
@@ -90,7 +99,7 @@ public final class Retention {
             if (isOlderThan(file, settings.keepUsageDays())) {
                 delete(file, "analytics.keepUsageDays=" + settings.keepUsageDays(), behind);
             } else if (settings.keepFiles() > 0 && at < files.size() - settings.keepFiles()) {
-                if (behind.stream().anyMatch(Cursor.Progress::running)) {
+                if (!behind.stream().allMatch(this::isGone)) {
                     faults.warn(
                             "unsent " + folder.file(),
                             () -> "DialTap keeps " + file.path()
@@ -109,6 +118,19 @@ public final class Retention {
             Files.delete(torn);
             LOG.info("DialTap deleted the unfinished lines in " + torn + ", which are past their retention");
         }
+    }
+
+    private void noteAbsence(Cursor.Progress cursor) {
+        if (cursor.running()) {
+            awaySince.remove(cursor.shipper());
+        } else {
+            awaySince.putIfAbsent(cursor.shipper(), clock.instant());
+        }
+    }
+
+    private boolean isGone(Cursor.Progress cursor) {
+        Instant since = awaySince.get(cursor.shipper());
+        return since != null && !clock.instant().isBefore(since.plus(SHIPPERS_RETURN));
     }
 
     private void delete(RolledFile file, String setting, List<Cursor.Progress> behind) throws IOException {

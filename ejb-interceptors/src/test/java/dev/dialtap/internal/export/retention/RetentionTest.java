@@ -14,16 +14,20 @@ import dev.dialtap.internal.metrics.MetricId;
 import dev.dialtap.internal.metrics.Metrics;
 import dev.dialtap.internal.settings.TestSettings;
 import dev.dialtap.internal.util.LockedFile;
+import java.io.File;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.UncheckedIOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.attribute.FileTime;
+import java.time.Duration;
 import java.time.Instant;
 import java.time.InstantSource;
+import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.BooleanSupplier;
 import java.util.stream.Stream;
@@ -44,7 +48,8 @@ class RetentionTest {
     Path folder;
 
     private final Metrics metrics = new Metrics();
-    private final InstantSource clock = InstantSource.fixed(Instant.parse("2026-05-20T00:00:01Z"));
+    private Instant now = Instant.parse("2026-05-20T00:00:01Z");
+    private final InstantSource clock = () -> now;
     private BooleanSupplier stopped = () -> false;
 
     @Test
@@ -160,10 +165,31 @@ class RetentionTest {
                         message.startsWith("SEVERE") && message.contains("2026-05-02.1") && message.contains("kafka"))
                 .anyMatch(message -> message.contains("keeps") && message.contains("2026-05-18.1"));
 
-        run("analytics.keepFiles=1");
+        // Its application may be about to start.
+        Retention withoutShipper = retention("analytics.keepFiles=1");
+        withoutShipper.run();
+        assertThat(names()).hasSize(2);
+        now = now.plus(Duration.ofHours(1));
+        withoutShipper.run();
 
         assertThat(names()).containsExactly("a.log.2026-05-19.1");
         assertThat(metrics.get(MetricId.UNSENT_FILES_DELETED).value()).isEqualTo(2);
+    }
+
+    @Test
+    void aListingHasEveryFileWhileAnotherServerCompressesThem() throws IOException {
+        List<Path> files = new ArrayList<>();
+        // More than the system lists in one step.
+        for (int number = 1; number <= 3_000; number++) {
+            files.add(Files.createFile(folder.resolve("a.log.2026-05-01." + number)));
+        }
+        CompletableFuture<?> compressing = CompletableFuture.runAsync(() -> files.forEach(file ->
+                assertThat(file.toFile().renameTo(new File(file + ".gz"))).isTrue()));
+
+        do {
+            assertThat(RolledFile.list(log().requireFile()).size()).isEqualTo(files.size());
+        } while (!compressing.isDone());
+        compressing.join();
     }
 
     @ParameterizedTest
@@ -179,15 +205,17 @@ class RetentionTest {
     }
 
     private void run(String... settings) {
-        assertThat(new Retention(
-                                log(),
-                                TestSettings.log(log().requireFile(), settings),
-                                stopped,
-                                metrics,
-                                new FaultReporter(metrics, clock),
-                                clock)
-                        .run())
-                .isTrue();
+        assertThat(retention(settings).run()).isTrue();
+    }
+
+    private Retention retention(String... settings) {
+        return new Retention(
+                log(),
+                TestSettings.log(log().requireFile(), settings),
+                stopped,
+                metrics,
+                new FaultReporter(metrics, clock),
+                clock);
     }
 
     private LogFolder log() {

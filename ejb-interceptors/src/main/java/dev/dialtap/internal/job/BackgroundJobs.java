@@ -155,7 +155,14 @@ public final class BackgroundJobs {
         retries.start(() -> {
             JobEnding ending = JobEnding.answered(response, bodies.getAndSet(afterFailure));
             return finishFetched(
-                    id, head -> head.isFetchedBy(owner, deployment), (from, head) -> from.finish(head, ending, holder));
+                    id,
+                    head -> head.isFetchedBy(owner, deployment),
+                    (from, head) -> from.finish(head, ending, holder).thenApply(billed -> {
+                        if (billed) {
+                            copies.billedHere(head.address());
+                        }
+                        return billed;
+                    }));
         });
     }
 

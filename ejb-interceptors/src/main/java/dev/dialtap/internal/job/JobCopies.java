@@ -15,6 +15,7 @@ import dev.dialtap.internal.store.Store;
 import java.time.Duration;
 import java.time.Instant;
 import java.time.InstantSource;
+import java.util.Collection;
 import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
@@ -32,7 +33,9 @@ public final class JobCopies {
     private static final int CHECKS_AT_ONCE = 1_000;
 
     private final JobStore store;
+    private final @Nullable JobStore unassigned;
     private final boolean durable;
+    private final Collection<JobCopies> inMemory;
     private final JobListener listener;
     private final UsageSettings settings;
     private final InstantSource clock;
@@ -72,8 +75,10 @@ public final class JobCopies {
         }
     }
 
+    /** {@code inMemory} has the copies of each of the application's modules whose store is in memory. */
     public JobCopies(
             Store store,
+            Collection<JobCopies> inMemory,
             JobListener listener,
             UsageSettings settings,
             InstantSource clock,
@@ -81,6 +86,8 @@ public final class JobCopies {
             FaultReporter faults) {
         this.store = store.jobs(settings.jobNamespace());
         durable = store.isDurable();
+        unassigned = durable && settings.jobNamespace() != null ? store.jobs(null) : null;
+        this.inMemory = inMemory;
         this.listener = listener;
         this.settings = settings;
         this.clock = clock;
@@ -127,6 +134,13 @@ public final class JobCopies {
         return Optional.ofNullable(copies.remove(keyOf(job))).map(copy -> copy.slot);
     }
 
+    /** This module's journal has the job's bill. The copy of another module that created it would bring it back after a kill. */
+    void billedHere(JobStore.Address job) {
+        if (!durable) {
+            inMemory.forEach(creator -> creator.take(job).ifPresent(JournalSlot::done));
+        }
+    }
+
     /** Compares the next copies in turn with the store, waiting for it between them, for as long as the condition holds. */
     public void checkSome(BooleanSupplier goOn) {
         for (int left = Math.min(CHECKS_AT_ONCE, copies.size()); left > 0 && goOn.getAsBoolean(); left--) {
@@ -162,10 +176,7 @@ public final class JobCopies {
 
     private CompletableFuture<?> check(Copy copy) {
         State before = requireNonNull(copy.state.get());
-        JobStore.Address address = copy.head.address();
-        return store.find(address.file()).thenCompose(filed -> {
-            Optional<JobStore.StoredHead> found =
-                    filed.stream().filter(job -> job.address().equals(address)).findFirst();
+        return find(copy.head.address(), before).thenCompose(found -> {
             if (before == State.SENT
                     || found.filter(JobStore.StoredHead::pending).isPresent()) {
                 return CompletableFuture.completedFuture(null);
@@ -177,6 +188,21 @@ public final class JobCopies {
             }
             return restore(copy, before);
         });
+    }
+
+    /** A recovered job may be one that a bean created before any web module had started, which has no namespace. */
+    private CompletableFuture<Optional<JobStore.StoredHead>> find(JobStore.Address job, State state) {
+        return findIn(store, job)
+                .thenCompose(own -> own.isEmpty() && state == State.RECOVERED && unassigned != null
+                        ? findIn(unassigned, job)
+                        : CompletableFuture.completedFuture(own));
+    }
+
+    private static CompletableFuture<Optional<JobStore.StoredHead>> findIn(JobStore jobs, JobStore.Address job) {
+        return jobs.find(job.file())
+                .thenApply(filed -> filed.stream()
+                        .filter(each -> each.address().equals(job))
+                        .findFirst());
     }
 
     private CompletableFuture<@Nullable Void> restore(Copy copy, State before) {

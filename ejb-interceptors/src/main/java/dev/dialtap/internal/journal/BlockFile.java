@@ -20,7 +20,7 @@ import java.util.zip.CRC32C;
  * and the process may die between any two of their steps. Freed blocks are used first, so a healthy server touches few pages.
  *
  * <pre>
- * block 0      magic, version, number of blocks
+ * block 0      magic, version, number of blocks or 0 until the file is whole
  * other blocks state, next block, data
  * an item      offset and time of its batch, slot, version, length, checksum, payload
  * </pre>
@@ -31,6 +31,7 @@ final class BlockFile {
     private static final long MAGIC = 0x4469616c5461704aL;
     private static final int VERSION = 1;
     private static final int BLOCK = 512;
+    private static final int BLOCK_COUNT = 12;
     // Set last, in an item's first block.
     private static final int LIVE = 0x4c495645;
 
@@ -69,16 +70,13 @@ final class BlockFile {
     static BlockFile create(FileChannel empty, int bytes) throws IOException {
         int blocks = bytes / BLOCK;
         OutputStream out = Channels.newOutputStream(empty);
-        out.write(ByteBuffer.allocate(BLOCK)
-                .putLong(MAGIC)
-                .putInt(VERSION)
-                .putInt(blocks)
-                .array());
+        out.write(ByteBuffer.allocate(BLOCK).putLong(MAGIC).putInt(VERSION).array());
         byte[] zeros = new byte[1 << 16];
         for (int left = (blocks - 1) * BLOCK; left > 0; left -= zeros.length) {
             out.write(zeros, 0, Math.min(left, zeros.length));
         }
         BlockFile file = new BlockFile(empty, blocks);
+        file.map.putInt(BLOCK_COUNT, blocks);
         file.freeAllBut(new BitSet());
         return file;
     }
@@ -93,7 +91,8 @@ final class BlockFile {
             return Optional.empty();
         }
         BlockFile file = new BlockFile(channel, (int) (channel.size() / BLOCK));
-        return Optional.of(file.scan(file.blocks != header.getInt(12)));
+        int stated = header.getInt(BLOCK_COUNT);
+        return Optional.of(file.scan(stated != 0 && stated != file.blocks));
     }
 
     /** The item's first block, or {@link #NONE} if more than that percentage of the file would then be in use. */
@@ -190,7 +189,7 @@ final class BlockFile {
         for (int block = firstFree; block != NONE; block = next[block]) {
             map.putInt(block * BLOCK + STATE, 0);
         }
-        map.putInt(12, blocks);
+        map.putInt(BLOCK_COUNT, blocks);
     }
 
     private synchronized Contents scan(boolean cutShort) {

@@ -18,7 +18,9 @@ import java.time.Duration;
 import java.time.Instant;
 import java.time.InstantSource;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.logging.Logger;
 import java.util.stream.Stream;
@@ -41,10 +43,10 @@ public final class Journal implements AutoCloseable {
     private final Metrics metrics;
     private final FaultReporter faults;
     private final InstantSource clock;
-    private final Instant started;
     private final List<JournalFile> adopted = new CopyOnWriteArrayList<>();
     private volatile @Nullable JournalFile own;
-    // Both guarded by this.
+    // All guarded by this.
+    private final Map<Path, Instant> abandonedSince = new HashMap<>();
     private boolean warned;
     private boolean closed;
 
@@ -69,7 +71,6 @@ public final class Journal implements AutoCloseable {
         this.clock = clock;
         logPrefix = shortHash(log);
         modulePrefix = logPrefix + shortHash(module);
-        started = clock.instant();
         createOwn();
     }
 
@@ -88,21 +89,39 @@ public final class Journal implements AutoCloseable {
         if (closed) {
             return leftovers;
         }
+        replaceOwnIfDeleted();
+        createOwn();
+        List<Path> candidates = candidates();
+        abandonedSince.keySet().retainAll(candidates);
+        for (Path path : candidates) {
+            try {
+                if (isOurTurn(path)) {
+                    leftovers.addAll(adopt(path));
+                }
+            } catch (IOException e) {
+                faults.warn("journal " + path, () -> "DialTap cannot recover the journal " + path + ": " + e);
+            }
+        }
+        return leftovers;
+    }
+
+    /**
+     * Moves a recovered job into the module's own file, or each start would keep another file for as long as its jobs run.
+     * Without room there, the job stays where it is.
+     */
+    public JournalSlot moveHere(JournalSlot job) {
+        JournalFile file = own;
+        return file == null ? job : job.moveTo(file);
+    }
+
+    /** Deletes the files that it took over and that have nothing left. */
+    public synchronized void deleteFinished() {
         for (JournalFile file : List.copyOf(adopted)) {
             if (file.blocks().isEmpty()) {
                 adopted.remove(file);
                 file.close();
             }
         }
-        createOwn();
-        for (Path path : candidates()) {
-            try {
-                leftovers.addAll(adopt(path));
-            } catch (IOException e) {
-                faults.warn("journal " + path, () -> "DialTap cannot recover the journal " + path + ": " + e);
-            }
-        }
-        return leftovers;
     }
 
     /** Waits until the disk has what the journal holds. */
@@ -118,6 +137,16 @@ public final class Journal implements AutoCloseable {
 
     private Stream<JournalFile> files() {
         return Stream.concat(Stream.ofNullable(own), adopted.stream());
+    }
+
+    private void replaceOwnIfDeleted() {
+        JournalFile file = own;
+        if (file != null && Files.notExists(file.path())) {
+            LOG.warning("DialTap's journal " + file.path()
+                    + " was deleted, so a kill would lose the calls and jobs in it. Later ones get a new file");
+            adopted.add(file);
+            own = null;
+        }
     }
 
     private synchronized void createOwn() {
@@ -158,18 +187,34 @@ public final class Journal implements AutoCloseable {
     }
 
     private List<Path> candidates() {
-        boolean anyModule = !clock.instant().isBefore(started.plus(OWNERS_TURN));
-        List<String> prefixes = anyModule ? List.of(logPrefix) : List.of(modulePrefix, logPrefix + shortHash(""));
         try (Stream<Path> files = Files.list(folder)) {
             return files.filter(path -> path.toString().endsWith(ENDING))
-                    .filter(path ->
-                            prefixes.stream().anyMatch(path.getFileName().toString()::startsWith))
+                    .filter(path -> path.getFileName().toString().startsWith(logPrefix))
                     .sorted()
                     .toList();
         } catch (IOException | UncheckedIOException e) {
             // Without a folder nothing was left, and creating the own file has told of any other cause.
             return List.of();
         }
+    }
+
+    /** The owner's turn begins when its journal is first seen without a holder. */
+    private synchronized boolean isOurTurn(Path path) throws IOException {
+        String name = path.getFileName().toString();
+        if (name.startsWith(modulePrefix) || name.startsWith(logPrefix + shortHash(""))) {
+            return true;
+        }
+        Instant now = clock.instant();
+        Instant since = abandonedSince.get(path);
+        if (since != null) {
+            return !now.isBefore(since.plus(OWNERS_TURN)) && abandonedSince.remove(path, since);
+        }
+        try (LockedFile free = LockedFile.tryOpen(path)) {
+            if (free != null) {
+                abandonedSince.put(path, now);
+            }
+        }
+        return false;
     }
 
     private List<Leftover> adopt(Path path) throws IOException {

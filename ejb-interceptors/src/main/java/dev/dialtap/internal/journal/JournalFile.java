@@ -38,6 +38,10 @@ final class JournalFile {
         return new JournalSlot(this, lastSlot.incrementAndGet());
     }
 
+    Path path() {
+        return path;
+    }
+
     BlockFile blocks() {
         return blocks;
     }

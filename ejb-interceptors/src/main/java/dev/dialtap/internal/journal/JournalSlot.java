@@ -167,6 +167,19 @@ public final class JournalSlot {
                 record.bodies() instanceof Bodies.Omitted reason ? reason : Bodies.Omitted.RECOVERED);
     }
 
+    /** Its successor in that file, or itself if there is no room. A kill in between leaves it in both. */
+    synchronized JournalSlot moveTo(JournalFile other) {
+        JournalSlot moved = other.newSlot();
+        moved.block = payload()
+                .map(bytes -> other.blocks().add(moved.id, moved.version, bytes, SHARE_WITHOUT_USAGE))
+                .orElse(BlockFile.NONE);
+        if (!moved.isKept()) {
+            return this;
+        }
+        done();
+        return moved;
+    }
+
     synchronized Optional<byte[]> payload() {
         return file == null || block == BlockFile.NONE
                 ? Optional.empty()

@@ -19,6 +19,10 @@ public record Leftover(
         return JournalSlot.WRITTEN.equals(batch);
     }
 
+    public boolean isJob() {
+        return open == null && ended == null;
+    }
+
     static Leftover of(JournalSlot slot, LogPosition batch) {
         byte[] payload = slot.payload().orElseThrow();
         return new Leftover(

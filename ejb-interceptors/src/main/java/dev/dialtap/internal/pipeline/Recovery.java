@@ -25,7 +25,6 @@ import dev.dialtap.internal.record.LlmCall;
 import dev.dialtap.internal.record.Outcome;
 import dev.dialtap.internal.record.Timing;
 import dev.dialtap.internal.record.Upstream;
-import java.io.IOException;
 import java.time.Duration;
 import java.util.HashSet;
 import java.util.List;
@@ -66,9 +65,13 @@ public final class Recovery {
     /** Looks for abandoned journals. It reads the disk, and asks the store about each job that it finds. */
     public void run() {
         List<Leftover> leftovers = journal.adoptAbandoned();
-        if (leftovers.isEmpty()) {
-            return;
+        if (!leftovers.isEmpty()) {
+            recoverAll(leftovers);
         }
+        journal.deleteFinished();
+    }
+
+    private void recoverAll(List<Leftover> leftovers) {
         Set<String> inLog = keysInLog(leftovers);
         long before = metrics.get(MetricId.RECOVERED).value();
         for (Leftover leftover : leftovers) {
@@ -77,6 +80,10 @@ public final class Recovery {
         LOG.info("DialTap found " + leftovers.size()
                 + " calls and background jobs in the journal of an earlier run, and writes "
                 + (metrics.get(MetricId.RECOVERED).value() - before) + " entries that the log lacks");
+        if (leftovers.stream().anyMatch(Leftover::isJob)) {
+            // Jobs may be days old, and the file that they were moved from is about to go.
+            journal.sync();
+        }
         usage.checkCopies();
     }
 
@@ -94,7 +101,7 @@ public final class Recovery {
         if (leftover.isWritten() || (leftover.batch() != null && inLog.contains(LoggedLine.keyOf(record)))) {
             slot.done();
         } else if (job != null) {
-            usage.jobs().adopt(job.head(), slot);
+            usage.jobs().adopt(job.head(), journal.moveHere(slot));
         } else {
             metrics.get(MetricId.CALLS).add(1);
             metrics.get(MetricId.RECOVERED).add(1);
@@ -110,12 +117,7 @@ public final class Recovery {
                 .filter(Objects::nonNull)
                 .distinct()
                 .toList()) {
-            try {
-                keys.addAll(LogSearch.keysAt(log.folder(), batch));
-            } catch (IOException e) {
-                LOG.warning("DialTap cannot read the log's last lines (" + e
-                        + "), so some may be written again, with the same trace and span id");
-            }
+            keys.addAll(LogSearch.keysAt(log.folder(), batch));
         }
         return keys;
     }

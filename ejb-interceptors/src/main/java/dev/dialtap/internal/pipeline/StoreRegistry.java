@@ -1,5 +1,6 @@
 package dev.dialtap.internal.pipeline;
 
+import dev.dialtap.internal.job.JobCopies;
 import dev.dialtap.internal.metrics.FaultReporter;
 import dev.dialtap.internal.metrics.Metrics;
 import dev.dialtap.internal.settings.UsageSettings;
@@ -13,7 +14,9 @@ import dev.dialtap.internal.store.redis.RedisStore;
 import dev.dialtap.internal.util.Scheduler;
 import java.time.InstantSource;
 import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
+import java.util.concurrent.CopyOnWriteArrayList;
 import org.jspecify.annotations.Nullable;
 
 /** The usage stores of one application. Web modules with the same store settings share a store. */
@@ -22,6 +25,7 @@ public final class StoreRegistry implements AutoCloseable {
     private final FaultReporter faults;
     private final StoreFailures failures;
     private final Scheduler scheduler;
+    private final List<JobCopies> copiesInMemory = new CopyOnWriteArrayList<>();
 
     // All guarded by this.
     private final Map<RedisAddress, Store> redis = new HashMap<>();
@@ -70,6 +74,11 @@ public final class StoreRegistry implements AutoCloseable {
 
     public Scheduler scheduler() {
         return scheduler;
+    }
+
+    /** Those of each web module that shares the store in memory. */
+    List<JobCopies> copiesInMemory() {
+        return copiesInMemory;
     }
 
     StoreLimits limits() {

@@ -77,7 +77,10 @@ public final class UsageTracker implements AutoCloseable {
 
         JobListener listener =
                 (job, journal, afterExport) -> requireNonNull(jobListener).jobEnded(job, journal, afterExport);
-        copies = new JobCopies(store, listener, settings, clock, metrics, faults);
+        copies = new JobCopies(store, stores.copiesInMemory(), listener, settings, clock, metrics, faults);
+        if (!store.isDurable()) {
+            stores.copiesInMemory().add(copies);
+        }
         Function<JobStore.Address, JournalSlot> slots = job -> copies.take(job).orElseGet(newSlot);
         Function<JobStore, JobLeases> leasesOn =
                 kept -> new JobLeases(kept, listener, slots, retries, settings.childWait(), clock, metrics, faults);

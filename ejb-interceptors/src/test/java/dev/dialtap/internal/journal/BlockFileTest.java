@@ -2,12 +2,15 @@ package dev.dialtap.internal.journal;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.dialtap.internal.util.PrivateFiles;
 import java.io.IOException;
 import java.nio.channels.FileChannel;
+import java.nio.channels.NonReadableChannelException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.nio.file.StandardOpenOption;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
@@ -85,6 +88,23 @@ class BlockFileTest {
             assertThat(added.entrySet())
                     .containsAll(payloads(read(bytes).orElseThrow()).entrySet());
         }
+    }
+
+    @Test
+    void aFileIsTornIfItWasCutButNotIfItsCreationWasKilled() throws IOException {
+        Path path = folder.resolve("journal");
+        // It takes the writes, and cannot be mapped.
+        try (FileChannel channel = FileChannel.open(path, StandardOpenOption.CREATE, StandardOpenOption.WRITE)) {
+            assertThatThrownBy(() -> BlockFile.create(channel, SIZE)).isInstanceOf(NonReadableChannelException.class);
+        }
+        assertThat(read(Arrays.copyOf(Files.readAllBytes(path), SIZE / 2)).map(BlockFile.Contents::torn))
+                .hasValue(false);
+
+        try (FileChannel channel = PrivateFiles.readAndWrite(path)) {
+            BlockFile.create(channel, SIZE);
+        }
+        assertThat(read(Arrays.copyOf(Files.readAllBytes(path), SIZE / 2)).map(BlockFile.Contents::torn))
+                .hasValue(true);
     }
 
     @Test

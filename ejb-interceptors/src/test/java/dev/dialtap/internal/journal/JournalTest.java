@@ -8,12 +8,17 @@ import dev.dialtap.internal.export.SampleEntries;
 import dev.dialtap.internal.metrics.FaultReporter;
 import dev.dialtap.internal.metrics.Metrics;
 import dev.dialtap.internal.record.CallRecord;
+import java.io.IOException;
+import java.nio.file.DirectoryStream;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
 import java.util.Map;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.condition.DisabledOnOs;
+import org.junit.jupiter.api.condition.OS;
 import org.junit.jupiter.api.io.TempDir;
 
 class JournalTest {
@@ -33,6 +38,41 @@ class JournalTest {
             now = now.plus(Duration.ofMinutes(10));
             assertThat(journal.adoptAbandoned()).hasSize(1);
             assertThat(journal.adoptAbandoned()).isEmpty();
+        }
+    }
+
+    @Test
+    void theOwnersTurnBeginsWhenItDiesHoweverLongTheOtherHasRun() {
+        try (Journal other = open("log", "other")) {
+            try (Journal owner = open("log", "shop")) {
+                owner.newSlot().ended(SampleEntries.paid("a"));
+                assertThat(other.adoptAbandoned()).isEmpty();
+                now = now.plus(Duration.ofDays(1));
+            }
+            assertThat(other.adoptAbandoned()).isEmpty();
+            now = now.plus(Duration.ofMinutes(9));
+            assertThat(other.adoptAbandoned()).isEmpty();
+
+            try (Journal restarted = open("log", "shop")) {
+                assertThat(restarted.adoptAbandoned()).hasSize(1);
+            }
+        }
+    }
+
+    @Test
+    @DisabledOnOs(OS.WINDOWS)
+    void aJournalThatIsDeletedUnderItsServerIsReplaced() throws IOException {
+        try (Journal journal = open("log", "shop");
+                DirectoryStream<Path> files = Files.newDirectoryStream(folder)) {
+            for (Path file : files) {
+                Files.delete(file);
+            }
+            assertThat(journal.adoptAbandoned()).isEmpty();
+            journal.newSlot().ended(SampleEntries.paid("a"));
+        }
+
+        try (Journal journal = open("log", "shop")) {
+            assertThat(journal.adoptAbandoned()).hasSize(1);
         }
     }
 

@@ -4,10 +4,13 @@ import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.dialtap.internal.call.Call;
+import dev.dialtap.internal.export.file.LogFolder;
 import dev.dialtap.internal.metrics.LoggedMessages;
 import dev.dialtap.internal.metrics.MetricId;
+import dev.dialtap.internal.pipeline.Eventually;
 import dev.dialtap.internal.runtime.KillableServers.Entry;
 import dev.dialtap.internal.runtime.KillableServers.Server;
+import dev.dialtap.internal.util.LockedFile;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.nio.channels.FileChannel;
@@ -77,7 +80,7 @@ class KillTest {
     }
 
     @ParameterizedTest
-    @ValueSource(strings = {"as it is", "rolled", "compressed", "moved"})
+    @ValueSource(strings = {"as it is", "rolled", "compressed", "moved", "beside a damaged file"})
     void linesThatWereWrittenJustBeforeTheKillAreNotWrittenAgain(String fate) throws IOException {
         Server first = servers.running(root.resolve("a"));
         first.chat("earlier");
@@ -97,6 +100,7 @@ class KillTest {
                 }
                 Files.delete(log);
             }
+            case "beside a damaged file" -> Files.writeString(killed.resolve("a.log.1.gz"), "no gzip");
             default -> {}
         }
 
@@ -224,6 +228,24 @@ class KillTest {
         assertThat(server.count(MetricId.JOURNAL_SKIPPED)).isEqualTo(1);
         assertThat(logged.all())
                 .anyMatch(message -> message.startsWith("WARNING: DialTap has no journal in " + notAFolder));
+    }
+
+    @Test
+    void aBatchThatAStopGaveUpOnIsNotWrittenByItsWriterToo() throws IOException {
+        Server first = servers.held(root.resolve("a"));
+        first.chat("a");
+        try (LockedFile anotherWriter = LogFolder.of(first.log).tryLock("write")) {
+            assertThat(anotherWriter).isNotNull();
+            first.release();
+            Eventually.until(() -> {
+                servers.letPass(Duration.ofSeconds(6));
+                return !first.writerState().equals("ok");
+            });
+            first.stop(Duration.ZERO);
+        }
+        Eventually.until(first::hasEnded);
+
+        assertThat(servers.running(first.folder).gists()).containsExactly("a completed 5");
     }
 
     @Test

@@ -35,6 +35,7 @@ import java.time.Instant;
 import java.time.InstantSource;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
+import java.util.Deque;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -129,14 +130,16 @@ final class KillableServers implements AfterEachCallback {
         private final Queue<Runnable> waiting = new ArrayDeque<>();
         private final ExecutorService threads = Executors.newCachedThreadPool();
         private final ApplicationRuntime application;
-        private final ModuleRuntime module;
+        private final List<String> lines;
+        // The last one takes the calls.
+        private final Deque<ModuleRuntime> modules = new ArrayDeque<>();
         private boolean held = true;
         private boolean stopped;
 
         private Server(Path folder, List<LogShipper> shippers, String... more) {
             this.folder = folder;
             log = folder.resolve("a.log");
-            List<String> lines = new ArrayList<>(List.of(
+            lines = new ArrayList<>(List.of(
                     "analytics.logFile=" + log.toString().replace('\\', '/'),
                     "analytics.journalBytes=262144",
                     "analytics.shutdownTimeoutMs=0",
@@ -149,14 +152,25 @@ final class KillableServers implements AfterEachCallback {
             InstantSource wall = () -> Instant.now().plus(ahead);
             application = new ApplicationRuntime(
                     this, new CallClock(wall, System::nanoTime), metrics, new FaultReporter(metrics, wall));
-            module = application.build(
+            servers.add(this);
+            startModule(shippers);
+        }
+
+        /** Another web module of the application, which takes the calls from now on. */
+        void addModule(String namespace) {
+            lines.add("backgroundJob.namespace=" + namespace);
+            startModule(List.of());
+        }
+
+        private void startModule(List<LogShipper> shippers) {
+            ModuleRuntime module = application.build(
                     TestSettings.properties(lines.toArray(String[]::new)).read(),
                     SpanFactory.NONE,
                     Map.of(),
                     List.of(),
                     shippers,
                     List.of());
-            servers.add(this);
+            modules.push(module);
             Eventually.until(() -> !application.storeState().equals("down"));
             module.startScan();
         }
@@ -165,8 +179,9 @@ final class KillableServers implements AfterEachCallback {
         Call open(String method, String path, String chat, String body) {
             CapturedHeaders headers =
                     new CapturedHeaders(chat, "", null, List.of(new Header("X-Note", "private header")));
-            Call call =
-                    module.calls().open(new RequestInfo("HTTP/1.1", method, path, path, -1, headers), CallSpan.NONE);
+            Call call = modules.element()
+                    .calls()
+                    .open(new RequestInfo("HTTP/1.1", method, path, path, -1, headers), CallSpan.NONE);
             call.handle().caller(new Caller("atlas", List.of(), false, Map.of("note", "private claim"), null));
             call.requestBytes(body.getBytes(UTF_8), 0, body.length(), null);
             call.requestEnded();
@@ -189,7 +204,8 @@ final class KillableServers implements AfterEachCallback {
         }
 
         void refuse() {
-            module.calls()
+            modules.element()
+                    .calls()
                     .open(new RequestInfo("HTTP/1.1", "POST", "/", "/", -1, CapturedHeaders.NONE), CallSpan.NONE)
                     .finish(401);
         }
@@ -251,14 +267,14 @@ final class KillableServers implements AfterEachCallback {
         /** The log's entries, once nothing is on its way there. Fetches are left out. */
         List<Entry> entries() throws IOException {
             Eventually.until(() -> count(MetricId.DEFERRED) == 0 && count(MetricId.WAITING) == 0);
-            List<String> lines = new ArrayList<>();
+            List<String> written = new ArrayList<>();
             for (Path file : Stream.concat(RolledFile.list(log).stream().map(RolledFile::path), Stream.of(log))
                     .toList()) {
                 try (InputStream in = RolledFile.open(file)) {
-                    lines.addAll(new String(in.readAllBytes(), UTF_8).lines().toList());
+                    written.addAll(new String(in.readAllBytes(), UTF_8).lines().toList());
                 }
             }
-            return lines.stream()
+            return written.stream()
                     .map(Entry::of)
                     .filter(entry -> !entry.at("/chat/id").equals("fetch"))
                     .toList();
@@ -289,6 +305,14 @@ final class KillableServers implements AfterEachCallback {
             }
         }
 
+        String writerState() {
+            return application.writerState();
+        }
+
+        boolean hasEnded() {
+            return threads.isTerminated();
+        }
+
         long count(MetricId metric) {
             return metrics.get(metric).value();
         }
@@ -310,7 +334,7 @@ final class KillableServers implements AfterEachCallback {
         void stop(Duration limit) {
             if (!stopped) {
                 stopped = true;
-                module.close();
+                modules.forEach(ModuleRuntime::close);
                 application.close(limit);
             }
         }

@@ -55,6 +55,51 @@ class LostJobsTest {
     }
 
     @Test
+    void openJobsOfManyRunsShareOneJournal() throws IOException {
+        List<String> jobs = List.of("one", "two", "three");
+        Server server = servers.held(root.resolve("a"));
+        for (String job : jobs) {
+            server.startJob(job);
+            server = servers.held(server.kill());
+        }
+
+        assertThat(server.journals()).hasSize(1);
+        jobs.forEach(server::fetchJob);
+        assertThat(server.release().gists())
+                .containsExactlyInAnyOrder("one completed 5", "two completed 5", "three completed 5");
+    }
+
+    @Test
+    void aJobThatAnotherModuleBilledDoesNotComeBackToItsCreator() throws IOException {
+        Server first = servers.held(root.resolve("a"));
+        first.startJob("job");
+        first.addModule("till");
+        first.fetchJob("job");
+
+        Server second = servers.held(first.kill());
+        second.addModule("till");
+        second.fetchJob("job");
+
+        assertThat(second.release().gists()).containsExactly("job completed 5");
+    }
+
+    @Test
+    void aRecoveredJobWithoutANamespaceThatWasBilledMeanwhileIsNotPutBack() throws IOException {
+        Server early = servers.held(root.resolve("a"), onRedis(), "backgroundJob.namespace=");
+        early.startJob("job");
+        Path killed = early.kill();
+        Server other = servers.running(root.resolve("b"), onRedis());
+        other.fetchJob("job");
+        Eventually.holds(() -> assertThat(other.gists()).containsExactly("job completed 5"));
+        Eventually.until(() -> redis.commands().keys("*pending").isEmpty());
+
+        Server second = servers.held(killed, onRedis());
+
+        assertThat(second.count(MetricId.JOBS_RESTORED)).isZero();
+        assertThat(second.hasJournaledCalls()).isFalse();
+    }
+
+    @Test
     void aRecoveredJobThatNeverEndsIsWrittenAsUnpriced() throws IOException {
         Server first = servers.held(root.resolve("a"));
         first.startJob("job");

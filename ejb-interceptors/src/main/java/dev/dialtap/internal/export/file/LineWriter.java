@@ -41,7 +41,12 @@ public final class LineWriter extends LineBuffer implements Destination {
             lineEnds.clear();
             LogPosition start = new LogPosition(Math.max(0, target.size() - written), clock.millis());
             entries.forEach(entry -> entry.journal().writingAt(start));
-            writeLines(entries, delivered);
+            // Asked last: a journal that was closed before it took the position would bring these lines again.
+            if (entries.stream().anyMatch(WaitingEntry::isLeftToJournal)) {
+                release();
+            } else {
+                writeLines(entries, delivered);
+            }
         } finally {
             if (written == lastLineEnd) {
                 target.atLineEnd();

@@ -102,7 +102,10 @@ final class Backlog {
         for (WaitingEntry entry : offered) {
             count(entry, -1);
             entry.release();
-            inJournal += journaled && entry.journal().isKept() ? 1 : 0;
+            if (journaled && entry.journal().isKept()) {
+                entry.leaveToJournal();
+                inJournal++;
+            }
         }
         offered.clear();
         counts.dropped().add(entries - inJournal);

@@ -20,6 +20,7 @@ public final class WaitingEntry implements AnalyticsEntry {
     private final AtomicInteger holders;
     private final JournalSlot journal;
     private final long memberBytes;
+    private volatile boolean leftToJournal;
 
     /** What is given up first when a queue is full comes first. */
     enum Rank {
@@ -61,6 +62,15 @@ public final class WaitingEntry implements AnalyticsEntry {
 
     public JournalSlot journal() {
         return journal;
+    }
+
+    /** Whether a stop has given up waiting for it, so that the next start writes it. */
+    public boolean isLeftToJournal() {
+        return leftToJournal;
+    }
+
+    void leaveToJournal() {
+        leftToJournal = true;
     }
 
     Rank rank() {

@@ -324,6 +324,9 @@ public final class Call {
                 change.accept(open.attribution);
             } finally {
                 open.enforcePrivacy();
+                if (open.attribution.isSecured()) {
+                    calls.outbound().securedCallerSeen();
+                }
             }
             writeJournal();
         });

@@ -256,7 +256,8 @@ final class CallState {
             }
         }
         stopCapturing();
-        if (route != null && route.isConfirmed(read.request(), read.response(), isUnanswered(read))) {
+        if (route != null
+                && route.isConfirmed(read.request(), read.response(), isUnanswered(status, read.response()))) {
             route = route.provenBy(Route.Proof.PATH);
         } else if (route != null) {
             route = null;
@@ -315,8 +316,12 @@ final class CallState {
         return status == 200 && is(Route.Kind.GENERATE) && !info.isInvocation() && overrides.usage.isEmpty();
     }
 
-    private boolean isUnanswered(BodyCapture.Result read) {
-        return info.outbound() && read.response().ending() == ResponseMetadata.Ending.EMPTY;
+    /** Refusals have no common format: Cohere's and Jina's lack an error member, and a proxy's is a page. */
+    private boolean isUnanswered(int status, ResponseMetadata answer) {
+        return info.outbound()
+                && (status >= 400
+                        || answer.ending() == ResponseMetadata.Ending.EMPTY
+                        || (answer.ending() == ResponseMetadata.Ending.BROKEN_OFF && !answer.stream()));
     }
 
     /** A vendor that refuses a key may quote it. */

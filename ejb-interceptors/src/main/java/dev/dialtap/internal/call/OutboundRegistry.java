@@ -23,6 +23,7 @@ public final class OutboundRegistry {
     private final CallRegistry calls;
     private final OutboundSettings settings;
     private final Executor inModule;
+    private volatile boolean hadSecuredCaller;
 
     /** The executor runs a task on the calling thread, in the web module's context. */
     OutboundRegistry(CallRegistry calls, OutboundSettings settings, Executor inModule) {
@@ -41,6 +42,11 @@ public final class OutboundRegistry {
             calls.context().faults().report("opening an outbound call", e);
             return Optional.empty();
         }
+    }
+
+    /** From now on a request without a parent or a caller may be this caller's, sent from a thread that does not know. */
+    public void securedCallerSeen() {
+        hadSecuredCaller = true;
     }
 
     private boolean isModelCall(String method, String path) {
@@ -65,8 +71,9 @@ public final class OutboundRegistry {
         CallerAttribution attribution = calls.attribution(info);
         if (origin.caller != null) {
             attribution.state(origin.caller);
-        } else if (origin.call == null && !context.capture().securedRoles().isEmpty()) {
-            // It may be for a user with such a role, on a thread that does not know.
+        } else if (origin.call == null
+                && (hadSecuredCaller || !context.capture().securedRoles().isEmpty())) {
+            // It may be for a secured caller, on a thread that does not know.
             attribution.secure();
         }
         String upstreamUri = mask(uri.toString());
@@ -100,7 +107,8 @@ public final class OutboundRegistry {
             chatId = above.chatId().isEmpty() ? chatId : above.chatId();
             sessionId = above.sessionId() == null ? sessionId : above.sessionId();
         }
-        return new CapturedHeaders(chatId, own.jobTitle(), sessionId, own.collected(), own.tags());
+        return new CapturedHeaders(
+                chatId, own.jobTitle(), sessionId, VendorKeys.maskInHeaders(own.collected()), own.tags());
     }
 
     private String mask(String uri) {

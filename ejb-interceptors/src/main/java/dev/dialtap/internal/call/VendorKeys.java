@@ -4,11 +4,13 @@ import static java.nio.charset.StandardCharsets.ISO_8859_1;
 
 import dev.dialtap.internal.body.Bodies;
 import dev.dialtap.internal.body.BodyText;
+import dev.dialtap.internal.capture.Header;
 import dev.dialtap.internal.capture.MapHeaders;
 import java.net.URI;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
 
 /** The keys that an outbound request presents. They are masked whatever the settings say. */
 final class VendorKeys {
@@ -44,6 +46,16 @@ final class VendorKeys {
 
     static String maskInUri(String uri) {
         return PARAMETER.matcher(uri).replaceAll("$1***");
+    }
+
+    /** A gateway in front of the vendor may take its key under any name, which the settings need not cover. */
+    static @Nullable List<Header> maskInHeaders(@Nullable List<Header> collected) {
+        return collected == null
+                ? null
+                : collected.stream()
+                        .map(header ->
+                                HEADER.matcher(header.name()).matches() ? new Header(header.name(), "***") : header)
+                        .toList();
     }
 
     /** For an error, which may quote the request's URL or headers. */

@@ -40,7 +40,7 @@ public final class DefaultOutboundCalls implements OutboundCalls {
             return Optional.empty();
         }
         CallOrigin origin = CallOrigin.current();
-        OutboundRegistry registry = origin.registry() != null ? origin.registry() : ofThisModule.get();
+        OutboundRegistry registry = registryOf(origin);
         return registry == null ? Optional.empty() : registry.begin(origin, method, uri, headers);
     }
 
@@ -58,14 +58,22 @@ public final class DefaultOutboundCalls implements OutboundCalls {
 
     @Override
     public Scope onBehalfOf(Caller caller, String chatId) {
-        return CallOrigin.current()
-                .onBehalfOf(requireNonNull(caller, "caller"), requireNonNull(chatId, "chatId"))
-                .enter();
+        CallOrigin stated =
+                CallOrigin.current().onBehalfOf(requireNonNull(caller, "caller"), requireNonNull(chatId, "chatId"));
+        OutboundRegistry registry = caller.secured() ? registryOf(stated) : null;
+        if (registry != null) {
+            registry.securedCallerSeen();
+        }
+        return stated.enter();
     }
 
     @Override
     public Origin origin() {
         return CallOrigin.current();
+    }
+
+    private @Nullable OutboundRegistry registryOf(CallOrigin origin) {
+        return origin.registry() != null ? origin.registry() : ofThisModule.get();
     }
 
     private static @Nullable OutboundRegistry findRegistry() {

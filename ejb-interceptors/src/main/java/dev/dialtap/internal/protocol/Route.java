@@ -75,7 +75,7 @@ public record Route(
     /**
      * Whether the bodies show that the call was to this API. An error has no format to tell by, so the request decides.
      *
-     * @param unanswered whether a server was called and its answer, if any, was not seen
+     * @param unanswered whether a server was called and refused, or too little of its answer was seen
      */
     public boolean isConfirmed(RequestParameters request, ResponseMetadata answer, boolean unanswered) {
         boolean requestDecides =

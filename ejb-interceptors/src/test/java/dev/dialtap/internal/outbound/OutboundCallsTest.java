@@ -31,6 +31,7 @@ import java.util.concurrent.CompletableFuture;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 class OutboundCallsTest {
     private final Outbound app = new Outbound();
@@ -114,6 +115,58 @@ class OutboundCallsTest {
                 .containsExactly(true, false);
     }
 
+    @ParameterizedTest
+    @ValueSource(booleans = {false, true})
+    void onceACallerWasSecuredSoIsARootWithoutACaller(boolean ofARequest) {
+        Caller secured = Caller.ofProject("atlas").withSecured(true);
+        app.chat(null, "model", answer("before", 1, 1)).completed();
+        if (ofARequest) {
+            app.bean(null).handle().caller(secured);
+        } else {
+            app.calls.onBehalfOf(secured, "").close();
+        }
+
+        app.chat(null, "model", answer("after", 1, 1)).completed();
+        try (OutboundCalls.Scope scope = app.calls.onBehalfOf(Caller.ofProject("nightly"), "")) {
+            app.chat(null, "model", answer("stated", 1, 1)).completed();
+        }
+
+        assertThat(app.entries(3))
+                .extracting(entry -> entry.bodies() == Bodies.Omitted.SECURED)
+                .containsExactly(false, true, false);
+    }
+
+    @ParameterizedTest
+    @CsvSource(delimiter = '|', textBlock = """
+            /v2/chat   | 429 | {"id":"e1","message":"Too many requests"} | FAILED
+            /v2/embed  | 401 | {"message":"invalid api token"}           | FAILED
+            /v1/rerank | 422 | {"detail":"No documents"}                 | FAILED
+            /api/chat  | 503 | <html>Unavailable</html>                  | FAILED
+            /v1/rerank | 200 | {"results":[{"index":0                    | ABORTED
+            /api/embed | 200 | {"embeddings":[                           | ABORTED
+            """)
+    void aRefusalInAnyFormatOrAnAnswerCutShortHasAnEntry(
+            String path, int status, String answer, Outcome.Status outcome) {
+        OutboundCall call = app.send(null, "POST", "http://localhost" + path, "{\"model\":\"model\"}");
+        call.responseStarted(status, Map.of());
+        call.responseBytes(Outbound.bytes(answer));
+        call.closed();
+
+        assertThat(app.entry().deployment()).isEqualTo("model");
+        assertThat(app.entry().response().status()).isEqualTo(status);
+        assertThat(app.entry().response().outcome().status()).isEqualTo(outcome);
+    }
+
+    @Test
+    void aRefusalOfARequestThatNamesNoModelHasNoEntry() {
+        OutboundCall call = app.send(null, "POST", "http://localhost/api/chat", "{\"room\":7}");
+        call.responseStarted(503, Map.of());
+        call.completed();
+        app.chat(null, "model", answer("a", 1, 1)).completed();
+
+        assertThat(app.entry().response().status()).isEqualTo(200);
+    }
+
     @Test
     void aPathThatOthersHaveTooNeedsAModelsAnswerOrNoAnswerAtAll() {
         String url = "http://localhost/api/chat";
@@ -153,7 +206,19 @@ class OutboundCallsTest {
                 .begin(
                         "POST",
                         URI.create("http://me:SECRET@localhost/v1/chat/completions?alt=sse&key=SECRET"),
-                        Map.of("Authorization", key, "x-api-key", key, "api-key", key, "x-goog-api-key", key))
+                        Map.of(
+                                "Authorization",
+                                key,
+                                "x-api-key",
+                                key,
+                                "api-key",
+                                key,
+                                "x-goog-api-key",
+                                key,
+                                "Ocp-Apim-Subscription-Key",
+                                key,
+                                "Helicone-Auth",
+                                key))
                 .orElseThrow();
         call.responseStarted(401, Map.of());
         call.responseBytes(Outbound.bytes("{\"error\":{\"message\":\"Incorrect key SECRET\"}}"));

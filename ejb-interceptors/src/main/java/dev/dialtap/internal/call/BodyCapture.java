@@ -210,7 +210,7 @@ final class BodyCapture {
                     responseReader.assembled());
         }
         return new Bodies.Kept(
-                requestBody.toText(requestLost || requestFiles.lostText()),
+                requestBody.toText(requestLost),
                 responseReader.render(responseBody.toText(responseLost || responseFiles.lostText())),
                 responseFiles.assembled(),
                 requestNotes,

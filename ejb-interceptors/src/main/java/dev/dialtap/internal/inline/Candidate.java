@@ -9,6 +9,7 @@ import org.jspecify.annotations.Nullable;
 final class Candidate {
     static final int MAX_HELD_BYTES = 128 * 1024;
 
+    private static final byte[] GAP = {'>', '>'};
     private static final String SCHEME = "data:";
     private static final int MAX_HEAD = 256;
     private static final boolean[] IS_DIGIT = new boolean[256];
@@ -23,6 +24,8 @@ final class Candidate {
     final String path;
 
     private final ByteBuilder held = new ByteBuilder();
+    // The bytes of the character at hand, so that what is held never ends within an escape.
+    private final ByteBuilder spelling = new ByteBuilder();
     private final StringBuilder head = new StringBuilder();
     private boolean inHead = true;
     private int headBytes;
@@ -41,18 +44,28 @@ final class Candidate {
             at++;
         }
         digits += at - from;
-        hold(bytes, from, at);
+        int count = overflowed ? 0 : Math.min(at - from, MAX_HELD_BYTES - held.length());
+        overflowed |= count < at - from;
+        held.add(bytes, from, from + count);
         return at;
     }
 
-    void hold(byte[] bytes, int from, int to) {
-        int count = Math.min(to - from, MAX_HELD_BYTES - held.length());
-        overflowed |= count < to - from;
-        held.add(bytes, from, from + count);
+    /** Takes any other byte, and what a {@link StringDecoder} made of it. False if the string is no file then. */
+    boolean take(byte value, int character) {
+        spelling.add((char) value);
+        if (character == StringDecoder.MORE) {
+            return true;
+        }
+        if (!accept(character)) {
+            return false;
+        }
+        overflowed |= spelling.length() > MAX_HELD_BYTES - held.length();
+        held.add(spelling.array(), 0, overflowed ? 0 : spelling.length());
+        spelling.clear();
+        return true;
     }
 
-    /** Takes a decoded character whose bytes are held. False if the string is no file then. */
-    boolean accept(int character) {
+    private boolean accept(int character) {
         if (inHead && (head.length() >= SCHEME.length() || SCHEME.charAt(head.length()) == character)) {
             return acceptInHead((char) character);
         }
@@ -92,10 +105,11 @@ final class Candidate {
         out.write(held.array(), 0, headBytes);
     }
 
-    /** False if some of the text is lost. */
-    boolean writeAsText(ByteSink out) {
+    /** A mark stands for the base64 that was not held. */
+    void writeAsText(ByteSink out) {
         out.write(held.array(), 0, held.length());
-        return !overflowed;
+        out.write(GAP, 0, overflowed ? GAP.length : 0);
+        out.write(spelling.array(), 0, spelling.length());
     }
 
     private boolean acceptInHead(char character) {
@@ -104,7 +118,7 @@ final class Candidate {
             return head.length() < MAX_HEAD;
         }
         inHead = false;
-        headBytes = held.length();
+        headBytes = held.length() + spelling.length();
         return head.toString().toLowerCase(Locale.ROOT).endsWith(";base64");
     }
 }

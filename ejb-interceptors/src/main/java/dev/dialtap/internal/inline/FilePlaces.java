@@ -15,12 +15,18 @@ final class FilePlaces {
 
     private static final PlaceTree NONE = new PlaceTree();
     private static final PlaceTree GEMINI = gemini(new PlaceTree());
+    private static final PlaceTree TRANSCRIPTIONS =
+            new PlaceTree().with(DATA_URL, "known_speaker_references{,[]}").with(AUDIO, "input_audio.data");
     private static final PlaceTree OLLAMA = new PlaceTree().with(BASE64, "{,messages.}images", "image");
     private static final Map<String, PlaceTree> BY_API = Map.ofEntries(
             Map.entry("openai_chat_completions", chat(new PlaceTree())),
             Map.entry("openai_responses", responses()),
             Map.entry("openai_images", images()),
             Map.entry("openai_speech", new PlaceTree().with(AUDIO.streamed(), "audio")),
+            Map.entry("openai_transcriptions", TRANSCRIPTIONS),
+            Map.entry("openai_translations", TRANSCRIPTIONS),
+            Map.entry("openai_embeddings", embeddings()),
+            Map.entry("rerank", new PlaceTree().with(BASE64, "{query,documents}.image")),
             Map.entry("openai_moderations", new PlaceTree().with(DATA_URL, "input.image_url.url")),
             Map.entry("anthropic_messages", anthropic(new PlaceTree())),
             Map.entry("gemini_generate_content", GEMINI),
@@ -41,7 +47,7 @@ final class FilePlaces {
 
     private static PlaceTree chat(PlaceTree places) {
         String message = "{messages,choices.message,choices.delta}";
-        return places.with(DATA_URL, message + ".{content,images}.{image,audio,video}_url{,.url}")
+        return places.with(DATA_URL, message + ".{content,images}.{image,audio,video,document}_url{,.url}")
                 .with(BASE64, "messages.content.file.file_data")
                 .with(AUDIO, "messages.content.input_audio{,.data}", "choices.message.audio.data")
                 .with(AUDIO.streamed(), "choices.delta.audio.data")
@@ -53,7 +59,8 @@ final class FilePlaces {
         String item = "{input,output,item,response.output}";
         return new PlaceTree()
                 .with(DATA_URL, part + ".{image,audio,video}_url", "{,response.}tools.input_image_mask.image_url")
-                .with(BASE64, part + ".file_data")
+                .with(DATA_URL, item + ".{content.image_url,outputs.url}")
+                .with(BASE64, part + ".file_data", "output.content.file_data")
                 .with(AUDIO, part + ".input_audio.data", "input.input_audio.data")
                 .with(IMAGE, "partial_image_b64")
                 .with(IMAGE.ifType("image_generation_call"), item + ".result")
@@ -66,7 +73,15 @@ final class FilePlaces {
         return new PlaceTree()
                 .with(IMAGE, "b64_json")
                 .with(IMAGE.describedAbove(), "data.b64_json")
-                .with(DATA_URL, "{images,mask}.image_url", "data.url");
+                .with(DATA_URL, "{images,mask}.image_url", "image", "data.url");
+    }
+
+    /** As Jina, Voyage, vLLM and DIAL take files there. */
+    private static PlaceTree embeddings() {
+        return chat(new PlaceTree())
+                .with(BASE64, "input.image")
+                .with(DATA_URL, "inputs.content.{image,video}_base64")
+                .with(BASE64.ifType(BINARY), "custom_input.data");
     }
 
     /** A block may be in a tool's result, in a fetch's result, or in a document of blocks. */
@@ -95,13 +110,15 @@ final class FilePlaces {
         for (String family : new String[] {"image", "audio", "video"}) {
             places.with(BASE64.of(family).describedAbove(), block + family + ".source.bytes");
         }
-        return places.with(BASE64.describedAbove(), block + "document.source.bytes");
+        return places.with(BASE64.describedAbove(), block + "document.source.bytes")
+                .with(IMAGE.streamed(), "contentBlockDelta.delta.image.source.bytes");
     }
 
     /** The body is in the model's own format. */
     private static PlaceTree invoke() {
         return cohereEmbed(converse(anthropic(chat(new PlaceTree()))))
                 .with(BASE64, "inputImage", "images", "image", "artifacts.base64")
+                .with(BASE64, "textToImageParams.conditionImage", "colorGuidedGenerationParams.referenceImage")
                 .with(
                         BASE64,
                         "{imageVariation,inPainting,outPainting,backgroundRemoval}Params.{image,images,maskImage}");

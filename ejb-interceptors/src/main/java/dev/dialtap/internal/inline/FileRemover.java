@@ -12,5 +12,7 @@ interface FileRemover extends ByteSink {
     long heldBytes();
 
     /** Whether what was passed on stops short of some text. */
-    boolean lostText();
+    default boolean lostText() {
+        return false;
+    }
 }

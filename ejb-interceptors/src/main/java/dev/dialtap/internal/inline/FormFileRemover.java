@@ -10,10 +10,10 @@ import java.util.List;
 final class FormFileRemover implements FileRemover {
     private final FileList files = new FileList();
     private final FormReader form;
-    private final ByteSink next;
+    private final JsonFileRemover inFields;
 
-    FormFileRemover(int cap, ByteSink next) {
-        this.next = next;
+    FormFileRemover(PlaceTree places, int cap, ByteSink next) {
+        inFields = new JsonFileRemover(places, false, next);
         form = new FormReader(cap, cap, (path, mediaType, size) -> {
             // A field's name is the caller's text, and the list of files is not masked.
             String place = path.matches("/[a-z_]{1,32}(\\[])?") ? path : "";
@@ -30,17 +30,13 @@ final class FormFileRemover implements FileRemover {
     public List<InlineFile> finish() {
         ByteBuilder json = new ByteBuilder();
         form.fields().writeTo(json);
-        next.write(json.array(), 0, json.length());
+        inFields.write(json.array(), 0, json.length());
+        inFields.finish().forEach(file -> files.add(file, false));
         return files.all();
     }
 
     @Override
     public long heldBytes() {
         return form.heldBytes();
-    }
-
-    @Override
-    public boolean lostText() {
-        return false;
     }
 }

@@ -18,7 +18,6 @@ public final class InlineFiles implements ByteSink {
     // A second reader, so that the one that bills still sees the bytes as they were sent.
     private final @Nullable ResponseReader assembly;
     private final LeadingWhitespace preamble = new LeadingWhitespace();
-    private boolean begun;
     private @Nullable FileRemover remover;
 
     private InlineFiles(LlmProtocol protocol, int cap, ByteSink next, @Nullable ResponseReader assembly) {
@@ -40,15 +39,12 @@ public final class InlineFiles implements ByteSink {
     @Override
     public void write(byte[] bytes, int offset, int length) {
         int end = offset + length;
-        int from = begun ? offset : preamble.skip(bytes, offset, end);
-        if (!begun && from < end) {
-            begun = true;
+        int from = remover != null ? offset : preamble.skip(bytes, offset, end);
+        if (remover == null && from < end) {
             remover = removerFor(bytes[from]);
         }
         pass(bytes, offset, from - offset);
-        if (remover == null) {
-            pass(bytes, from, end - from);
-        } else {
+        if (remover != null) {
             remover.write(bytes, from, end - from);
         }
     }
@@ -64,11 +60,10 @@ public final class InlineFiles implements ByteSink {
 
     /** After {@link #finish}, a stream merged without its files. */
     public @Nullable BodyText assembled() {
-        BodyText whole = assembly == null ? null : assembly.assembled();
-        return whole != null && lostText() ? BodyText.cutAt(whole.bytes(), whole.length()) : whole;
+        return assembly == null ? null : assembly.assembled();
     }
 
-    /** Whether a long string that had been dropped turned out to be text. The body then ends there. */
+    /** Whether a binary stream broke off or was damaged. What was passed on ends there. */
     public boolean lostText() {
         return remover != null && remover.lostText();
     }
@@ -77,14 +72,15 @@ public final class InlineFiles implements ByteSink {
         return (remover == null ? 0 : remover.heldBytes()) + (assembly == null ? 0 : assembly.heldBytes());
     }
 
-    private @Nullable FileRemover removerFor(byte first) {
+    private FileRemover removerFor(byte first) {
+        PlaceTree places = FilePlaces.of(protocol.name());
         if (assembly == null && first == '-' && protocol.takesForms()) {
-            return new FormFileRemover(cap, this::pass);
+            return new FormFileRemover(places, cap, this::pass);
         }
-        // Amazon's frames have checksums, which a change would break.
-        return AmazonEventFramer.beginsWith(first)
-                ? null
-                : new JsonFileRemover(FilePlaces.of(protocol.name()), first != '{' && first != '[', this::pass);
+        if (assembly != null && "aws".equals(protocol.vendor()) && AmazonEventFramer.beginsWith(first)) {
+            return new FrameFileRemover(places, next, assembly);
+        }
+        return new JsonFileRemover(places, first != '{' && first != '[', this::pass);
     }
 
     private void pass(byte[] bytes, int offset, int length) {

@@ -32,7 +32,6 @@ final class JsonFileRemover implements FileRemover {
     private State state = State.BETWEEN_STRINGS;
     private @Nullable Level level;
     private int depthWithoutPlaces;
-    private boolean lostText;
 
     // A string that is undecided, the level that it is in, and all that has come after it.
     private @Nullable Candidate candidate;
@@ -69,11 +68,6 @@ final class JsonFileRemover implements FileRemover {
     @Override
     public long heldBytes() {
         return behindCandidate.array().length + (candidate == null ? 0 : candidate.heldBytes());
-    }
-
-    @Override
-    public boolean lostText() {
-        return lostText;
     }
 
     private void read(byte[] bytes, int from, int to) {
@@ -181,8 +175,7 @@ final class JsonFileRemover implements FileRemover {
             }
             return at;
         }
-        open.hold(bytes, at, at + 1);
-        if (character != StringDecoder.MORE && !open.accept(character)) {
+        if (!open.take(bytes[at], character)) {
             state = State.IN_STRING;
             release(open, false);
         }
@@ -203,10 +196,10 @@ final class JsonFileRemover implements FileRemover {
     private void release(Candidate decided, boolean isFile) {
         candidate = null;
         candidateLevel = null;
-        if (isFile && !lostText) {
+        if (isFile) {
             decided.writeAsFile(next);
-        } else if (!lostText) {
-            lostText = !decided.writeAsText(next);
+        } else {
+            decided.writeAsText(next);
         }
         pass(behindCandidate.array(), 0, behindCandidate.length());
         behindCandidate.clear();
@@ -219,12 +212,12 @@ final class JsonFileRemover implements FileRemover {
         }
         if (candidate != null) {
             behindCandidate.add(bytes, from, to);
-        } else if (!lostText && from < to) {
+        } else if (from < to) {
             next.write(bytes, from, to - from);
         }
     }
 
-    private void endDocument() {
+    void endDocument() {
         decide();
         depthWithoutPlaces = 0;
         while (level != null) {

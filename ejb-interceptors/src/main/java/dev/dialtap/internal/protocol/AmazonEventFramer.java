@@ -49,7 +49,12 @@ public final class AmazonEventFramer implements Framer {
         ByteBuilder lines = new ByteBuilder();
         AmazonEventFramer framer = new AmazonEventFramer(new Lines(lines));
         framer.write(body.bytes(), 0, body.length());
-        return body.renderedAs(lines, framer.section != Section.PRELUDE || framer.missing < PRELUDE_BYTES);
+        return body.renderedAs(lines, !framer.isBetweenFrames());
+    }
+
+    /** Whether all bytes so far were whole frames. */
+    public boolean isBetweenFrames() {
+        return section == Section.PRELUDE && missing == PRELUDE_BYTES;
     }
 
     @Override

@@ -7,6 +7,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.dialtap.api.LlmApi;
 import dev.dialtap.internal.body.ByteBuilder;
 import dev.dialtap.internal.body.InlineFile;
+import dev.dialtap.internal.protocol.AmazonFrames;
 import dev.dialtap.internal.protocol.LlmProtocol;
 import dev.dialtap.internal.protocol.Wire;
 import dev.dialtap.internal.protocol.registry.KnownProtocols;
@@ -15,6 +16,7 @@ import java.util.Random;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 class InlineFilesTest {
     /** Ten bytes, with the escapes that some encoders write. */
@@ -41,6 +43,12 @@ class InlineFilesTest {
                     BEDROCK_CONVERSE | /messages/0/content/0/document/source/bytes | application/pdf | {'messages':[{'content':[{'document':{'source':{'bytes':'$'},'format':'pdf'}}]}]}
                     BEDROCK_INVOKE | /messages/0/content/0/source/data | | {'messages':[{'content':[{'source':{'type':'base64','data':'$'}}]}]}
                     OLLAMA_CHAT | /messages/0/images/1 | | {'messages':[{'images':['','$'],'content':'a'}]}
+                    OPENAI_RESPONSES | /output/0/outputs/0/url | image/png | {'output':[{'outputs':[{'type':'image','url':'data:image/png;base64,$'}]}]}
+                    OPENAI_CHAT_COMPLETIONS | /messages/0/content/0/document_url | application/pdf | {'messages':[{'content':[{'document_url':'data:application/pdf;base64,$'}]}]}
+                    OPENAI_EMBEDDINGS | /input/1/image | | {'input':['AAAA',{'image':'$'},{'image':'https://example.com/a'}]}
+                    OPENAI_EMBEDDINGS | /inputs/0/content/0/image_base64 | image/png | {'inputs':[{'content':[{'image_base64':'data:image/png;base64,$'}]}]}
+                    RERANK | /documents/0/image | | {'query':'AAAA','documents':[{'image':'$'}]}
+                    OPENAI_TRANSCRIPTIONS | /input_audio/data | audio/wav | {'input_audio':{'data':'$','format':'wav'}}
                     COHERE_EMBED | /images/0 | image/png | {'images':['data:image/png;base64,$']}
                     """)
     void aFileIsRemovedHoweverItsBytesArrive(LlmApi api, String path, String mediaType, String shape) {
@@ -98,17 +106,18 @@ class InlineFilesTest {
                         "{'messages':[{'content':[{'source':{'data':'','type':'base64'}},{'text':'What is it?'}]}]}"));
     }
 
-    @Test
-    void aLongStringThatProvesToBeTextEndsTheBodyAsACut() {
+    @ParameterizedTest
+    @ValueSource(
+            strings = {"','type':'text", " and more','type':'base64", "é','type':'base64", "\\u00e9','type':'base64"})
+    void aLongStringThatProvesToBeTextHidesNothingThatFollows(String rest) {
+        String body = json("{'messages':[{'content':[{'source':{'data':'%s" + rest + "'}},{'text':'Do it'}]}]}");
+        String held = "A".repeat(Candidate.MAX_HELD_BYTES - 1);
         InlineFiles files = request(LlmApi.ANTHROPIC_MESSAGES);
 
-        Wire.write(
-                files,
-                json("{'messages':[{'content':[{'source':{'data':'" + "A".repeat(200_000) + "','type':'text'}}]}]}"));
+        Wire.write(files, body.formatted(held + "\\/" + held));
 
         assertThat(files.finish()).isEmpty();
-        assertThat(files.lostText()).isTrue();
-        assertThat(out.toString()).endsWith("A".repeat(Candidate.MAX_HELD_BYTES));
+        assertThat(out).hasToString(body.formatted(held + ">>"));
     }
 
     @Test
@@ -121,6 +130,51 @@ class InlineFilesTest {
         assertThat(files.finish()).containsExactly(new InlineFile("/choices/0/delta/audio/data", null, 6));
         assertThat(out.toString()).doesNotContain("AAAA");
         assertThat(String.valueOf(files.assembled())).contains("hi hi ").doesNotContain("AAAA");
+    }
+
+    @Test
+    void aBinaryStreamBecomesLinesWithoutItsFiles() {
+        String image = "{'contentBlockDelta':{'contentBlockIndex':0,'delta':{'image':{'source':{'bytes':'%s'}}}}}";
+        String text = "{'contentBlockDelta':{'contentBlockIndex':1,\n'delta':{'text':'A cat'}}}";
+        byte[] frames = AmazonFrames.events(image.formatted("A".repeat(4_000_000)), image.formatted("AAAA"), text);
+        InlineFiles files = InlineFiles.ofResponse(protocol(LlmApi.BEDROCK_CONVERSE), 1000, this::take);
+
+        Wire.write(files, frames, () -> 8192);
+
+        assertThat(files.heldBytes()).isLessThan(512 * 1024);
+        assertThat(files.finish())
+                .containsExactly(new InlineFile("/contentBlockDelta/delta/image/source/bytes", null, 3_000_003));
+        assertThat(out).hasToString(json((image.formatted("") + "\n").repeat(2) + text + "\n"));
+        assertThat(String.valueOf(files.assembled())).contains("A cat").doesNotContain("AAAA");
+        assertThat(files.lostText()).isFalse();
+    }
+
+    @Test
+    void aBinaryStreamThatBreaksOffIsMarkedAsCut() {
+        byte[] frames = AmazonFrames.chunks("{'type':'ping'}", "{'type':'ping'}");
+        InlineFiles files = InlineFiles.ofResponse(protocol(LlmApi.BEDROCK_INVOKE), 1000, this::take);
+
+        files.write(frames, 0, frames.length - 1);
+
+        assertThat(files.finish()).isEmpty();
+        assertThat(out).hasToString(json("{'type':'ping'}\n"));
+        assertThat(files.lostText()).isTrue();
+    }
+
+    @Test
+    void aVoiceSampleInAFormsFieldGoes() {
+        InlineFiles files = request(LlmApi.OPENAI_TRANSCRIPTIONS);
+
+        Wire.write(files, """
+                --b\r
+                Content-Disposition: form-data; name="known_speaker_references[]"\r
+                \r
+                data:audio/wav;base64,AAAA\r
+                --b--\r
+                """);
+
+        assertThat(files.finish()).containsExactly(new InlineFile("/known_speaker_references[]/0", "audio/wav", 3));
+        assertThat(out).hasToString(json("{'known_speaker_references[]':['data:audio/wav;base64,']}"));
     }
 
     @Test

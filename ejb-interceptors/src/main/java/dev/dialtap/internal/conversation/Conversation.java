@@ -26,8 +26,10 @@ public record Conversation(
         @Nullable String inputMessages,
         @Nullable String outputMessages) {
     private static final Conversation NONE = new Conversation(null, null, null);
-    private static final String[] SYSTEM = {"system", "systemInstruction", "system_instruction", "instructions"};
-    private static final String[] INPUT = {"messages", "contents", "input", "prompt", "inputText"};
+    private static final String[] SYSTEM = {
+        "system", "systemInstruction", "system_instruction", "instructions", "preamble"
+    };
+    private static final String[] INPUT = {"messages", "contents", "input", "prompt", "inputText", "message"};
     private static final String[] CHOICES = {"choices", "candidates"};
     private static final String[] OUTPUT = {
         "output", "steps", "outputs", "message", "content", "response", "text", "generation", "completion"

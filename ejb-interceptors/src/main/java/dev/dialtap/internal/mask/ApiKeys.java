@@ -21,6 +21,7 @@ final class ApiKeys implements Recogniser {
 
     private static final String AWS_SECRET = "aws_secret_access_key";
     private static final int AWS_SECRET_LENGTH = 40;
+    private static final int LONGEST_TOKEN_HEAD = 64;
     private static final int LONGEST_JWT_HEADER = 8192;
 
     /**
@@ -57,11 +58,12 @@ final class ApiKeys implements Recogniser {
     public void find(Text text, Matches matches) {
         int at = Ascii.nextLongWord(text.bytes, text.from, text.to);
         while (at < text.to) {
-            int end = bearerEnd(text, at);
-            if (end > at) {
-                matches.add(at, end, KIND);
+            int start = tokenStart(text, at);
+            int end = bearerEnd(text, start);
+            if (end > start) {
+                matches.add(start, end, KIND);
             }
-            end = searchWord(text, end, matches);
+            end = searchWord(text, Math.max(at, end), matches);
             at = end < text.to ? Ascii.nextLongWord(text.bytes, end + 1, text.to) : text.to;
         }
     }
@@ -118,6 +120,17 @@ final class ApiKeys implements Recogniser {
         if (start > afterName && text.skip(BASE64, start, AWS_SECRET_LENGTH + 1) == start + AWS_SECRET_LENGTH) {
             matches.add(start, start + AWS_SECRET_LENGTH, KIND);
         }
+    }
+
+    /** A plus ends a word, so a token in base64 may have begun before its first long one. */
+    private static int tokenStart(Text text, int word) {
+        int start = word;
+        if (text.at(word - 1) == '+') {
+            while (word - start < LONGEST_TOKEN_HEAD && text.is(start - 1, BASE64)) {
+                start--;
+            }
+        }
+        return start;
     }
 
     private static int bearerEnd(Text text, int start) {

@@ -3,17 +3,19 @@ package dev.dialtap.internal.mask;
 import dev.dialtap.internal.body.BodyText;
 import dev.dialtap.internal.mask.JsonCursor.Token;
 import java.util.Arrays;
+import java.util.List;
 import java.util.Map;
 
 /** Masks the members that an API defines as credentials, in a request or in an answer that repeats it. */
 public final class CredentialMembers {
-    private static final String KIND = "credentials";
+    static final String KIND = "credentials";
     private static final String MARKER = Matches.MARKER_START + KIND + "]";
     private static final MemberPaths PLACES = new MemberPaths(
             // Anthropic's, OpenAI's and Gemini's remote MCP servers
             "mcp_servers.[].authorization_token",
             "tools.[].authorization",
             "tools.[].headers",
+            "tools.[].extra_headers",
             "streamableHttpTransport.headers",
             "streamable_http_transport.headers",
             // OpenAI's containers
@@ -29,8 +31,14 @@ public final class CredentialMembers {
             // Vertex AI's grounding
             "apiKeyConfig.apiKeyString",
             "api_key_config.api_key_string",
+            "oauthConfig.accessToken",
+            "oauth_config.access_token",
+            "oidcConfig.idToken",
+            "oidc_config.id_token",
             // What a client passes to its vendor through a gateway
             "$.api_key",
+            "$.azure_ad_token",
+            "$.extra_headers",
             "$.aws_secret_access_key",
             "$.aws_session_token",
             "$.vertex_credentials");
@@ -53,10 +61,38 @@ public final class CredentialMembers {
     private CredentialMembers() {}
 
     public static MaskedText mask(BodyText body) {
-        if (!mayHaveOne(new Text(body.bytes(), 0, body.length()))) {
-            return new MaskedText(body, Map.of());
+        return mayHaveOne(new Text(body.bytes(), 0, body.length()))
+                ? find(body).applyTo(body, body.length())
+                : new MaskedText(body, Map.of());
+    }
+
+    /**
+     * For an error, which may also quote the request in its message.
+     *
+     * @throws MaskingLimitException if the error must not be kept
+     */
+    public static MaskedText maskInError(BodyText error, BodyText request) {
+        Matches members = find(request);
+        QuotedCredentials quoted = new QuotedCredentials();
+        for (int index = 0; index < members.size(); index++) {
+            quoted.add(new Text(
+                    request.bytes(),
+                    members.get(index).start(),
+                    members.get(index).end()));
         }
+        Matches matches = new Search(List.of(quoted), List.of(), NamedValues.NONE)
+                .inBody(new Text(error.bytes(), 0, error.length()));
+        find(error, matches);
+        return matches.applyTo(error, error.length());
+    }
+
+    private static Matches find(BodyText body) {
         Matches matches = new Matches();
+        find(body, matches);
+        return matches;
+    }
+
+    private static void find(BodyText body, Matches matches) {
         Documents documents = new Documents(body);
         for (JsonCursor cursor = documents.next(); cursor != null; cursor = documents.next()) {
             for (Token token = cursor.next(); token != Token.END; token = cursor.next()) {
@@ -65,7 +101,6 @@ public final class CredentialMembers {
                 }
             }
         }
-        return matches.applyTo(body, body.length());
     }
 
     /** Most bodies have no such name, and this one look at their quotes is all that they cost. */

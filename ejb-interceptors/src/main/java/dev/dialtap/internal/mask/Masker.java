@@ -7,6 +7,7 @@ import java.util.ArrayList;
 import java.util.Collection;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.stream.Stream;
 
 /** Replaces sensitive values in a body by markers. JSON stays JSON, and every other byte stays. Thread-safe. */
@@ -16,12 +17,14 @@ public final class Masker {
 
     private final List<Recogniser> builtIn;
     private final List<Recogniser> patterns;
+    private final NamedValues named;
 
     /** The patterns are given by the kind that their markers name. */
     public Masker(Collection<MaskKind> kinds, Map<String, Pattern> patterns) {
         builtIn = recognisers(kinds);
+        named = new NamedValues(Set.copyOf(kinds));
         this.patterns = patterns.entrySet().stream()
-                .<Recogniser>map(named -> new OperatorPattern(named.getKey(), named.getValue()))
+                .<Recogniser>map(own -> new OperatorPattern(own.getKey(), own.getValue()))
                 .toList();
     }
 
@@ -39,13 +42,15 @@ public final class Masker {
         if (isWideUnicode(text)) {
             throw new MaskingLimitException("a body is in UTF-16 or UTF-32");
         }
-        return new Search(builtIn, patterns).inBody(text).applyTo(body, body.isCut() ? stumpStart(text) : text.to);
+        return new Search(builtIn, patterns, named)
+                .inBody(text)
+                .applyTo(body, body.isCut() ? stumpStart(text) : text.to);
     }
 
     /** Whether a value begins in one event of a stream and ends in another. */
     public boolean findsSplitValue(BodyText stream) {
         for (JoinedDeltas.Joined joined : JoinedDeltas.of(stream)) {
-            Matches matches = new Search(builtIn, patterns).inString(joined.text());
+            Matches matches = new Search(builtIn, patterns, named).inString(joined.text());
             for (int index = 0; index < matches.size(); index++) {
                 if (joined.hasSeamIn(matches.get(index))) {
                     return true;

@@ -24,7 +24,7 @@ final class OpaqueValues {
             "result",
             "embedding");
     private static final Pattern COUNTED =
-            Pattern.compile("(.*_)?(id|seed|created|timestamp|time|at|duration|ms|ns|nanos|index|tokens)");
+            Pattern.compile("(.*_)?(seed|created|timestamp|time|at|duration|ms|ns|nanos|index|tokens)");
 
     private OpaqueValues() {}
 
@@ -44,18 +44,31 @@ final class OpaqueValues {
                 && ApiKeys.keyEnd(value, value.from) == value.from;
     }
 
-    /** Whether digits under this name are an id, a time or a count. */
-    static boolean isCounted(String name) {
+    static boolean isId(String name) {
         return name.endsWith("Id")
-                || name.endsWith("At")
+                || name.equalsIgnoreCase("id")
+                || name.toLowerCase(Locale.ROOT).endsWith("_id");
+    }
+
+    /** Whether digits under this name are a time or a count. */
+    static boolean isCounted(String name) {
+        return name.endsWith("At")
                 || COUNTED.matcher(name.toLowerCase(Locale.ROOT)).matches();
     }
 
+    /** In one of the two alphabets, and padded only at its end. A setting such as {@code KEY=sk-…} or a path is neither. */
     private static boolean isBase64(Text value, int from) {
-        int at = value.skip(Ascii.BASE64 | Ascii.JOINER, from);
-        while (value.has("\\/", at)) {
-            at = value.skip(Ascii.BASE64 | Ascii.JOINER, at + 2);
+        int end = value.to;
+        while (value.at(end - 1) == '=' && value.to - end < 2) {
+            end--;
         }
-        return at == value.to;
+        if (value.next('=', from) < end) {
+            return false;
+        }
+        int at = value.skip(Ascii.BASE64, from);
+        while (value.has("\\/", at)) {
+            at = value.skip(Ascii.BASE64, at + 2);
+        }
+        return at == value.to || value.skip(Ascii.WORD, from) == end;
     }
 }

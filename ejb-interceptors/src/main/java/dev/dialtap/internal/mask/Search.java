@@ -14,14 +14,16 @@ final class Search {
 
     private final List<Recogniser> builtIn;
     private final List<Recogniser> patterns;
+    private final NamedValues named;
     private final int shortest;
     private final Matches matches = new Matches();
     // Used again for each value, so that decoding stays in the processor's cache.
     private final Deque<byte[]> spareArrays = new ArrayDeque<>();
 
-    Search(List<Recogniser> builtIn, List<Recogniser> patterns) {
+    Search(List<Recogniser> builtIn, List<Recogniser> patterns, NamedValues named) {
         this.builtIn = builtIn;
         this.patterns = patterns;
+        this.named = named;
         shortest = patterns.isEmpty() ? SHORTEST_VALUE : 1;
     }
 
@@ -63,17 +65,36 @@ final class Search {
             if (token == Token.LITERAL ? !value.isAll(Ascii.DIGIT) : OpaqueValues.isEncoded(value, cursor)) {
                 continue;
             }
-            string(value, nesting);
-            if (matches.size() == before) {
-                continue;
+            if (token == Token.NAME) {
+                string(value, nesting);
+            } else {
+                value(value, cursor, nesting);
             }
-            if (token != Token.NAME && value.isAll(Ascii.DIGIT) && OpaqueValues.isCounted(cursor.name())) {
-                matches.keepFirst(before);
-            } else if (token == Token.LITERAL) {
+            if (token == Token.LITERAL && matches.size() > before) {
                 String kind = matches.get(before).kind();
                 matches.keepFirst(before);
                 matches.add(new Matches.Match(value.from, value.to, kind, "\\".repeat((1 << nesting) - 1) + '"'));
             }
+        }
+    }
+
+    private void value(Text spelled, JsonCursor place, int nesting) {
+        String kind = named.kindOf(spelled, place);
+        if (kind != null) {
+            matches.add(spelled.from, spelled.to, kind);
+            return;
+        }
+        int before = matches.size();
+        string(spelled, nesting);
+        if (matches.size() == before || !spelled.isAll(Ascii.DIGIT)) {
+            return;
+        }
+        if (OpaqueValues.isCounted(place.name())) {
+            matches.keepFirst(before);
+        } else if (OpaqueValues.isId(place.name())) {
+            // An id resembles a card by chance, but it may be just what an operator's pattern is for.
+            matches.keepFirst(before);
+            patterns.forEach(pattern -> pattern.find(spelled, matches));
         }
     }
 

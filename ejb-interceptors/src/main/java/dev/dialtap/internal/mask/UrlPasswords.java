@@ -13,8 +13,13 @@ final class UrlPasswords implements Triggered.Rule {
             password = text.at(start - 1) == ':' ? start : password;
             start--;
         }
-        if (password > 0 && text.has("://", start - 3) && BEGINS_PLACEHOLDER.indexOf(text.at(password)) < 0) {
+        if (password > 0 && text.has("://", start - 3) && !isPlaceholder(text, password)) {
             matches.add(password, sign, ApiKeys.KIND);
         }
+    }
+
+    private static boolean isPlaceholder(Text text, int start) {
+        boolean escape = text.at(start) == '%' && text.is(start + 1, Ascii.DIGIT) && text.is(start + 2, Ascii.HEX);
+        return !escape && BEGINS_PLACEHOLDER.indexOf(text.at(start)) >= 0;
     }
 }

@@ -80,7 +80,7 @@ public final class CallPipeline {
             journal.ended(withoutDescendants(priced, node.descendants()));
         }
 
-        faults.guard("enriching a span", () -> span.publish(priced));
+        faults.guard("enriching a span", () -> span.publish(jobId == null ? priced : privacy.forSpanOfJob(priced)));
         count(priced, overlap);
 
         if (jobId == null) {

@@ -6,6 +6,8 @@ import dev.dialtap.api.AnalyticsBodyFilter;
 import dev.dialtap.api.AnalyticsBodyFilter.Part;
 import dev.dialtap.internal.body.Bodies;
 import dev.dialtap.internal.body.BodyText;
+import dev.dialtap.internal.mask.Respellings;
+import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
 /** Takes one call's bodies through an application's filter bean. */
@@ -21,15 +23,20 @@ record ApplicationFilter(AnalyticsBodyFilter filter, String project, String depl
             return Bodies.Omitted.FILTERED;
         }
         Bodies.Kept asked = bodies.withRequest(request, bodies.requestNotes());
+        UnaryOperator<BodyText> withoutPrompt =
+                request == bodies.request() ? UnaryOperator.identity() : Respellings.OF_PROMPT::removeFrom;
+        BodyText kept = withoutPrompt.apply(answer == whole ? answer : Respellings.OF_ANSWER.removeFrom(answer));
         if (bodies.assembled() == null) {
-            return asked.withResponse(answer, null, bodies.responseNotes());
+            return asked.withResponse(kept, null, bodies.responseNotes());
         }
         if (answer != whole) {
             return asked.withResponse(
-                    BodyText.EMPTY, answer, bodies.responseNotes().withoutStream());
+                    BodyText.EMPTY, kept, bodies.responseNotes().withoutStream());
         }
         BodyText stream = filter(Part.STREAM, bodies.response());
-        return stream == null ? Bodies.Omitted.FILTERED : asked.withResponse(stream, answer, bodies.responseNotes());
+        return stream == null
+                ? Bodies.Omitted.FILTERED
+                : asked.withResponse(withoutPrompt.apply(stream), kept, bodies.responseNotes());
     }
 
     /** The same object if the filter changed nothing. */

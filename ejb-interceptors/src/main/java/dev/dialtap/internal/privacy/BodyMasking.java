@@ -9,20 +9,27 @@ import dev.dialtap.internal.mask.Respellings;
 import dev.dialtap.internal.metrics.Metric;
 import dev.dialtap.internal.metrics.Metrics;
 import java.util.Map;
+import java.util.function.Function;
 
 /** Masks the three bodies of a call, so that none of them gives away what another has masked. */
 record BodyMasking(Masker masker, Metrics metrics) {
     private static final MaskedText NOTHING = new MaskedText(BodyText.EMPTY, Map.of());
 
     /** An answer is searched only where it may repeat the request. */
-    Bodies.Kept maskCredentials(Bodies.Kept bodies, boolean inAnswer) {
-        MaskedText request = CredentialMembers.mask(bodies.request());
+    Bodies.Kept maskCredentials(Bodies.Kept bodies, boolean failed, boolean repeatsTools) {
+        BodyText sent = bodies.request();
+        MaskedText request = CredentialMembers.mask(sent);
         if (request.hasMatch()) {
             bodies = bodies.withRequest(request.text(), bodies.requestNotes().plus(counted(request)));
         }
-        MaskedText response = inAnswer ? CredentialMembers.mask(bodies.response()) : NOTHING;
-        MaskedText assembled =
-                inAnswer && bodies.assembled() != null ? CredentialMembers.mask(bodies.assembled()) : NOTHING;
+        if (!failed && !repeatsTools) {
+            return bodies;
+        }
+        Function<BodyText, MaskedText> inAnswer = failed && request.hasMatch()
+                ? error -> CredentialMembers.maskInError(error, sent)
+                : CredentialMembers::mask;
+        MaskedText response = inAnswer.apply(bodies.response());
+        MaskedText assembled = bodies.assembled() == null ? NOTHING : inAnswer.apply(bodies.assembled());
         if (!response.hasMatch() && !assembled.hasMatch()) {
             return bodies;
         }

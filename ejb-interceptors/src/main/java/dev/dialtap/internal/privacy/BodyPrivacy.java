@@ -47,13 +47,15 @@ public final class BodyPrivacy {
             reason = sampler.omission(call, jobRunning);
         }
         if (reason != null) {
-            return call.withBodies(reason).withUris(capture::withHarmlessQuery);
+            return without(call, reason);
         }
-        CallRecord record = masking.masker().isOn() ? call.withUris(this::maskQuery) : call;
+        CallRecord asked = isTurnedAway(call) ? call.withUris(capture::withHarmlessQuery) : call;
+        CallRecord record = masking.masker().isOn() ? asked.withUris(this::maskQuery) : asked;
         if (!(call.bodies() instanceof Bodies.Kept sent) || sent.size() == 0) {
             return record;
         }
-        Bodies bodies = guarded(() -> masking.maskCredentials(sent, mayRepeatRequest(call)));
+        boolean failed = call.response().outcome().status() == Outcome.Status.FAILED;
+        Bodies bodies = guarded(() -> masking.maskCredentials(sent, failed, repeatsTools(call)));
         if (bodies instanceof Bodies.Kept kept && (masking.masker().isOn() || !filters.isEmpty())) {
             String project = call.identity().project();
             String deployment = requireNonNullElse(call.deployment(), "");
@@ -62,10 +64,20 @@ public final class BodyPrivacy {
         return bodies == sent ? record : record.withBodies(bodies);
     }
 
+    /** A running job holds its bodies in case it fails. Its span ends now, and has them only if the trace is in the sample. */
+    public CallRecord forSpanOfJob(CallRecord applied) {
+        Bodies.Omitted reason = sampler.omission(applied, false);
+        return reason == null ? applied : without(applied, reason);
+    }
+
     /** A fetch as the end of its job. The job's own trace decides whether the answer is kept, and its entry masks it. */
     public CallRecord asAnswerOfJob(CallRecord fetch) {
         Bodies.Omitted reason = ofCaller(fetch);
         return reason == null ? fetch : fetch.withBodies(reason);
+    }
+
+    private CallRecord without(CallRecord call, Bodies.Omitted reason) {
+        return call.withBodies(reason).withUris(capture::withHarmlessQuery);
     }
 
     private Bodies.@Nullable Omitted ofCaller(CallRecord call) {
@@ -112,9 +124,16 @@ public final class BodyPrivacy {
         return Bodies.Omitted.FILTER_FAILED;
     }
 
-    private static boolean mayRepeatRequest(CallRecord call) {
+    /** Such a caller may be a secured one whose token has expired. */
+    private static boolean isTurnedAway(CallRecord call) {
+        int status = call.response().status();
+        return call.bodies() == Bodies.Omitted.UNAUTHENTICATED
+                && !call.request().outbound()
+                && (status == 401 || status == 403);
+    }
+
+    private static boolean repeatsTools(CallRecord call) {
         LlmCall llm = call.llm();
-        return call.response().outcome().status() == Outcome.Status.FAILED
-                || (llm != null && ANSWERS_WITH_TOOLS.contains(llm.api()));
+        return llm != null && ANSWERS_WITH_TOOLS.contains(llm.api());
     }
 }

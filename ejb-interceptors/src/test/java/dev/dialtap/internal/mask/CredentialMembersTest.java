@@ -20,7 +20,8 @@ class CredentialMembersTest {
                 "{'tools':[{'container':{'network_policy':{'domain_secrets':[{'name':'a','value':'$'}]}}}]}",
                 "{'data_sources':[{'parameters':{'authentication':{'type':'api_key','key':'$'}}}]}",
                 "{'tools':[{'mcpServers':[{'streamableHttpTransport':{'headers':{'a':'$'}}}]}]}",
-                "{'api_key':'$'}"
+                "{'tools':[{'retrieval':{'externalApi':{'authConfig':{'oauthConfig':{'accessToken':'$'}}}}}]}",
+                "{'api_key':'$','azure_ad_token':'$','extra_headers':{'a':'$'}}"
             })
     void aCredentialIsMaskedOnceWhateverItLooksLike(String shape) {
         MaskedText masked = CredentialMembers.mask(BodyText.of(json(shape).replace("$", "plain \\\" words")));

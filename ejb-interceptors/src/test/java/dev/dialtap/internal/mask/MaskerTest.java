@@ -70,6 +70,24 @@ class MaskerTest {
                 .isEqualTo("[\"It said {\\\"to\\\":\\\"x\\\\n[masked:secrets] [masked:emails]\\\"}\"]");
     }
 
+    @ParameterizedTest
+    @ValueSource(strings = {"OPENAI_API_KEY=%s", "/home/someone/keys/%s"})
+    void aSettingOrAPathIsNotTakenForBase64(String text) {
+        String body = json("{'result':'" + text + "'}");
+
+        assertThat(mask(body.formatted(KEY))).isEqualTo(body.formatted("[masked:secrets]"));
+    }
+
+    @Test
+    void aMembersNameGivesAwayAValueThatHasNoShape() {
+        String body = json("{'SecretAccessKey':'%s','a':{'aws_secret_access_key':'%<s'},'ssn':%s,'userSsn':'%s',"
+                + "'order':219099999,'classname':'219099999','sha':'" + Planted.filler(40) + "'}");
+        String secret = Planted.filler(19) + "+\\/" + Planted.filler(19);
+
+        assertThat(mask(body.formatted(secret, "219099999", "219099999")))
+                .isEqualTo(body.formatted("[masked:secrets]", "\"[masked:ssns]\"", "[masked:ssns]"));
+    }
+
     @Test
     void aCardAsANumberBecomesAString() {
         assertThat(mask("{\"card\":4111111111111111,\"arguments\":\"{\\\"card\\\": 4111111111111111}\"}"))
@@ -175,6 +193,7 @@ class MaskerTest {
                 "-----BEGIN PRIVATE KEY----- . ",
                 "://a",
                 "Bearer a",
+                "+aaaaaaaaaaaaaaaaaaaa",
                 "%20",
                 "SG."
             })
@@ -193,10 +212,12 @@ class MaskerTest {
     void anOperatorsPatternSeesDecodedTextAndNamesItsMarker() {
         Masker masker = new Masker(List.of(), Map.of("staff", Pattern.compile("É-\\d{4}|^77\\d$")));
 
-        MaskedText masked = masker.mask(BodyText.of("{\"a\":\"😀é \\u00c9-1234\\\"É-5678\",\"b\":771,\"id\":772}"));
+        MaskedText masked =
+                masker.mask(BodyText.of("{\"a\":\"😀é \\u00c9-1234\\\"É-5678\",\"b_id\":771,\"seed\":772}"));
 
         assertThat(masked.text())
-                .hasToString("{\"a\":\"😀é [masked:staff]\\\"[masked:staff]\",\"b\":\"[masked:staff]\",\"id\":772}");
+                .hasToString(
+                        "{\"a\":\"😀é [masked:staff]\\\"[masked:staff]\",\"b_id\":\"[masked:staff]\",\"seed\":772}");
         assertThat(masked.counts()).isEqualTo(Map.of("staff", 3));
     }
 

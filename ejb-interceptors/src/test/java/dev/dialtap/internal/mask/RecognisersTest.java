@@ -114,6 +114,8 @@ class RecognisersTest {
     @Test
     void whatStandsAroundAValueSaysThatItIsOne() {
         assertThat(mask("Bearer " + filler(32) + ".")).isEqualTo("Bearer [masked:secrets].");
+        assertThat(mask("Bearer a+b+" + filler(32) + "==")).isEqualTo("Bearer [masked:secrets]");
+        assertThat(mask("redis://:%23one@db %s://%s:%s@db")).isEqualTo("redis://:[masked:secrets]@db %s://%s:%s@db");
         assertThat(mask("AWS_SECRET_ACCESS_KEY=" + filler(19) + "+/" + filler(19)))
                 .isEqualTo("AWS_SECRET_ACCESS_KEY=[masked:secrets]");
         assertThat(mask("postgres://app:pa:ss@db:5432/x")).isEqualTo("postgres://app:[masked:secrets]@db:5432/x");

@@ -46,6 +46,68 @@ class BodyPrivacyTest {
     }
 
     @Test
+    void anErrorThatQuotesACredentialInItsMessageDoesNotKeepIt() {
+        String request = "{'tools':[{'authorization':'open/sesame-0123456789','headers':{'A':'Bearer abracadabra'}}]}";
+        String error = "{'error':{'message':'Bad {`authorization`: `%s`}, or %s..., or token %s'}}";
+
+        JsonNode entry = new PrivateCalls()
+                .entry(CHAT, request, error.formatted("open\\/sesame-0123456789", "open/sesame-01234", "abracadabra"));
+
+        String marker = "[masked:credentials]";
+        assertThat(entry.at("/response/body").textValue()).isEqualTo(json(error.formatted(marker, marker, marker)));
+        assertThat(entry.get("masked")).isEqualTo(Wire.tree("{'credentials':5}"));
+    }
+
+    @Test
+    void whatAFilterTakesOutIsNotLeftSpelledInTokens() {
+        AnalyticsBodyFilter replacing = body -> body.text().replace("Bluebird", "X");
+        String answer = "{'choices':[{'message':{'content':'%s'},'logprobs':{%s}}],'prompt_token_ids':[%s]}";
+
+        JsonNode entry = new PrivateCalls(List.of(replacing))
+                .entry(
+                        CHAT,
+                        "{'messages':[{'content':'Bluebird'}]}",
+                        answer.formatted("Bluebird", "'content':[{'token':'Blue'},{'token':'bird'}]", "7,8"));
+
+        assertThat(entry.at("/response/body").textValue()).isEqualTo(json(answer.formatted("X", "", "")));
+    }
+
+    @ParameterizedTest
+    @CsvSource({"401,***", "403,***", "404,secret"})
+    void aCallerWhoIsTurnedAwayMayBeASecuredOne(int status, String logged) {
+        PrivateCalls calls = new PrivateCalls();
+
+        CallRecord record = calls.harness.finish(calls.open(CHAT + "?q=secret", "{}", CallSpan.NONE), status);
+
+        assertThat(record.request().uri()).isEqualTo(CHAT + "?q=" + logged);
+    }
+
+    @Test
+    void aJobThatHoldsItsBodiesInCaseItFailsPutsNoneOnItsSpan() {
+        PrivateCalls calls = new PrivateCalls("analytics.bodySampleRate=0", "analytics.keepFailedBodies=true");
+        List<CallRecord> published = new ArrayList<>();
+        Call create = calls.open("/v1/responses", json("{'input':'Why?'}"), new CallSpan() {
+            @Override
+            public Ids ids() {
+                return span(1).ids();
+            }
+
+            @Override
+            public void publish(CallRecord result) {
+                published.add(result);
+            }
+        });
+        CallHarness.answer(create, json("{'id':'r1','object':'response','status':'queued'}"));
+        create.finish(200);
+
+        calls.entry("/v1/responses/r1/cancel", "", "{'id':'r1','status':'failed','error':{'code':'server_error'}}");
+
+        assertThat(published).extracting(CallRecord::bodies).containsExactly(Bodies.Omitted.SAMPLED);
+        assertThat(calls.harness.results.stream().map(PrivateCalls::entry))
+                .anyMatch(job -> job.at("/request/body").asText().contains("Why?"));
+    }
+
+    @Test
     void maskingWaitsForTheFirstOutputAndRunsOnce() {
         List<String> seen = new ArrayList<>();
         AnalyticsBodyFilter watching = body -> {

@@ -88,7 +88,7 @@ class FalseMatchesTest {
         }
 
         System.out.printf("Recordings: %d calls, %,d bytes, %s%n", recordings.size(), bytes, found);
-        assertThat(found).doesNotContainKeys("cards", "ibans", "ssns");
+        assertThat(found).isEmpty();
     }
 
     private void count(Path source, Map<String, Integer> markers) {
@@ -98,9 +98,10 @@ class FalseMatchesTest {
         });
     }
 
-    /** Tests are left out, since they plant values. */
+    /** Tests are left out, since they plant values, and so is the page that gives examples of each kind. */
     private static boolean isSource(Path file) {
         return file.toString().matches(".*\\.(java|md|xml|json|js|html|css|lua|yml|properties)")
+                && !file.endsWith("privacy.md")
                 && !file.toString().matches(".*[/\\\\](test|target)[/\\\\].*");
     }
 

@@ -69,6 +69,13 @@
       <version>2.23.0</version>
       <scope>test</scope>
     </dependency>
+    <!-- For `mvnw test`, which sees the module's classes before its libraries are shaded in. -->
+    <dependency>
+      <groupId>com.google.re2j</groupId>
+      <artifactId>re2j</artifactId>
+      <version>1.8</version>
+      <scope>test</scope>
+    </dependency>
     <dependency>
       <groupId>org.apache.commons</groupId>
       <artifactId>commons-csv</artifactId>

@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import dev.dialtap.cli.erase.Erasure;
 import dev.dialtap.cli.erase.FileEraser;
+import dev.dialtap.cli.erase.SessionTrees;
 import dev.dialtap.cli.erase.Subject;
 import dev.dialtap.cli.format.Names;
 import dev.dialtap.cli.read.LogFiles;
@@ -49,7 +50,7 @@ final class EraseCommand implements Callable<Integer> {
         @Option(names = "--user", paramLabel = "ID", description = "A user.id or end_user.id, as the log has it.")
         private @Nullable String user;
 
-        @Option(names = "--session", paramLabel = "ID", description = "A session.id.")
+        @Option(names = "--session", paramLabel = "ID", description = "A session.id, with the calls below its own.")
         private @Nullable String session;
 
         @Option(names = "--project", paramLabel = "ID", description = "A project.id.")
@@ -71,17 +72,20 @@ final class EraseCommand implements Callable<Integer> {
             throw new IllegalArgumentException("erase rewrites files, and cannot take standard input.");
         }
         Streams streams = main.streams();
-        Subject subject = whose.subject();
+
+        LogFiles log = new LogFiles(files);
         Erasure.Result result;
         try (Progress progress = streams.progress()) {
             Consumer<String> notes = message -> {
                 progress.close();
                 streams.note(message);
             };
+            Subject subject = new SessionTrees(files, progress).withDescendants(whose.subject());
             FileEraser eraser = new FileEraser(subject, emptyBodies, offline, notes);
-            result = new Erasure(subject, eraser, dryRun, progress, notes).run(new LogFiles(files));
+            result = new Erasure(subject, eraser, dryRun, progress, notes).run(log);
         }
         print(result, streams.out());
+        log.forgotten().forEach(streams::note);
         if (result.entries() == 0 && result.erasedBefore() == 0 && result.failedFiles() == 0) {
             streams.note("No entry has that id. It must be as the log has it, where a user's is usually a hash.");
         }

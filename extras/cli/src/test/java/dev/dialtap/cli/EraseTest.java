@@ -70,6 +70,37 @@ class EraseTest {
     }
 
     @Test
+    void aSessionTakesTheCallsBelowItsOwnAndNoOthersOfTheirTrace() throws IOException {
+        Path rolled = Files.write(
+                folder.resolve("a.log.2026-12-25.1"),
+                Line.bytes(
+                        inTree("grandchild", "other-trace", "c", "b").text("trace/root_trace_id", "shared"),
+                        inTree("child", "shared", "b", "a")));
+        String others = inTree("cousin", "shared", "e", "d").toString()
+                + inTree("uncle", "shared", "d", "").text("session/id", "his")
+                + inTree("stranger", "000", "000", "000");
+        Path log = Files.write(
+                liveLog(),
+                Line.bytes(
+                        others,
+                        inTree("root", "shared", "a", "").text("session/id", "hers"),
+                        inTree("untraced", "000", "000", "000").text("session/id", "hers")));
+
+        assertThat(Tool.run("erase", "--session=hers", folder).out()).contains("Entries erased: 4.");
+        assertThat(Files.readString(rolled) + Files.readString(log).replace(others, ""))
+                .doesNotContain("secret");
+        assertThat(Files.readString(log)).startsWith(others);
+    }
+
+    private static Line inTree(String name, String trace, String span, String parent) {
+        return callOf(name)
+                .without("session")
+                .text("trace/trace_id", trace)
+                .text("trace/core_span_id", span)
+                .text("trace/core_parent_span_id", parent);
+    }
+
+    @Test
     void aDryRunChangesNothing() throws IOException {
         byte[] text = Line.bytes(callOf("ada"), callOf("bob"));
         Path log = Files.write(liveLog(), text);

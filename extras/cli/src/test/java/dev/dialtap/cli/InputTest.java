@@ -134,4 +134,23 @@ class InputTest {
         assertThat(new String(tool.getInputStream().readAllBytes(), UTF_8)).endsWith("a,1,10,0,0,2,0,7,0\n");
         assertThat(tool.waitFor()).isZero();
     }
+
+    @Test
+    void aLogThatIsNamedWithoutItsRolledFilesDrawsAWarning() throws IOException {
+        Path log =
+                Files.write(folder.resolve("a.log"), Line.bytes(Line.call("a").price("1")));
+        Path rolled = Files.write(
+                folder.resolve("a.log.2026-12-24.1"), Line.bytes(Line.call("a").price("2")));
+        Files.write(
+                folder.resolve("a.log.2026-12-25.1.gz"),
+                Line.gzip(Line.bytes(Line.call("a").price("4"))));
+        String warning = log + " has rolled files beside it, which were left out: 2.";
+
+        assertThat(Tool.run("report", log).err()).contains(warning);
+        assertThat(Tool.run("erase", "--project=a", "--dry-run", "--offline", log)
+                        .err())
+                .contains(warning);
+        assertThat(Tool.run("report", log, rolled).err()).isEmpty();
+        assertThat(Tool.run("report", folder).err()).isEmpty();
+    }
 }

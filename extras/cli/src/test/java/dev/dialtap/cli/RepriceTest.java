@@ -142,4 +142,12 @@ class RepriceTest {
         Path file = Files.writeString(folder.resolve("prices"), settings);
         return Tool.piped(Line.bytes(lines), "reprice", "--settings", file, "--format=csv");
     }
+
+    @Test
+    void aMissingCatalogueIsNamedByItsOption() {
+        Tool run = Tool.run("reprice", "--catalog", folder.resolve("none.json"));
+
+        assertThat(run.exit()).isEqualTo(2);
+        assertThat(run.err()).contains("(from --catalog)", "There is no file");
+    }
 }

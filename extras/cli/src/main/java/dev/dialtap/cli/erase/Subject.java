@@ -1,9 +1,14 @@
 package dev.dialtap.cli.erase;
 
 import dev.dialtap.cli.read.Entry;
+import java.util.Set;
 
-/** Whose entries are erased. */
-public record Subject(Kind kind, String id) {
+/**
+ * Whose entries are erased.
+ *
+ * @param below the calls that are theirs without having the id
+ */
+public record Subject(Kind kind, String id, Set<Entry.Lineage> below) {
     public enum Kind {
         /** The caller, or the end user that the request names. */
         USER,
@@ -18,11 +23,15 @@ public record Subject(Kind kind, String id) {
         }
     }
 
+    public Subject(Kind kind, String id) {
+        this(kind, id, Set.of());
+    }
+
     public boolean owns(Entry entry) {
         Entry.Owner owner = entry.owner();
         return switch (kind) {
             case USER -> is(owner.user()) || is(owner.endUser());
-            case SESSION -> is(owner.session());
+            case SESSION -> is(owner.session()) || below.contains(entry.lineage());
             case PROJECT -> is(owner.project());
         };
     }

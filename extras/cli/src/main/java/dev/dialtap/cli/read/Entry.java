@@ -19,6 +19,7 @@ import org.jspecify.annotations.Nullable;
  */
 public record Entry(
         EntryId id,
+        Lineage lineage,
         Instant time,
         Owner owner,
         String deployment,
@@ -29,6 +30,14 @@ public record Entry(
         List<Charges.ModelUsage> descendants,
         Exchange exchange,
         boolean erased) {
+
+    /** The call's place in its tree, by the root's trace id and by span ids. */
+    public record Lineage(String tree, String span, String parent) {
+        /** DIAL writes zeros where it has no OpenTelemetry SDK. */
+        public boolean isKnown() {
+            return !EntryId.isZeros(tree) && !EntryId.isZeros(span);
+        }
+    }
 
     /** Whom the call was for. */
     public record Owner(String project, String user, String endUser, String session, Map<String, String> tags) {}
@@ -66,6 +75,17 @@ public record Entry(
 
     public Entry withPrice(@Nullable BigDecimal changed, Billing explanation) {
         return new Entry(
-                id, time, owner, deployment, model, tokens, changed, explanation, descendants, exchange, erased);
+                id,
+                lineage,
+                time,
+                owner,
+                deployment,
+                model,
+                tokens,
+                changed,
+                explanation,
+                descendants,
+                exchange,
+                erased);
     }
 }

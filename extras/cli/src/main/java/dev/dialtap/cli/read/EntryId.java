@@ -31,7 +31,7 @@ public record EntryId(long high, long low, long span) {
                 HexFormat.fromHexDigitsToLong(span, spanStart, spanStart + DIGITS));
     }
 
-    private static boolean isZeros(String id) {
+    static boolean isZeros(String id) {
         int at = 0;
         while (at < id.length() && id.charAt(at) == '0') {
             at++;

@@ -16,6 +16,8 @@ final class EntryParser {
     private final boolean withItems;
     private String traceId = "";
     private String spanId = "";
+    private String parentSpanId = "";
+    private String rootTraceId = "";
     private String time = "";
     private String project = "";
     private String user = "";
@@ -98,6 +100,8 @@ final class EntryParser {
             switch (name) {
                 case "trace_id" -> traceId = in.text();
                 case "core_span_id" -> spanId = in.text();
+                case "core_parent_span_id" -> parentSpanId = in.text();
+                case "root_trace_id" -> rootTraceId = in.text();
                 default -> in.skip();
             }
         }
@@ -117,6 +121,7 @@ final class EntryParser {
     private Entry toEntry(EntryId id, Instant arrival) {
         return new Entry(
                 id,
+                new Entry.Lineage(rootTraceId.isEmpty() ? traceId : rootTraceId, spanId, parentSpanId),
                 arrival,
                 new Entry.Owner(project, user, endUser, session, tags),
                 deployment,

@@ -47,6 +47,31 @@ public final class LogFiles {
         return found;
     }
 
+    /** A warning for each log that was named without any of its rolled files, which hold all but its last hours. */
+    public List<String> forgotten() {
+        List<String> warnings = new ArrayList<>();
+        for (Path argument : arguments) {
+            List<Path> rolled = rolledFrom(argument);
+            if (!rolled.isEmpty() && rolled.stream().noneMatch(given::contains)) {
+                warnings.add(argument + " has rolled files beside it, which were left out: " + rolled.size()
+                        + ". Name its folder to take them too.");
+            }
+        }
+        return warnings;
+    }
+
+    private static List<Path> rolledFrom(Path log) {
+        try {
+            return Files.isRegularFile(log)
+                    ? RolledFile.list(log.toAbsolutePath().normalize()).stream()
+                            .map(RolledFile::path)
+                            .toList()
+                    : List.of();
+        } catch (IOException folderIsClosed) {
+            return List.of();
+        }
+    }
+
     /** The files in which servers set unfinished lines aside. Those lines are nobody's bill, so they are not given. */
     public Set<Path> torn() {
         return torn;

@@ -53,7 +53,8 @@ public final class Ledger {
         standIns.clear();
         if (currencies.size() > 1) {
             throw new IllegalArgumentException("Costs in " + String.join(" and ", currencies)
-                    + " cannot be added up. Make a report for each with --currency, and reprice it in that currency.");
+                    + " cannot be added up. Make a report for each with --currency."
+                    + " To reprice one, set analytics.currency to it in the new settings.");
         }
         boolean empty = total.calls() == 0;
         return new Summary(

@@ -9,8 +9,8 @@ import dev.dialtap.internal.settings.DialConfigSources;
 import dev.dialtap.internal.settings.PriceSettings;
 import dev.dialtap.internal.settings.Settings;
 import dev.dialtap.internal.settings.SettingsException;
-import io.smallrye.config.PropertiesConfigSource;
 import io.smallrye.config.SmallRyeConfigBuilder;
+import io.smallrye.config.common.MapBackedConfigSource;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.StringReader;
@@ -27,6 +27,7 @@ import java.util.logging.LogRecord;
 import java.util.logging.Logger;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
+import org.eclipse.microprofile.config.spi.ConfigSource;
 import org.jspecify.annotations.Nullable;
 
 /** Reads the prices to reprice by, with the server's own reader. */
@@ -51,13 +52,13 @@ public final class NewPrices {
         try {
             SmallRyeConfigBuilder config = new SmallRyeConfigBuilder().addDefaultInterceptors();
             if (file != null) {
-                config.withSources(new PropertiesConfigSource(pricesIn(file), file.toString(), 100));
+                config.withSources(source(file.toString(), pricesIn(file), 100));
             }
             if (catalog != null) {
                 String name = catalog.strip().equalsIgnoreCase("builtin")
                         ? catalog
                         : Path.of(catalog).toAbsolutePath().toString();
-                config.withSources(new PropertiesConfigSource(Map.of(CATALOG, name), "--catalog", 200));
+                config.withSources(source("--catalog", Map.of(CATALOG, name), 200));
             }
             Path folder = requireNonNull(
                     (file == null ? Path.of("x") : file).toAbsolutePath().getParent());
@@ -70,6 +71,11 @@ public final class NewPrices {
             LOG.removeHandler(handler);
             LOG.setUseParentHandlers(true);
         }
+    }
+
+    /** Messages quote its name, so that is what the user typed. */
+    private static ConfigSource source(String name, Map<String, String> values, int ordinal) {
+        return new MapBackedConfigSource(name, values, ordinal) {};
     }
 
     /** The server's other settings may need its environment, and change no price. */

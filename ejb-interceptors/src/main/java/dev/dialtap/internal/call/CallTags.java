@@ -3,7 +3,6 @@ package dev.dialtap.internal.call;
 import dev.dialtap.internal.record.EntryBounds;
 import dev.dialtap.internal.settings.TagName;
 import java.util.Collections;
-import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
 
@@ -15,7 +14,7 @@ final class CallTags {
 
     /** Returns false if there is no room for another name. */
     boolean state(String name, String value) {
-        return add(name, value.strip(), stated);
+        return add(name, cut(value.strip()), stated);
     }
 
     Map<String, String> over(Map<String, String> inherited, Map<String, String> sent) {
@@ -23,13 +22,9 @@ final class CallTags {
             return Map.of();
         }
         Map<String, String> tags = new TreeMap<>(stated);
-        for (Map<String, String> weaker : List.of(inherited, sent)) {
-            weaker.forEach((name, value) -> {
-                if (!tags.containsKey(name)) {
-                    add(name, value, tags);
-                }
-            });
-        }
+        // The parent's are cut already. Cutting again could give a child another value than its parent.
+        inherited.forEach((name, value) -> add(name, tags.getOrDefault(name, value), tags));
+        sent.forEach((name, value) -> add(name, tags.getOrDefault(name, cut(value)), tags));
         tags.values().removeIf(String::isEmpty);
         return Collections.unmodifiableMap(tags);
     }
@@ -37,8 +32,12 @@ final class CallTags {
     private static boolean add(String name, String value, Map<String, String> tags) {
         boolean fits = tags.size() < TagName.MAX_TAGS || tags.containsKey(name);
         if (fits) {
-            tags.put(name, EntryBounds.cut(value, MAX_VALUE_BYTES));
+            tags.put(name, value);
         }
         return fits;
+    }
+
+    private static String cut(String value) {
+        return EntryBounds.cut(value, MAX_VALUE_BYTES);
     }
 }

@@ -23,9 +23,10 @@ import org.jspecify.annotations.Nullable;
 public final class SpendCounters {
     public static final String PREFIX = "dial_analytics_spend_";
 
-    static final int MAX_SERIES = 500;
+    // OpenTelemetry's SDK keeps 2,000 series of a counter, and each combination has three of tokens.
+    static final int MAX_SERIES = 400;
     // Beyond the others, so that a project's total stays whole when its callers have used up the models.
-    static final int MAX_PROJECTS = 500;
+    static final int MAX_PROJECTS = 250;
     private static final int MAX_LABEL_BYTES = 128;
     private static final String OTHER = "_OTHER";
 

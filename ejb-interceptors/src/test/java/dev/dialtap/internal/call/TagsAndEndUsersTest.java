@@ -61,6 +61,16 @@ class TagsAndEndUsersTest {
     }
 
     @Test
+    void aValueThatWasCutIsTheSameOnAChild() {
+        Call parent = open(CallHarness.CHAT, "{}");
+        parent.handle().tag("team", "研".repeat(100));
+        Call child = open(CallHarness.CHAT, "{}");
+        child.handle().joinParent(parent.handle().issueKey().orElseThrow());
+
+        assertThat(harness.finish(child, 200).headers().tags()).containsEntry("team", "研".repeat(85) + ">>");
+    }
+
+    @Test
     void tagsAreBoundedInNumberNameAndSize() {
         Call call = open(CallHarness.CHAT, "{}", "X-Env", "prod");
         call.handle().tag("two words", "x");

@@ -60,6 +60,9 @@ class SpendCountersTest {
         }
 
         assertThat(series("calls_total")).hasSize(limit + 1);
+        assertThat(series("tokens_total"))
+                .as("within the cardinality limit of OpenTelemetry")
+                .hasSizeLessThan(2_000);
         assertThat(sum("calls_total", "search")).isEqualTo(limit);
         assertThat(sum("tokens_total", "input")).isEqualTo(2L * limit * 7);
     }

@@ -66,22 +66,34 @@ public record Conversation(
         List<Message> messages = new ArrayList<>();
         for (Json item : input instanceof JsonArray ? input.elements() : List.of(input)) {
             List<Part> parts = PartReader.read(item);
-            if (!parts.isEmpty()) {
-                messages.add(new Message(role(item, parts.get(0)), parts, null));
+            for (int from = 0, to; from < parts.size(); from = to) {
+                to = messageEnd(parts, from);
+                messages.add(new Message(role(item, parts.get(from)), parts.subList(from, to), null));
             }
         }
         return messages;
     }
 
+    /** Each tool result is a message of its own, since Phoenix shows nothing else of a message that has one. */
+    private static int messageEnd(List<Part> parts, int from) {
+        int to = from + 1;
+        while (to < parts.size()
+                && !(parts.get(from) instanceof Part.ToolResponse)
+                && !(parts.get(to) instanceof Part.ToolResponse)) {
+            to++;
+        }
+        return to;
+    }
+
     private static String role(Json item, Part firstPart) {
+        if (firstPart instanceof Part.ToolResponse) {
+            return "tool";
+        }
         return switch (requireNonNullElse(first(item, "role", "type").text(), "")) {
             case "system", "developer" -> "system";
             case "assistant", "model", "model_output", "reasoning", "thought" -> "assistant";
             case "user" -> "user";
-            default ->
-                firstPart instanceof Part.ToolCall
-                        ? "assistant"
-                        : firstPart instanceof Part.ToolResponse ? "tool" : "user";
+            default -> firstPart instanceof Part.ToolCall ? "assistant" : "user";
         };
     }
 

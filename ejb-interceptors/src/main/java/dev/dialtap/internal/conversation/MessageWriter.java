@@ -38,7 +38,10 @@ record MessageWriter(int maxTextChars) {
     JsonObject message(Message message) {
         JsonObject json = new JsonObject();
         JsonArray parts = new JsonArray();
-        message.parts().forEach(part -> parts.add(part(part)));
+        for (Part part : message.parts()) {
+            boolean inOutput = message.finishReason() != null;
+            parts.add(inOutput && part instanceof Part.ToolResponse result ? ofVendorsTool(result) : part(part));
+        }
         put(json, "role", message.role());
         json.put("parts", parts);
         put(json, "finish_reason", message.finishReason());
@@ -68,6 +71,18 @@ record MessageWriter(int maxTextChars) {
             put(json, "mime_type", media.mediaType());
             put(json, "content", "");
         }
+        return json;
+    }
+
+    /** A result within an answer comes from a tool that the vendor ran. */
+    private JsonObject ofVendorsTool(Part.ToolResponse result) {
+        JsonObject details = new JsonObject();
+        put(details, "type", "tool_result");
+        put(details, "response", result.response());
+        JsonObject json = new JsonObject();
+        put(json, "type", "server_tool_call_response");
+        put(json, "id", result.id());
+        json.put("server_tool_call_response", details);
         return json;
     }
 

@@ -35,10 +35,10 @@ public final class JobRecords {
             from.string("chatId");
             from.string("jobTitle");
             from.optionalString("sessionId");
-            from.optional(() -> from.objects("collected", () -> {
+            from.objectsOrNull("collected", () -> {
                 from.string("name");
                 from.string("value");
-            }));
+            });
         });
         from.optionalString("deployment");
         from.strings("executionPath");

@@ -84,6 +84,15 @@ public final class Format1Reader {
         }
     }
 
+    /** A missing list would be read as an empty one. */
+    public void objectsOrNull(String name, Part members) throws IOException {
+        if (nextFlag()) {
+            objects(name, members);
+        } else {
+            out.writeNullField(name);
+        }
+    }
+
     /** Writes a member without reading a value. */
     public void put(String name, @Nullable String value) throws IOException {
         if (value != null) {

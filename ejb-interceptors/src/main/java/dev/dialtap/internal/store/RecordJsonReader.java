@@ -46,7 +46,9 @@ final class RecordJsonReader {
             if (index < 0) {
                 json.skipChildren();
             } else {
-                values[index] = read(components.get(index).getGenericType(), json);
+                values[index] = json.currentToken() == JsonToken.VALUE_NULL
+                        ? null
+                        : read(components.get(index).getGenericType(), json);
             }
         }
         Constructor<?> canonical = type.getDeclaredConstructor(
@@ -144,7 +146,7 @@ final class RecordJsonReader {
                 .findFirst();
     }
 
-    private static @Nullable Object absent(Class<?> type) {
+    static @Nullable Object absent(Class<?> type) {
         if (type.isPrimitive()) {
             return Array.get(Array.newInstance(type, 1), 0);
         }

@@ -15,9 +15,10 @@ import java.util.Collection;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /**
- * Writes a Java record as a JSON object, leaving out null components. {@link RecordJsonReader} reads it back. Every call's
+ * Writes a Java record as a JSON object, leaving out the components that have their default. {@link RecordJsonReader} reads it back. Every call's
  * record passes here on its way to the journal, so each class is inspected once.
  */
 final class RecordJsonWriter {
@@ -28,25 +29,32 @@ final class RecordJsonWriter {
         }
     };
 
-    private record Component(SerializedString name, Method accessor) {
+    private record Component(
+            SerializedString name,
+            Method accessor,
+            @Nullable Object absent) {
         static Component of(RecordComponent component) {
             Method accessor = component.getAccessor();
             accessor.setAccessible(true);
-            return new Component(new SerializedString(component.getName()), accessor);
+            return new Component(
+                    new SerializedString(component.getName()), accessor, RecordJsonReader.absent(component.getType()));
         }
     }
 
     private RecordJsonWriter() {}
 
     /** Final classes come first, since asking for an interface is slow when the answer is no. */
-    static void write(Object value, JsonGenerator json) throws IOException, ReflectiveOperationException {
-        if (value instanceof String text) {
+    static void write(@Nullable Object value, JsonGenerator json) throws IOException, ReflectiveOperationException {
+        if (value == null) {
+            json.writeNull();
+        } else if (value instanceof String text) {
             json.writeString(text);
         } else if (value instanceof Record) {
             json.writeStartObject();
             for (Component component : COMPONENTS.get(value.getClass())) {
                 Object member = component.accessor().invoke(value);
-                if (member != null) {
+                Object absent = component.absent();
+                if (absent == null ? member != null : !absent.equals(member)) {
                     json.writeFieldName(component.name());
                     write(member, json);
                 }
@@ -56,6 +64,8 @@ final class RecordJsonWriter {
             json.writeString(constant.name());
         } else if (value instanceof Instant || value instanceof Duration || value instanceof BigDecimal) {
             json.writeString(value.toString());
+        } else if (value instanceof Long number) {
+            json.writeNumber(number);
         } else if (value instanceof Number || value instanceof Boolean) {
             json.writeObject(value);
         } else if (value instanceof BodyText text) {

@@ -7,6 +7,7 @@ import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
 import dev.dialtap.internal.body.Bodies;
 import dev.dialtap.internal.body.BodyText;
+import dev.dialtap.internal.capture.CapturedHeaders;
 import dev.dialtap.internal.job.JobHead;
 import dev.dialtap.internal.job.JobRecords;
 import dev.dialtap.internal.job.StoredJob;
@@ -62,6 +63,15 @@ class RecordCodecTest {
                 .isEqualTo(before);
         assertThat(RecordCodec.read(RecordCodec.write(before), After.class, NO_FORMAT_1))
                 .isEqualTo(new After("x", Set.of(New.KEPT), Map.of(New.KEPT, 1L), List.of(), 0, null));
+    }
+
+    /** An entry has no {@code headers} in the one case, and an empty object in the other. */
+    @Test
+    void headersThatWereNotCollectedDifferFromNone() {
+        for (CapturedHeaders headers : List.of(CapturedHeaders.NONE, new CapturedHeaders("", "", null, List.of()))) {
+            assertThat(RecordCodec.read(RecordCodec.write(headers), CapturedHeaders.class, NO_FORMAT_1))
+                    .isEqualTo(headers);
+        }
     }
 
     /** Fails when a component of the stored job, at any depth, gets a type that the codec cannot carry. */

@@ -110,6 +110,8 @@ public final class ServerPlan {
                     """.formatted(listed));
         }
         file("configDropins/overrides/jvm.options", String.join("\n", jvmOptions) + "\n-Dhttp.port=" + port + "\n");
+        // Else a busy machine's server says after 30 s that it is ready, while its application is still starting.
+        file("configDropins/defaults/patience.xml", "<server><applicationManager startTimeout='5m'/></server>");
         Files.createDirectories(folder.resolve("dropins"));
         for (Map.Entry<String, String> file : files.entrySet()) {
             Path path = folder.resolve(file.getKey());

@@ -88,7 +88,7 @@
   </build>
 
   <profiles>
-    <!-- For src/bench/masking. JMH's generated code would not pass the lint checks, so it needs -Dquick. -->
+    <!-- For src/bench/micro. JMH's generated code would not pass the lint checks, so it needs -Dquick. -->
     <profile>
       <id>jmh</id>
       <build>

@@ -1,5 +1,5 @@
 <?xml version="1.0" encoding="UTF-8"?>
-<server description="Three variants of one endpoint">
+<server description="The variants of one endpoint">
   <featureManager>
     <feature>restfulWS-3.1</feature>
     <feature>cdi-4.0</feature>
@@ -17,7 +17,7 @@
   <applicationMonitor updateTrigger="disabled"/>
   <config updateTrigger="disabled"/>
 
-  <variable name="analytics.logFile" value="dialtap.log"/>
+  <variable name="analytics.priceCatalog" value="builtin"/>
   <!-- Room for a whole round: with the cores saturated, the one writer can fall behind four callers. -->
   <variable name="analytics.maxPendingBodyHeapPercent" value="25"/>
 </server>

@@ -1,5 +1,12 @@
 package dev.dialtap.bench;
 
+import static dev.dialtap.bench.Variant.BARE;
+import static dev.dialtap.bench.Variant.BODILESS;
+import static dev.dialtap.bench.Variant.CALLER;
+import static dev.dialtap.bench.Variant.DIALTAP;
+import static dev.dialtap.bench.Variant.LOGBOOK;
+import static dev.dialtap.bench.Variant.MASKED;
+import static dev.dialtap.bench.Variant.OUTBOUND;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import java.io.IOException;
@@ -7,18 +14,17 @@ import java.nio.file.Path;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
-import java.util.Locale;
 import java.util.Map;
-import java.util.stream.Collectors;
+import java.util.StringJoiner;
+import java.util.function.Function;
 
 /** The benchmark's plan. Every step is bounded in time, so a slower machine takes about as long. */
 public final class Benchmark {
-    private static final Duration ROUND = Duration.ofMillis(1500);
-    private static final Duration WARM_UP = Duration.ofSeconds(150);
-    private static final Duration SHORT_WARM_UP = Duration.ofSeconds(20);
-    private static final int PASSES = 15;
-    private static final int FEW_PASSES = 5;
+    private static final Duration ROUND = Duration.ofMillis(250);
+    private static final Duration WARM_UP = Duration.ofSeconds(130);
+    private static final Duration MEASURING = Duration.ofSeconds(290);
 
     private final Path libertyHome;
     private final Path folder;
@@ -33,10 +39,10 @@ public final class Benchmark {
         Benchmark benchmark = new Benchmark(Path.of(arguments[0]), Path.of(arguments[1]));
         if (arguments.length == 2) {
             benchmark.measure();
-        } else if (arguments.length == 4 && arguments[2].equals("profile")) {
-            benchmark.profile(arguments[3]);
+        } else if ((arguments.length == 4 || arguments.length == 5) && arguments[2].equals("profile")) {
+            benchmark.profile(arguments[3], arguments.length == 5 ? arguments[4] : "");
         } else {
-            throw new IllegalArgumentException("Give no arguments, or: profile small|large|stream");
+            throw new IllegalArgumentException("Give no arguments, or: profile small|large|stream [sdk|masked]");
         }
     }
 
@@ -48,72 +54,114 @@ public final class Benchmark {
                     load.request().getBytes(UTF_8).length,
                     load.answer().getBytes(UTF_8).length);
         }
-        List<Comparison> headline;
+        List<Comparison> off = withSdkOff();
+        List<Comparison> exporting = withSdkExporting();
+        Ratio masked = withOtherSettings().cpuRatio(MASKED);
+
+        System.out.printf("%nOurs over Logbook's%n");
+        String cpu = report("CPU", off, each -> each.cpuRatio(DIALTAP));
+        String sdk = report("sdk", exporting, each -> each.cpuRatio(DIALTAP));
+        String p99 = report("p99", off, each -> each.p99Ratio(DIALTAP));
+        System.out.printf("%-6s %-6s %s%n", "masked", "large", masked.withSpread());
+        System.out.printf("%n{%s,\"sdk\":{%s},\"p99\":{%s},\"masked\":%s}%n", cpu, sdk, p99, masked.json());
+    }
+
+    private List<Comparison> withSdkOff() throws Exception {
         try (Server server = new Server(libertyHome, folder, Map.of())) {
-            warmUp(server, loads, WARM_UP);
-            headline = compare("SDK off", server, loads, PASSES);
+            List<Comparison> headline = compare("SDK off", server, againstLogbook(loads), WARM_UP, MEASURING);
             List<Load> others = new ArrayList<>(Load.all(10));
-            others.add(named("large").typographic());
-            warmUp(server, others, SHORT_WARM_UP);
-            compare("SDK off, ten times the size, and text beyond ASCII", server, others, FEW_PASSES);
+            others.add(Load.named("large").typographic());
+            compare(
+                    "Ten times the size, and text beyond ASCII",
+                    server,
+                    againstLogbook(others),
+                    WARM_UP.dividedBy(8),
+                    MEASURING.dividedBy(6));
+            return headline;
         }
+    }
+
+    private List<Comparison> withSdkExporting() throws Exception {
         try (Collector collector = new Collector();
                 Server server = new Server(libertyHome, folder, collector.sdkEnvironment())) {
-            warmUp(server, loads, WARM_UP);
-            compare("SDK exporting", server, loads, FEW_PASSES);
+            List<Comparison> compared = compare("SDK exporting", server, againstLogbook(loads), WARM_UP, MEASURING);
             if (collector.receivedBytes() == 0) {
                 throw new IllegalStateException("The SDK exported nothing; see " + folder.resolve("console.log"));
             }
+            return compared;
         }
-        System.out.println(headline.stream()
-                .map(comparison -> String.format(Locale.ROOT, "\"%s\":%.2f", comparison.name(), comparison.ratio()))
-                .collect(Collectors.joining(",", "\n{", "}")));
     }
 
-    private Load named(String name) {
-        return loads.stream()
-                .filter(known -> known.name().equals(name))
-                .findFirst()
-                .orElseThrow(() -> new IllegalArgumentException("The loads are small, large and stream, not " + name));
+    /** Returns the comparison that has masking. */
+    private Comparison withOtherSettings() throws Exception {
+        List<Comparison> all = List.of(
+                new Comparison(Load.named("large"), BARE, LOGBOOK, MASKED, BODILESS),
+                new Comparison(Load.named("small"), BARE, BODILESS),
+                new Comparison(Load.named("stream"), BARE, BODILESS),
+                new Comparison(Load.named("small"), CALLER, OUTBOUND));
+        try (Server server = new Server(libertyHome, folder, Map.of())) {
+            return compare("Masking, bodies off, and an outbound call", server, all, WARM_UP, MEASURING.dividedBy(2))
+                    .get(0);
+        }
     }
 
-    private void profile(String name) throws Exception {
-        Load load = named(name);
+    private void profile(String name, String setting) throws Exception {
+        if (!List.of("", "sdk", "masked").contains(setting)) {
+            throw new IllegalArgumentException("The settings are sdk and masked, not " + setting);
+        }
+        Variant ours = setting.equals("masked") ? MASKED : DIALTAP;
         Path recording = folder.resolve(name + ".jfr");
-        // Without this flag, samples inside inlined code are put down to its callers.
-        try (Server server = new Server(
-                libertyHome, folder, Map.of("JVM_ARGS", "-XX:+UnlockDiagnosticVMOptions -XX:+DebugNonSafepoints"))) {
-            warmUp(server, List.of(load), WARM_UP.dividedBy(3));
-            compare("SDK off", server, List.of(load), FEW_PASSES);
-            server.jcmd("JFR.start name=profile settings=profile jdk.ExecutionSample#period=2ms");
-            for (int round = 0; round < PASSES; round++) {
-                server.uncheckedRound(Variant.DIALTAP, load, ROUND);
+        try (Collector collector = new Collector()) {
+            Map<String, String> environment =
+                    new HashMap<>(setting.equals("sdk") ? collector.sdkEnvironment() : Map.of());
+            // Without this flag, samples inside inlined code are put down to its callers.
+            environment.put("JVM_ARGS", "-XX:+UnlockDiagnosticVMOptions -XX:+DebugNonSafepoints");
+            try (Server server = new Server(libertyHome, folder, environment)) {
+                Comparison alone = new Comparison(Load.named(name), BARE, LOGBOOK, ours);
+                compare(name, server, List.of(alone), WARM_UP.dividedBy(2), MEASURING.dividedBy(12));
+                server.jcmd("JFR.start name=profile settings=profile jdk.ExecutionSample#period=2ms");
+                runPasses(server, List.of(new Comparison(Load.named(name), ours)), MEASURING.dividedBy(16));
+                server.jcmd("JFR.stop name=profile filename=" + recording.getFileName());
             }
-            server.jcmd("JFR.stop name=profile filename=" + recording.getFileName());
         }
         Profile.print(recording);
     }
 
-    private static void warmUp(Server server, List<Load> loads, Duration duration) throws Exception {
-        for (Instant end = Instant.now().plus(duration); Instant.now().isBefore(end); ) {
-            for (Load load : loads) {
-                for (Variant variant : Variant.values()) {
-                    server.uncheckedRound(variant, load, ROUND);
-                }
-            }
-        }
+    private static List<Comparison> againstLogbook(List<Load> loads) {
+        return loads.stream()
+                .map(load -> new Comparison(load, BARE, LOGBOOK, DIALTAP))
+                .toList();
     }
 
-    private static List<Comparison> compare(String title, Server server, List<Load> loads, int passes)
+    private static List<Comparison> compare(
+            String title, Server server, List<Comparison> comparisons, Duration warmUp, Duration measuring)
             throws Exception {
-        List<Comparison> comparisons = loads.stream().map(Comparison::new).toList();
-        for (int pass = 0; pass < passes; pass++) {
+        runPasses(server, comparisons, warmUp);
+        comparisons.forEach(Comparison::forgetPasses);
+        int passes = runPasses(server, comparisons, measuring);
+        System.out.printf("%n%s: means of %d passes, per call%n%s%n", title, passes, Comparison.HEADING);
+        comparisons.forEach(comparison -> System.out.println(comparison.rows()));
+        return comparisons;
+    }
+
+    private static int runPasses(Server server, List<Comparison> comparisons, Duration duration) throws Exception {
+        int passes = 0;
+        for (Instant end = Instant.now().plus(duration); Instant.now().isBefore(end); passes++) {
             for (Comparison comparison : comparisons) {
                 comparison.addPass(server, ROUND);
             }
         }
-        System.out.printf("%n%s: medians of %d rounds, per call%n%s%n", title, passes, Comparison.HEADING);
-        comparisons.forEach(comparison -> System.out.println(comparison.rows()));
-        return comparisons;
+        return passes;
+    }
+
+    /** Prints each load's ratio with its spread, and returns them as members of a JSON object. */
+    private static String report(String title, List<Comparison> comparisons, Function<Comparison, Ratio> figure) {
+        StringJoiner members = new StringJoiner(",");
+        for (Comparison comparison : comparisons) {
+            Ratio ratio = figure.apply(comparison);
+            System.out.printf("%-6s %-6s %s%n", title, comparison.name(), ratio.withSpread());
+            members.add("\"" + comparison.name() + "\":" + ratio.json());
+        }
+        return members.toString();
     }
 }

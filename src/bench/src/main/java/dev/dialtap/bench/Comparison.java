@@ -1,84 +1,105 @@
 package dev.dialtap.bench;
 
+import static java.util.Objects.requireNonNull;
+
 import java.time.Duration;
 import java.util.ArrayList;
-import java.util.Arrays;
 import java.util.Collections;
 import java.util.EnumMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
-import java.util.Objects;
+import java.util.Random;
 import java.util.function.ToDoubleFunction;
 import java.util.stream.Collectors;
+import java.util.stream.LongStream;
 
-/** The rounds of one load. Each pass has a round of every variant, and added cost is taken within a pass. */
+/** The rounds of one load. Each pass has a short round of every variant, so the machine's drift falls on all alike. */
 final class Comparison {
     static final String HEADING = String.format(
-            "%-11s %-8s %8s %7s %8s %9s %15s %9s %9s",
-            "load", "variant", "calls/s", "p99 ms", "CPU us", "added us", "(quartiles)", "alloc KB", "added KB");
+            "%-11s %-8s %8s %7s %8s %9s %9s %9s",
+            "load", "variant", "calls/s", "p99 ms", "CPU us", "added us", "alloc KB", "added KB");
 
     private final Load load;
-    private final List<Map<Variant, Round>> passes = new ArrayList<>();
+    private final List<Variant> variants;
+    private final List<Pass> passes = new ArrayList<>();
+    private final Random order = new Random(1);
 
-    Comparison(Load load) {
-        this.load = load;
+    private record Pass(Map<Variant, Round> rounds) {
+        Round of(Variant variant) {
+            return requireNonNull(rounds.get(variant));
+        }
     }
 
-    /** The order of the variants turns with each pass, so that none always follows the same one. */
-    void addPass(Server server, Duration duration) throws Exception {
-        List<Variant> order = Arrays.asList(Variant.values());
-        Collections.rotate(order, passes.size());
-        Map<Variant, Round> pass = new EnumMap<>(Variant.class);
-        for (Variant variant : order) {
-            pass.put(variant, server.round(variant, load, duration));
+    /** The first variant is the one that the others add to. */
+    Comparison(Load load, Variant... variants) {
+        this.load = load;
+        this.variants = List.of(variants);
+    }
+
+    void addPass(Server server, Duration round) throws Exception {
+        List<Variant> shuffled = new ArrayList<>(variants);
+        Collections.shuffle(shuffled, order);
+        Map<Variant, Round> rounds = new EnumMap<>(Variant.class);
+        for (Variant variant : shuffled) {
+            rounds.put(variant, server.round(variant, load, round));
         }
-        passes.add(pass);
+        passes.add(new Pass(rounds));
+    }
+
+    void forgetPasses() {
+        passes.clear();
     }
 
     String name() {
         return load.name();
     }
 
-    /** DialTap's added CPU over Logbook's. */
-    double ratio() {
-        return median(added(Variant.DIALTAP, Round::cpuMicros)) / median(added(Variant.LOGBOOK, Round::cpuMicros));
+    /** The CPU that the variant adds over the CPU that Logbook adds. */
+    Ratio cpuRatio(Variant ours) {
+        return Ratio.of(
+                passes, some -> added(some, ours, Round::cpuMicros) / added(some, Variant.LOGBOOK, Round::cpuMicros));
+    }
+
+    Ratio p99Ratio(Variant ours) {
+        return Ratio.of(passes, some -> p99Millis(some, ours) / p99Millis(some, Variant.LOGBOOK));
     }
 
     String rows() {
-        return Arrays.stream(Variant.values()).map(this::row).collect(Collectors.joining("\n"));
+        return variants.stream().map(this::row).collect(Collectors.joining("\n"));
     }
 
     private String row(Variant variant) {
-        double[] addedCpu = added(variant, Round::cpuMicros);
         return String.format(
                 Locale.ROOT,
-                "%-11s %-8s %8.0f %7.2f %8.0f %9.0f %15s %9.0f %9.0f",
+                "%-11s %-8s %8.0f %7.2f %8.0f %9.1f %9.0f %9.0f",
                 load.name(),
                 variant.label(),
-                median(sorted(pass -> of(variant, pass).traffic().callsPerSecond())),
-                median(sorted(pass -> of(variant, pass).traffic().p99().toNanos() / 1e6)),
-                median(sorted(pass -> of(variant, pass).cpuMicros())),
-                median(addedCpu),
-                "(" + Math.round(addedCpu[addedCpu.length / 4]) + " to " + Math.round(addedCpu[addedCpu.length * 3 / 4])
-                        + ")",
-                median(sorted(pass -> of(variant, pass).allocatedKilobytes())),
-                median(added(variant, Round::allocatedKilobytes)));
+                mean(passes, variant, round -> round.traffic().callsPerSecond()),
+                p99Millis(passes, variant),
+                mean(passes, variant, Round::cpuMicros),
+                added(passes, variant, Round::cpuMicros),
+                mean(passes, variant, Round::allocatedKilobytes),
+                added(passes, variant, Round::allocatedKilobytes));
     }
 
-    private double[] added(Variant variant, ToDoubleFunction<Round> cost) {
-        return sorted(pass -> cost.applyAsDouble(of(variant, pass)) - cost.applyAsDouble(of(Variant.BARE, pass)));
+    private double added(List<Pass> some, Variant variant, ToDoubleFunction<Round> cost) {
+        return mean(some, variant, cost) - mean(some, variants.get(0), cost);
     }
 
-    private double[] sorted(ToDoubleFunction<Map<Variant, Round>> figure) {
-        return passes.stream().mapToDouble(figure).sorted().toArray();
+    private static double mean(List<Pass> some, Variant variant, ToDoubleFunction<Round> figure) {
+        return some.stream()
+                .mapToDouble(pass -> figure.applyAsDouble(pass.of(variant)))
+                .average()
+                .orElseThrow();
     }
 
-    private static Round of(Variant variant, Map<Variant, Round> pass) {
-        return Objects.requireNonNull(pass.get(variant));
-    }
-
-    private static double median(double[] sorted) {
-        return sorted[sorted.length / 2];
+    /** Of all the calls together: one round of streams has too few. */
+    private static double p99Millis(List<Pass> some, Variant variant) {
+        long[] sorted = some.stream()
+                .flatMapToLong(pass -> LongStream.of(pass.of(variant).traffic().latencyNanos()))
+                .sorted()
+                .toArray();
+        return sorted[sorted.length * 99 / 100] / 1e6;
     }
 }

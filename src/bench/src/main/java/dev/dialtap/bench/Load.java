@@ -1,15 +1,15 @@
 package dev.dialtap.bench;
 
 import java.io.IOException;
-import java.nio.file.Files;
-import java.nio.file.Path;
 import java.util.List;
 import java.util.Random;
-import java.util.stream.Stream;
 import tools.jackson.databind.json.JsonMapper;
 
 /** One kind of call: what is sent, and what is answered. */
 record Load(String name, String request, String answer, boolean streamed) {
+    /** Opens the text, so that masking has a body to rewrite. */
+    static final String ADDRESS = "ann.berg@fjordline.no";
+
     private static final String USAGE = "{\"prompt_tokens\":412,\"completion_tokens\":498,\"total_tokens\":910,"
             + "\"prompt_tokens_details\":{\"cached_tokens\":0,\"audio_tokens\":0},"
             + "\"completion_tokens_details\":{\"reasoning_tokens\":0,\"audio_tokens\":0}}";
@@ -29,31 +29,24 @@ record Load(String name, String request, String answer, boolean streamed) {
                 new Load("stream" + suffix, request(text, 2000 * scale, true), stream(text, 500 * scale), true));
     }
 
+    static Load named(String name) throws IOException {
+        return all(1).stream()
+                .filter(known -> known.name().equals(name))
+                .findFirst()
+                .orElseThrow(() -> new IllegalArgumentException("The loads are small, large and stream, not " + name));
+    }
+
     /** This load with a typographic apostrophe for each plain one, as text from a chat window has. */
     Load typographic() {
         return new Load(name + "-utf8", request.replace('\'', '’'), answer, streamed);
     }
 
-    /** This project's manual and source in turn, since made-up text has too few quotes and line ends. */
     private static String proseAndCode() throws IOException {
-        String prose = concatenated("docs", ".md");
-        String code = concatenated("ejb-interceptors/src/main", ".java");
-        StringBuilder text = new StringBuilder();
+        String prose = FixedText.of("prose");
+        String code = FixedText.of("code");
+        StringBuilder text = new StringBuilder("I am " + ADDRESS + ". ");
         for (int at = 0; at < 100_000; at += MESSAGE_CHARACTERS) {
             text.append(part(prose, at, MESSAGE_CHARACTERS)).append(part(code, at, MESSAGE_CHARACTERS));
-        }
-        // Logbook's best case: one character beyond Latin-1 doubles the size of each Java string that it makes.
-        return text.toString().replaceAll("\\P{ASCII}", "-");
-    }
-
-    private static String concatenated(String folder, String ending) throws IOException {
-        StringBuilder text = new StringBuilder();
-        try (Stream<Path> files = Files.walk(Path.of(folder))) {
-            for (Path file : files.filter(path -> path.toString().endsWith(ending))
-                    .sorted()
-                    .toList()) {
-                text.append(Files.readString(file));
-            }
         }
         return text.toString();
     }

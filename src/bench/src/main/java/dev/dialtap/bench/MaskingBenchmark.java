@@ -8,13 +8,9 @@ import dev.dialtap.internal.mask.MaskedText;
 import dev.dialtap.internal.mask.Masker;
 import dev.dialtap.internal.settings.MaskKind;
 import java.io.IOException;
-import java.nio.file.Files;
-import java.nio.file.Path;
 import java.util.EnumSet;
-import java.util.List;
 import java.util.Map;
 import java.util.concurrent.TimeUnit;
-import java.util.stream.Stream;
 import org.openjdk.jmh.annotations.Benchmark;
 import org.openjdk.jmh.annotations.Fork;
 import org.openjdk.jmh.annotations.Measurement;
@@ -27,7 +23,7 @@ import org.openjdk.jmh.annotations.State;
 import org.openjdk.jmh.annotations.Warmup;
 import tools.jackson.databind.json.JsonMapper;
 
-/** Masks a chat request whose messages are this repository's manual or its source. One operation is one byte. */
+/** Masks a chat request whose messages are prose or code. One operation is one byte. */
 @State(Scope.Benchmark)
 @Fork(value = 2, jvmArgs = "-Xmx512m")
 @Warmup(iterations = 4, time = 1)
@@ -45,16 +41,10 @@ public class MaskingBenchmark {
     private BodyText request = BodyText.EMPTY;
 
     @Setup
-    public void readFiles() throws IOException {
-        List<Path> files;
-        try (Stream<Path> all = Files.walk(Path.of(text.equals("prose") ? "docs" : "ejb-interceptors/src/main/java"))) {
-            files = all.filter(file -> file.toString().matches(".*\\.(md|java)"))
-                    .sorted()
-                    .toList();
-        }
+    public void prepare() throws IOException {
+        String content = FixedText.of(text);
         StringBuilder json = new StringBuilder("{\"model\":\"m\",\"messages\":[");
-        for (int index = 0; json.length() < BYTES; index++) {
-            String content = Files.readString(files.get(index % files.size()));
+        while (json.length() < BYTES) {
             json.append(JsonMapper.shared().writeValueAsString(Map.of("role", "user", "content", content)))
                     .append(',');
         }

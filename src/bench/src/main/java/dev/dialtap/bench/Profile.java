@@ -14,10 +14,11 @@ import jdk.jfr.consumer.RecordingFile;
 /** Sums a flight recording's samples by the innermost method of DialTap that was at work. */
 final class Profile {
     private static final String ELSEWHERE = "(Liberty and the application)";
-    private static final int SHOWN = 25;
-    // These only pass the call on to the container or the application, whose time is not theirs.
-    private static final Pattern PASSING_ON = Pattern.compile(
-            "bench\\..*|web\\.(AnalyticsFilter|Tee(In|Out)putStream|EntityFailures)\\..*|cdi\\.AnalyticsInterceptor\\..*");
+    private static final int SHOWN = 40;
+    private static final String OURS = "dev.dialtap.internal.";
+    // DialTap passes the call on to these, and their time is not its own.
+    private static final Pattern HOST =
+            Pattern.compile("(com\\.ibm|io\\.openliberty|org\\.jboss|dev\\.dialtap\\.bench)\\..*");
 
     private Profile() {}
 
@@ -38,10 +39,12 @@ final class Profile {
         return sample.getStackTrace().getFrames().stream()
                 .map(frame -> frame.getMethod().getType().getName() + "."
                         + frame.getMethod().getName())
-                .filter(method -> method.startsWith("dev.dialtap.") && !method.contains(".shaded."))
-                .map(method -> method.substring("dev.dialtap.".length()))
+                .filter(method -> method.startsWith(OURS)
+                        ? !method.contains(".shaded.")
+                        : HOST.matcher(method).matches())
                 .findFirst()
-                .filter(method -> !PASSING_ON.matcher(method).matches())
+                .filter(method -> method.startsWith(OURS))
+                .map(method -> method.substring(OURS.length()))
                 .orElse(ELSEWHERE);
     }
 }

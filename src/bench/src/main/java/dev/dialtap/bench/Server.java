@@ -16,7 +16,7 @@ import java.time.Instant;
 import java.util.Map;
 import java.util.concurrent.TimeUnit;
 
-/** A Liberty process that serves all three variants. */
+/** A Liberty process that serves all variants. */
 final class Server implements AutoCloseable {
     private static final Duration START_LIMIT = Duration.ofMinutes(3);
     private static final int ATTEMPTS = 3;
@@ -53,33 +53,32 @@ final class Server implements AutoCloseable {
         }
     }
 
-    /** A round in which every call got its line with bodies. Any other does not count, and is run again. */
+    /** A round in which every call got its whole line. Any other does not count, and is run again. */
     Round round(Variant variant, Load load, Duration duration) throws Exception {
+        Path answer = folder.resolve(load.name() + ".answer");
+        if (!Files.exists(answer)) {
+            Files.writeString(answer, load.answer());
+        }
+        Path file = folder.resolve(variant.label() + ".log");
         for (int attempt = 0; attempt < ATTEMPTS; attempt++) {
-            Round round = uncheckedRound(variant, load, duration);
-            if (variant == Variant.BARE
-                    || log(variant).holdsExactly(lines(variant, round.traffic()), variant.lineCheck(load))) {
+            WrittenLog log = new WrittenLog(file);
+            long allocatedBefore = allocatedBytes();
+            Duration cpuBefore = cpu();
+            Traffic traffic = Traffic.send(url(variant.path(load)), load, duration);
+            long lines = (long) traffic.calls() * variant.linesPerCall();
+            log.awaitLines(lines);
+            Round round = new Round(
+                    traffic,
+                    cpu().minus(cpuBefore).toNanos() / 1e3 / traffic.calls(),
+                    (allocatedBytes() - allocatedBefore) / 1e3 / traffic.calls());
+            if (lines == 0 || log.holdsExactly(lines, variant.lineCheck(load))) {
+                log.discard();
                 return round;
             }
             System.out.printf(
                     "Not counted: a round of %s on %s lacked lines or bodies%n", load.name(), variant.label());
         }
-        throw new IllegalStateException(
-                log(variant).file() + " lacked lines or bodies " + ATTEMPTS + " times in a row");
-    }
-
-    Round uncheckedRound(Variant variant, Load load, Duration duration) throws Exception {
-        Files.writeString(folder.resolve(load.name() + ".answer"), load.answer());
-        emptyLogs();
-        long allocatedBefore = allocatedBytes();
-        Duration cpuBefore = cpu();
-        Traffic traffic = Traffic.send(url(variant, load.name() + "/chat/completions"), load, duration);
-        log(variant).awaitLines(lines(variant, traffic));
-        Duration cpu = cpu().minus(cpuBefore);
-        return new Round(
-                traffic,
-                cpu.toNanos() / 1e3 / traffic.calls(),
-                (allocatedBytes() - allocatedBefore) / 1e3 / traffic.calls());
+        throw new IllegalStateException(file + " lacked lines or bodies " + ATTEMPTS + " times in a row");
     }
 
     /** Runs a command of the JDK's {@code jcmd} in the server. */
@@ -94,23 +93,8 @@ final class Server implements AutoCloseable {
     }
 
     @Override
-    public void close() throws IOException {
+    public void close() {
         process.destroyForcibly().onExit().join();
-        emptyLogs();
-    }
-
-    private static long lines(Variant variant, Traffic traffic) {
-        return (long) traffic.calls() * variant.linesPerCall();
-    }
-
-    private void emptyLogs() throws IOException {
-        for (Variant variant : Variant.values()) {
-            log(variant).empty();
-        }
-    }
-
-    private WrittenLog log(Variant variant) {
-        return new WrittenLog(folder.resolve(variant.label() + ".log"));
     }
 
     /** User and system time of every thread: the request's, the writer's, the collector's and the compiler's. */
@@ -120,13 +104,12 @@ final class Server implements AutoCloseable {
 
     private long allocatedBytes() throws IOException {
         try (InputStream in =
-                url(Variant.BARE, "allocated").openConnection(Proxy.NO_PROXY).getInputStream()) {
+                url("/bare/v1/allocated").openConnection(Proxy.NO_PROXY).getInputStream()) {
             return Long.parseLong(new String(in.readAllBytes(), UTF_8));
         }
     }
 
-    private URL url(Variant variant, String path) throws IOException {
-        return URI.create("http://localhost:" + port + "/" + variant.label() + "/v1/" + path)
-                .toURL();
+    private URL url(String path) throws IOException {
+        return URI.create("http://localhost:" + port + path).toURL();
     }
 }

@@ -19,7 +19,8 @@ import java.util.concurrent.atomic.AtomicInteger;
 import java.util.stream.LongStream;
 
 /** Calls over a few loopback connections, each sending its next call when it has the last one's answer. */
-record Traffic(int calls, Duration elapsed, Duration p99) {
+@SuppressWarnings("ArrayRecordComponent") // Never compared.
+record Traffic(long[] latencyNanos, Duration elapsed) {
     private static final int CONNECTIONS = 4;
     // Keeps a round's log in the page cache, and below the size at which DialTap rolls it.
     private static final int MOST_BYTES = 400_000_000;
@@ -46,15 +47,18 @@ record Traffic(int calls, Duration elapsed, Duration p99) {
                 all = LongStream.concat(all, ended.get());
             }
             Duration elapsed = Duration.ofNanos(System.nanoTime() - start);
-            long[] sorted = all.sorted().toArray();
-            return new Traffic(sorted.length, elapsed, Duration.ofNanos(sorted[sorted.length * 99 / 100]));
+            return new Traffic(all.toArray(), elapsed);
         } finally {
             threads.shutdown();
         }
     }
 
+    int calls() {
+        return latencyNanos.length;
+    }
+
     double callsPerSecond() {
-        return calls * 1e9 / elapsed.toNanos();
+        return calls() * 1e9 / elapsed.toNanos();
     }
 
     private static void call(URL url, byte[] request, int answerBytes) throws IOException {

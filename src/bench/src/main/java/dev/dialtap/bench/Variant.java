@@ -6,11 +6,17 @@ import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.json.JsonMapper;
 import tools.jackson.databind.node.StringNode;
 
-/** The three applications, and what each must log for a call. */
+/** The applications, and what each must log for a call. */
 enum Variant {
     BARE(0),
     LOGBOOK(2),
-    DIALTAP(1);
+    DIALTAP(1),
+    MASKED(1),
+    BODILESS(1),
+    /** Passes the call on to {@link #BARE} with the Jakarta REST client. */
+    CALLER(0),
+    /** The same, with DialTap on that client. */
+    OUTBOUND(1);
 
     private final int linesPerCall;
 
@@ -22,23 +28,38 @@ enum Variant {
         return name().toLowerCase(Locale.ROOT);
     }
 
+    String path(Load load) {
+        return switch (this) {
+            case CALLER -> "/bare/v1/relay/" + load.name();
+            case OUTBOUND -> "/outbound/v1/relay/" + load.name();
+            default -> "/" + label() + "/v1/" + load.name() + "/chat/completions";
+        };
+    }
+
     int linesPerCall() {
         return linesPerCall;
     }
 
-    /** Whether a line has its bodies whole and, for DialTap, its usage. */
+    /** Whether a line has the bodies that it should and, for DialTap, its price. */
     Predicate<JsonNode> lineCheck(Load load) {
-        if (this == DIALTAP) {
-            return line -> line.at("/request/body").asString("").equals(load.request())
-                    && line.at("/response/body").asString("").equals(load.answer())
-                    && line.has("assembled_response")
-                    && line.has("token_usage");
+        if (this == LOGBOOK) {
+            // Logbook copies a JSON body into its line as JSON, and any other as a string.
+            JsonNode request = JsonMapper.shared().readTree(load.request());
+            JsonNode answer = load.streamed()
+                    ? StringNode.valueOf(load.answer())
+                    : JsonMapper.shared().readTree(load.answer());
+            return line -> line.path("body").equals(line.path("type").asString().equals("request") ? request : answer);
         }
-        // Logbook copies a JSON body into its line as JSON, and any other as a string.
-        JsonNode request = JsonMapper.shared().readTree(load.request());
-        JsonNode answer = load.streamed()
-                ? StringNode.valueOf(load.answer())
-                : JsonMapper.shared().readTree(load.answer());
-        return line -> line.path("body").equals(line.path("type").asString().equals("request") ? request : answer);
+        return line -> line.path("token_usage").has("price")
+                && isLogged(line.at("/request/body").asString(""), load.request())
+                && isLogged(line.at("/response/body").asString(""), load.answer());
+    }
+
+    private boolean isLogged(String logged, String sent) {
+        return switch (this) {
+            case BODILESS -> logged.isEmpty();
+            case MASKED -> !logged.contains(Load.ADDRESS) && Math.abs(logged.length() - sent.length()) < 200;
+            default -> logged.equals(sent);
+        };
     }
 }

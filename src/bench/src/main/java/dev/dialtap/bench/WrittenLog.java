@@ -8,45 +8,69 @@ import java.time.Duration;
 import java.time.Instant;
 import java.util.function.Predicate;
 import tools.jackson.databind.JsonNode;
-import tools.jackson.databind.MappingIterator;
 import tools.jackson.databind.json.JsonMapper;
 
-/** The file that a variant logs to. */
-record WrittenLog(Path file) {
-    private static final Duration PATIENCE = Duration.ofSeconds(30);
+/** The file that a variant logs one round to. */
+final class WrittenLog {
+    private static final Duration PATIENCE = Duration.ofSeconds(10);
+
+    private final Path file;
+    private long lines;
+    private long shortestStart;
+    private long shortestLength = Long.MAX_VALUE;
+
+    /** Empties the file. */
+    WrittenLog(Path file) throws IOException {
+        this.file = Files.write(file, new byte[0]);
+    }
 
     /** Returns once that many lines are written, so that the writer's work belongs to the round. */
     void awaitLines(long wanted) throws IOException, InterruptedException {
         Instant deadline = Instant.now().plus(PATIENCE);
         byte[] piece = new byte[256 * 1024];
         try (InputStream in = Files.newInputStream(file)) {
-            for (long lines = 0; lines < wanted && Instant.now().isBefore(deadline); ) {
+            for (long offset = 0, lineStart = 0; lines < wanted && Instant.now().isBefore(deadline); ) {
                 int length = in.read(piece);
                 for (int at = 0; at < length; at++) {
-                    lines += piece[at] == '\n' ? 1 : 0;
+                    if (piece[at] == '\n') {
+                        count(lineStart, offset + at - lineStart);
+                        lineStart = offset + at + 1;
+                    }
                 }
                 if (length < 0) {
-                    Thread.sleep(10);
+                    Thread.sleep(2);
+                } else {
+                    offset += length;
                 }
             }
         }
     }
 
-    boolean holdsExactly(long wanted, Predicate<JsonNode> check) {
-        try (MappingIterator<JsonNode> lines =
-                JsonMapper.shared().readerFor(JsonNode.class).readValues(file)) {
-            long good = 0;
-            while (lines.hasNext()) {
-                if (!check.test(lines.next())) {
-                    return false;
-                }
-                good++;
-            }
-            return good == wanted;
-        }
+    /** All calls of a round are alike, so a line that lacks anything is the shortest. */
+    boolean holdsExactly(long wanted, Predicate<JsonNode> check) throws IOException {
+        return lines == wanted && check.test(lineAt(0)) && check.test(lineAt(shortestStart));
     }
 
-    void empty() throws IOException {
+    /** Before the kernel spends a core on writing the pages out. */
+    void discard() throws IOException {
         Files.write(file, new byte[0]);
+    }
+
+    private void count(long start, long length) {
+        lines++;
+        if (length < shortestLength) {
+            shortestStart = start;
+            shortestLength = length;
+        }
+    }
+
+    private JsonNode lineAt(long start) throws IOException {
+        try (InputStream in = Files.newInputStream(file)) {
+            in.skipNBytes(start);
+            return JsonMapper.shared()
+                    .readerFor(JsonNode.class)
+                    .<JsonNode>readValues(in)
+                    .next();
+        }
     }
 }

@@ -36,7 +36,7 @@ public class LogbookListener implements ServletContextListener {
         event.getServletContext()
                 .addFilter("logbook", new LogbookFilter(logbook))
                 .addMappingForUrlPatterns(null, true, "/*");
-        flusher.schedule(file, 0, 200);
+        flusher.schedule(file, 0, 20);
     }
 
     @Override

@@ -153,6 +153,19 @@ class PrivacyIT {
     }
 
     @Test
+    void aTokenThatTheUpstreamQuotesInItsErrorIsMasked() {
+        String quote = "{\"error\":{\"type\":\"invalid\",\"message\":\"Refused: open-sesame\"}}";
+        UPSTREAM.on("model", (exchange, request) -> Upstream.answer(exchange, quote));
+
+        String answer = gateway("/openai/v1/chat/completions", "quoted", """
+                {"model":"model","messages":[],"tools":[{"type":"mcp","authorization":"open-sesame"}]}""");
+
+        assertThat(answer).isEqualTo(quote);
+        assertThat(server.log().await("quoted").at("/response/body").asText())
+                .isEqualTo(quote.replace("open-sesame", "[masked:credentials]"));
+    }
+
+    @Test
     void aFilterThatThrowsCostsTheBodies() {
         assertThat(relay("crash", "a=b", "{\"model\":\"m\",\"messages\":[{\"content\":\"Crash Bluebird\"}]}"))
                 .allMatch(entry -> entry.get("bodies_omitted").asText().equals("filter_failed"));

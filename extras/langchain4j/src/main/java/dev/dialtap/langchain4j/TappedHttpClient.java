@@ -15,6 +15,7 @@ import java.io.Closeable;
 import java.io.IOException;
 import java.net.URI;
 import java.nio.ByteBuffer;
+import java.time.InstantSource;
 import java.util.Arrays;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;
@@ -31,6 +32,7 @@ final class TappedHttpClient implements HttpClient, Closeable {
 
     private final HttpClient client;
     private final OutboundCalls calls;
+    private final FailedAttempts failedAttempts = new FailedAttempts(InstantSource.system());
 
     TappedHttpClient(HttpClient client, OutboundCalls calls) {
         this.client = client;
@@ -45,14 +47,15 @@ final class TappedHttpClient implements HttpClient, Closeable {
 
     @Override
     public CompletableFuture<SuccessfulHttpResponse> executeAsync(HttpRequest request) {
-        OutboundCall call = begin(request);
+        OutboundCall call = beginIn(failedAttempts.originOfRetry(request).orElseGet(calls::origin), request);
         if (call == null) {
             return client.executeAsync(request);
         }
         return call.follow(
-                sending(call, () -> client.executeAsync(request)),
-                response -> answered(call, response),
-                failure -> failed(call, failure));
+                sending(call, () -> client.executeAsync(request)), response -> answered(call, response), failure -> {
+                    failedAttempts.add(request, call.origin());
+                    failed(call, failure);
+                });
     }
 
     @Override
@@ -77,10 +80,7 @@ final class TappedHttpClient implements HttpClient, Closeable {
         Flow.Publisher<HttpStreamingEvent> untapped = client.stream(request, parser);
         OutboundCalls.Origin origin = calls.origin();
         return subscriber -> {
-            OutboundCall call;
-            try (OutboundCalls.Scope entered = origin.enter()) {
-                call = subscriber == null ? null : begin(request);
-            }
+            OutboundCall call = subscriber == null ? null : beginIn(origin, request);
             if (call == null) {
                 untapped.subscribe(subscriber);
             } else {
@@ -111,6 +111,12 @@ final class TappedHttpClient implements HttpClient, Closeable {
             // The JDK client wraps an IOException in a bare RuntimeException, whose class says nothing.
             call.failed(
                     cause.getClass() == RuntimeException.class && cause.getCause() != null ? cause.getCause() : cause);
+        }
+    }
+
+    private @Nullable OutboundCall beginIn(OutboundCalls.Origin origin, HttpRequest request) {
+        try (OutboundCalls.Scope entered = origin.enter()) {
+            return begin(request);
         }
     }
 

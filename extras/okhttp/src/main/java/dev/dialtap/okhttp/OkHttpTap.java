@@ -14,9 +14,7 @@ import okhttp3.EventListener;
 import okhttp3.Interceptor;
 import okhttp3.OkHttpClient;
 import okhttp3.Request;
-import okhttp3.RequestBody;
 import okhttp3.Response;
-import okhttp3.ResponseBody;
 import org.jspecify.annotations.Nullable;
 
 /** An application interceptor that logs calls to models. Add it last, so that it sees each retry of the others. */
@@ -39,7 +37,10 @@ public final class OkHttpTap implements Interceptor {
         origins = noted::get;
     }
 
-    /** The client with this interceptor. An enqueued request, too, belongs to the thread that called {@code newCall}. */
+    /**
+     * The client with this interceptor. An enqueued request, too, belongs to the thread that called {@code newCall}, and
+     * a refusal is an attempt of its own even if an interceptor that is added later retries it.
+     */
     public static OkHttpClient wrap(OkHttpClient client) {
         Map<Call, OutboundCalls.Origin> noted = Collections.synchronizedMap(new WeakHashMap<>());
         EventListener.Factory listeners = client.eventListenerFactory();
@@ -49,29 +50,23 @@ public final class OkHttpTap implements Interceptor {
                     return listeners.create(call);
                 })
                 .addInterceptor(new OkHttpTap(noted))
+                .addNetworkInterceptor(Attempts::onNetwork)
                 .build();
     }
 
     @Override
     public Response intercept(Chain chain) throws IOException {
         Request request = chain.request();
-        OutboundCall call = request.tag(OutboundCall.class) == null ? begin(request, chain.call()) : null;
+        Call exchange = chain.call();
+        OutboundCall call = request.tag(Attempts.class) == null ? begin(request, exchange) : null;
         if (call == null) {
             return chain.proceed(request);
         }
-        RequestBody body = request.body();
-        TappedRequestBody tapped = body == null ? null : new TappedRequestBody(body, call);
-        Request sent = request.newBuilder()
-                .method(request.method(), tapped)
-                .tag(OutboundCall.class, call)
-                .build();
+        Attempts attempts = new Attempts(call, () -> begin(request, exchange), exchange, request.body());
         try {
-            return answered(call, chain.proceed(sent), request, chain.call());
+            return untapped(attempts.answered(chain.proceed(attempts.tapped(request))), request);
         } catch (IOException | RuntimeException | Error e) {
-            if (tapped != null) {
-                tapped.copyIfUnsent();
-            }
-            end(call, chain.call(), e);
+            attempts.failed(e);
             throw e;
         }
     }
@@ -98,22 +93,13 @@ public final class OkHttpTap implements Interceptor {
         }
     }
 
-    private static Response answered(OutboundCall call, Response response, Request original, Call exchange) {
-        call.responseStarted(response.code(), response.headers().toMultimap());
-        ResponseBody body = response.body();
-        if (body == null) {
-            call.completed();
-            return response;
-        }
-        // An interceptor that retries with the response's request must not find the tag.
+    /** An interceptor that retries with the response's request must not find the tag. */
+    private static Response untapped(Response response, Request original) {
         Request last = response.request();
         Request shown = last.newBuilder()
                 .method(last.method(), last.body() instanceof TappedRequestBody ? original.body() : last.body())
-                .tag(OutboundCall.class, null)
+                .tag(Attempts.class, null)
                 .build();
-        return response.newBuilder()
-                .request(shown)
-                .body(new TappedResponseBody(body, call, exchange))
-                .build();
+        return response.newBuilder().request(shown).build();
     }
 }

@@ -13,10 +13,10 @@ import okio.Okio;
 import okio.Sink;
 import org.jspecify.annotations.Nullable;
 
-/** Copies a request body the first time that it is written. */
+/** Copies a request body the first time that an attempt writes it. */
 final class TappedRequestBody extends RequestBody {
     private final RequestBody body;
-    private final OutputStream copy;
+    private volatile OutputStream copy;
     private final AtomicBoolean written = new AtomicBoolean();
 
     TappedRequestBody(RequestBody body, OutboundCall call) {
@@ -53,6 +53,11 @@ final class TappedRequestBody extends RequestBody {
         }
     }
 
+    void copyNextTo(OutboundCall attempt) {
+        copy = attempt.requestBody(OutputStream.nullOutputStream());
+        written.set(false);
+    }
+
     /** Gives the entry of a request that found no connection its model, where the body can be written again. */
     void copyIfUnsent() {
         MediaType type = body.contentType();
@@ -64,7 +69,7 @@ final class TappedRequestBody extends RequestBody {
             try {
                 writeCopying(Okio.blackhole());
             } catch (IOException | RuntimeException ignored) {
-                // The application gets the failure of the request.
+                // The entry does without the body.
             }
         }
     }

@@ -195,14 +195,14 @@ class ClientsIT {
         assertThat(parent(app).has("execution_path")).isFalse();
     }
 
-    /** The last two rows are the manual's exceptions: a retry from the library's own thread, and one below our hook. */
+    /** In the last two rows the retry comes from the library's own thread, and from below our interceptor. */
     @ParameterizedTest
     @CsvSource({
         "war, LANGCHAIN4J, 429 child; 200 child",
         "war, OPENAI, 429 child; 200 child",
         "ear, ANTHROPIC, 429 child; 200 child",
-        "ear, LANGCHAIN4J_ASYNC, 429 child; 200 root",
-        "war, GOOGLE, 200 child"
+        "ear, LANGCHAIN4J_ASYNC, 429 child; 200 child",
+        "war, GOOGLE, 429 child; 200 child"
     })
     void aRetriedCallHasItsAttemptsAndIsBilledOnce(String app, Library library, String expected) {
         AtomicInteger attempts = new AtomicInteger();
@@ -223,6 +223,11 @@ class ClientsIT {
                         + (entry.at("/trace").has("core_parent_span_id") ? " child" : " root"))
                 .isEqualTo(wanted);
         assertThat(sumOfPrices(entries)).isEqualByComparingTo("0.00012");
+        assertThat(parent(app).at("/token_usage/price").decimalValue()).isEqualByComparingTo("0.00012");
+        assertThat(entries).allSatisfy(entry -> {
+            assertThat(entry.at("/project/id").asText()).isEqualTo("atlas");
+            assertThat(entry.at("/request/body").asText()).containsOnlyOnce("Where to");
+        });
     }
 
     /** The catalogue prices gpt-4.1, and the settings price wren. */

@@ -1,0 +1,79 @@
+package dev.dialtap.langchain4j;
+
+import dev.dialtap.api.OutboundCalls;
+import dev.langchain4j.http.client.HttpRequest;
+import java.time.Duration;
+import java.time.Instant;
+import java.time.InstantSource;
+import java.util.ArrayDeque;
+import java.util.Deque;
+import java.util.List;
+import java.util.Objects;
+import java.util.Optional;
+
+/**
+ * Gives the retry of an asynchronous request the origin of the attempt before it. LangChain4j builds that retry anew on
+ * a thread of its own, so only its content links the two. Any thread may use it.
+ */
+final class FailedAttempts {
+    static final int MOST = 1024;
+    // LangChain4j waits less than this before each of its first twelve retries.
+    static final Duration KEPT_FOR = Duration.ofMinutes(1);
+
+    private final InstantSource clock;
+    private final Deque<Failed> oldestFirst = new ArrayDeque<>();
+
+    /** Only a hash, so that no prompt is held. A collision is a second match, and so gives no origin. */
+    private record Failed(int request, OutboundCalls.Origin origin, Instant at) {}
+
+    FailedAttempts(InstantSource clock) {
+        this.clock = clock;
+    }
+
+    synchronized void add(HttpRequest request, OutboundCalls.Origin origin) {
+        forgetOld();
+        if (oldestFirst.size() == MOST) {
+            oldestFirst.removeFirst();
+        }
+        oldestFirst.addLast(new Failed(hash(request), origin, clock.instant()));
+    }
+
+    /** Empty unless this thread is retrying. Also empty if two such requests have failed, as it may be for either. */
+    synchronized Optional<OutboundCalls.Origin> originOfRetry(HttpRequest request) {
+        forgetOld();
+        if (oldestFirst.isEmpty()) {
+            return Optional.empty();
+        }
+        int hash = hash(request);
+        List<Failed> same =
+                oldestFirst.stream().filter(failed -> failed.request() == hash).toList();
+        if (same.size() != 1 || !isRetrying()) {
+            return Optional.empty();
+        }
+        oldestFirst.remove(same.get(0));
+        return Optional.of(same.get(0).origin());
+    }
+
+    private void forgetOld() {
+        Instant limit = clock.instant().minus(KEPT_FOR);
+        while (!oldestFirst.isEmpty() && oldestFirst.getFirst().at().isBefore(limit)) {
+            oldestFirst.removeFirst();
+        }
+    }
+
+    /** A first attempt is started by {@code withRetryAsync}, and each later one by the task that waited. */
+    private static boolean isRetrying() {
+        return StackWalker.getInstance()
+                .walk(frames -> frames.filter(
+                                frame -> frame.getClassName().startsWith("dev.langchain4j.internal.RetryUtils"))
+                        .map(StackWalker.StackFrame::getMethodName)
+                        .filter(method -> !method.equals("attemptAsync"))
+                        .findFirst()
+                        .filter(method -> method.startsWith("lambda$attemptAsync"))
+                        .isPresent());
+    }
+
+    private static int hash(HttpRequest request) {
+        return Objects.hash(request.url(), request.body(), request.formDataFields());
+    }
+}

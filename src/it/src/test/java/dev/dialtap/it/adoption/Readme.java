@@ -19,6 +19,11 @@ final class Readme {
                 .orElseThrow();
     }
 
+    /** The first block of settings. */
+    static String properties() {
+        return find("(?s)```properties\n(.*?)```").findFirst().orElseThrow();
+    }
+
     static List<String> features() {
         return Pattern.compile("<feature>(.*?)</feature>")
                 .matcher(xml("<feature>"))

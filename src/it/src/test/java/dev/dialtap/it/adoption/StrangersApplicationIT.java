@@ -11,6 +11,7 @@ import dev.dialtap.it.support.Client;
 import dev.dialtap.it.support.Liberty;
 import dev.dialtap.it.support.OtlpReceiver;
 import dev.dialtap.it.support.ServerPlan;
+import dev.dialtap.it.support.Upstream;
 import java.io.IOException;
 import java.net.http.HttpClient;
 import java.net.http.HttpResponse;
@@ -23,6 +24,8 @@ import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.RegisterExtension;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** Follows the README with an application outside the reactor, on a server without JWT, Metrics, Health or EJB. */
 class StrangersApplicationIT {
@@ -120,6 +123,45 @@ class StrangersApplicationIT {
         assertThat(entry.at("/response/body").asText()).isEqualTo(response.body());
         assertThat(response.headers().firstValue("X-DIAL-SPAN-ID"))
                 .contains(entry.at("/trace/core_span_id").asText());
+    }
+
+    /** The README's two paths meet in an application that both calls and serves models. */
+    @ParameterizedTest
+    @ValueSource(booleans = {false, true})
+    void anApplicationThatCallsAModelNeedsOneDependencyAndOneSetting(boolean servesToo) throws IOException {
+        String name = servesToo ? "both" : "assistant";
+        Path project = work.resolve(name);
+        write(
+                project.resolve("src/main/java/Assistant.java"),
+                Checkout.read("src/it/src/test/java/dev/dialtap/it/assistant/Assistant.java"));
+        String dependencies = Checkout.read("src/it/src/test/resources/stranger/langchain4j.xml")
+                + Readme.xml("dialtap-langchain4j")
+                + (servesToo ? Readme.xml("dialtap-interceptors") : "");
+        paste(project, "pom.xml", "pom.xml", dependencies);
+        if (servesToo) {
+            paste(project, "beans.xml", "src/main/webapp/WEB-INF/beans.xml", Readme.xml("<interceptors>"));
+            paste(project, "web.xml", "src/main/webapp/WEB-INF/web.xml", Readme.xml("<listener>"));
+        }
+        try (Upstream ollama = new Upstream()) {
+            ollama.on(
+                    name,
+                    (exchange, request) -> Upstream.answer(
+                            exchange, "{\"model\":\"all-minilm\",\"embeddings\":[[0.5]],\"prompt_eval_count\":4}"));
+            write(
+                    project.resolve("src/main/resources/META-INF/microprofile-config.properties"),
+                    Readme.properties()
+                            + "\nanalytics.logFile=log/%s.log\nollama.url=%s".formatted(name, ollama.url(name)));
+            maven(project, List.of("package"));
+            assertThat(project.resolve("target/chat/WEB-INF/lib").toFile().list())
+                    .filteredOn(jar -> jar.contains("dialtap-interceptors"))
+                    .hasSize(1);
+            Path war = Files.move(project.resolve("target/chat.war"), project.resolve(name + ".war"));
+            assertThat(SERVER.deploy(war)).contains("CWWKZ0001I");
+
+            JsonNode entry = SERVER.log("log/" + name + ".log").await("");
+            assertThat(entry.path("direction").asText()).isEqualTo("outbound");
+            assertThat(entry.at("/token_usage/prompt_tokens").asInt()).isEqualTo(4);
+        }
     }
 
     @Test

@@ -1,0 +1,125 @@
+package dev.dialtap.it.outbound;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import dev.dialtap.it.support.Apps;
+import dev.dialtap.it.support.Liberty;
+import dev.dialtap.it.support.Patience;
+import dev.dialtap.it.support.ServerPlan;
+import dev.dialtap.it.support.Upstream;
+import dev.dialtap.it.timer.Nightly;
+import dev.dialtap.it.timer.Nightly.Way;
+import java.io.IOException;
+import java.time.Duration;
+import java.util.List;
+import java.util.UUID;
+import java.util.concurrent.CompletableFuture;
+import java.util.stream.IntStream;
+import org.jboss.shrinkwrap.api.Archive;
+import org.jboss.shrinkwrap.api.spec.WebArchive;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.Test;
+
+/** Liberty gives a REST client that a timer builds the filters of the server's first application. */
+class SharedServerIT {
+    private final Upstream models = new Upstream();
+    private final Liberty server = ServerPlan.empty(
+                    "shared-server",
+                    "restfulWS-3.1",
+                    "cdi-4.0",
+                    "servlet-6.0",
+                    "mpContextPropagation-1.3",
+                    "mpConfig-3.1",
+                    "mpRestClient-3.0",
+                    "enterpriseBeansLite-4.0")
+            .jvm("-XX:SoftRefLRUPolicyMSPerMB=0")
+            .server();
+
+    @AfterEach
+    void stop() {
+        server.close();
+        models.close();
+    }
+
+    @Test
+    void eachApplicationLogsItsOwnCallsAcrossRedeployments() throws IOException {
+        server.start();
+        deploy(Apps.alone(war("first")));
+        expectEntries("first", Way.values());
+        deploy(Apps.ear("second", war("second")));
+        expectEntries("second", Way.values());
+        deploy(war("without"));
+        call("without", Way.PLAIN);
+
+        server.undeploy("first.war");
+        assertThat(server.log("log/first.log").entries()).hasSize(Way.values().length);
+        call("without", Way.PLAIN);
+        for (int round = 0; round < 3; round++) {
+            deploy(Apps.alone(war("first")));
+            expectEntries("first", Way.values());
+            server.undeploy("first.war");
+        }
+        expectEntries("second", Way.values());
+
+        assertThat(server.console()).doesNotContain("[ERROR", "[WARNING");
+        // Liberty keeps the first, and the second still runs.
+        Patience.until("the stopped applications are collected")
+                .pollInterval(Duration.ofSeconds(2))
+                .untilAsserted(() -> {
+                    // Each of Liberty's threads remembers its last request, and with it that request's application.
+                    IntStream.range(0, 64)
+                            .mapToObj(call -> server.client().postAsync("/without/api/nightly", ""))
+                            .toList()
+                            .forEach(CompletableFuture::join);
+                    call("without", Way.PLAIN);
+                    assertThat(server.jcmd("GC.class_histogram")
+                                    .lines()
+                                    .filter(line -> line.endsWith(" dev.dialtap.status.Meter")))
+                            .hasSizeBetween(1, 2);
+                });
+    }
+
+    @Test
+    void afterAnApplicationWithoutDialTapAPlainClientNeedsTheFilterAndTheConsoleSaysSo() throws IOException {
+        server.start();
+        deploy(war("without"));
+        call("without", Way.PLAIN);
+        deploy(Apps.alone(war("second")));
+
+        expectEntries("second", Way.MICROPROFILE, Way.REGISTERED);
+        assertThat(server.console()).doesNotContain("DialTap");
+        call("second", Way.PLAIN);
+        server.awaitConsole(0, "DialTap cannot see .*restClientFilter");
+    }
+
+    private static WebArchive war(String name) {
+        return Apps.war(name, "", "", List.of("analytics.outboundCalls=true")).addPackage(Nightly.class.getPackage());
+    }
+
+    private void deploy(Archive<?> application) throws IOException {
+        assertThat(server.deploy(application)).contains("CWWKZ0001I");
+    }
+
+    private void expectEntries(String app, Way... ways) {
+        for (Way way : ways) {
+            String url = call(app, way);
+            JsonNode entry = server.log("log/" + app + ".log")
+                    .await(each -> each.at("/response/upstream_uri").asText().equals(url), 1)
+                    .get(0);
+            assertThat(entry.at("/request/body").asText()).as(way.name()).isEqualTo(Nightly.QUESTION);
+            assertThat(entry.at("/token_usage/total_tokens").asInt()).isEqualTo(102);
+        }
+    }
+
+    private String call(String app, Way way) {
+        String name = UUID.randomUUID().toString();
+        models.on(name, MockModel::answer);
+        String url = models.url(name) + "/v1/chat/completions";
+        assertThat(server.client()
+                        .get("/" + app + "/api/nightly?client=" + way + "&url=" + url)
+                        .body())
+                .contains("Go north");
+        return url;
+    }
+}

@@ -20,6 +20,7 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.UUID;
+import java.util.regex.Pattern;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
@@ -50,15 +51,12 @@ class StrangersApplicationIT {
         for (String sources : List.of("ejb-interceptors/src", "extras/langchain4j/src")) {
             Checkout.copyFolder(Checkout.ROOT.resolve(sources), clone.resolve(sources));
         }
-        for (String module : List.of(
-                ".",
-                "ejb-interceptors",
-                "extras/langchain4j",
-                "extras/okhttp",
-                "extras/anthropic",
-                "war-sample",
-                "ear",
-                "src/it")) {
+        write(clone.resolve("pom.xml"), Checkout.read("pom.xml"));
+        for (String module : Pattern.compile("<module>(.*)</module>")
+                .matcher(Checkout.read("pom.xml"))
+                .results()
+                .map(match -> match.group(1))
+                .toList()) {
             write(clone.resolve(module + "/pom.xml"), Checkout.read(module + "/pom.xml"));
         }
         maven(clone, Readme.installArguments());

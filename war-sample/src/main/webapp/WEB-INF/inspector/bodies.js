@@ -8,7 +8,10 @@ const MOST_TO_INDENT = 200_000;
 const WHY_NO_BODIES = {
   secured: 'The caller is secured, by its key or by analytics.securedRoles, so no output has its bodies.',
   unauthenticated: 'The call was refused and its caller is unknown, so its bodies were left out.',
-  disabled: 'analytics.collectBodies is false, so no entry has bodies.',
+  disabled: 'analytics.collectBodies is false, or the sample rate of this project or deployment is 0.',
+  sampled: 'This trace is not in the sample that keeps its bodies. See analytics.bodySampleRate.',
+  filtered: "The application's body filter withheld the bodies.",
+  filter_failed: "Masking or the application's body filter failed, so the bodies were left out.",
   budget: 'The writer was behind and the body budget was used up, so the bodies were left out.',
   recovered: 'The entry came from the journal of a server that died, and a journal holds no bodies.',
 };
@@ -24,6 +27,7 @@ export function bodiesOf(line, whole) {
   const cut = [entry.request.body, entry.response.body, entry.assembled_response].some(body => body.endsWith('>>'));
   return [
     ...cut ? [note('A body that ends in >> was cut at analytics.maxBodyBytes. Usage is still exact.')] : [],
+    ...entry.stream_omitted ? [note('Masking or a filter left the stream out. The assembled response has the answer.')] : [],
     fold('Request body', entry.request.body, true),
     fold('Assembled response', entry.assembled_response, false),
     fold('Response body, as sent', entry.response.body, false),

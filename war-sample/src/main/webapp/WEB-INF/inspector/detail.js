@@ -1,6 +1,6 @@
 import {bodiesOf} from './bodies.js';
 import {badge, described, find, html, note, update} from './dom.js';
-import {began, millis, moment, money, nameOf, number} from './format.js';
+import {began, millis, moment, money, nameOf, number, ownUsage} from './format.js';
 import {lineOf} from './server.js';
 import {callTree} from './tree.js';
 
@@ -58,7 +58,7 @@ function facts(entry) {
     'Tags': Object.entries(entry.tags ?? {}).map(([name, value]) => `${name}: ${value}`).join(', '),
     'Model': entry.model,
     'Error': entry.outcome.error_type,
-    'Own tokens': usage ? `${number(usage.prompt_tokens)} in, ${number(usage.completion_tokens)} out` : 'none reported',
+    [usage?.total_tokens && !ownUsage(entry) ? 'Relayed tokens' : 'Own tokens']: usage ? `${number(usage.prompt_tokens)} in, ${number(usage.completion_tokens)} out` : 'none reported',
     'Own cost': usage?.deployment_price && money(usage.deployment_price),
     'With children': entry.usage_per_model && money(usage.price).concat(entry.usage_partial ? ' or more' : ''),
     'First chunk': millis(entry.time_to_first_chunk_ms),

@@ -25,6 +25,9 @@ export const moment = date => `${dayAndTime(date)} UTC`;
 
 export const nameOf = entry => entry.deployment || entry.request.uri;
 
+/** Undefined for an application that only relays its children's tokens, which count on their entries. */
+export const ownUsage = entry => entry.billing?.source === 'children' ? undefined : entry.token_usage;
+
 /** Indents JSON and keeps each number's digits. Other text stays as it is. */
 export function indented(text) {
   try {

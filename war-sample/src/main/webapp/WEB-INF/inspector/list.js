@@ -1,5 +1,5 @@
 import {badge, find, html, offer, update} from './dom.js';
-import {began, dayAndTime, moment, money, nameOf, number} from './format.js';
+import {began, dayAndTime, moment, money, nameOf, number, ownUsage} from './format.js';
 
 const CHOSEN_FROM_SEEN = {
   project: entry => entry.project.id,
@@ -115,14 +115,16 @@ function reach(rows, matching) {
 
 function tableRow(entry) {
   const usage = entry.token_usage;
-  const text = (label, value) => html('td', {class: 'text', title: value, 'data-label': label}, value);
+  const text = (kind, value) => html('div', {class: kind, title: value}, value);
+  const [day, time] = dayAndTime(began(entry)).split(' ');
   const figure = (label, ...content) => html('td', {class: 'number', 'data-label': label}, ...content);
   return html('tr', {},
-    html('td', {'data-label': 'Time, UTC'}, html('button', {type: 'button', class: 'plain'}, dayAndTime(began(entry)))),
-    text('Deployment', (entry.parent_deployment === undefined ? '' : '↳ ') + nameOf(entry)),
-    text('Project', entry.project.id),
+    html('td', {'data-label': 'Time, UTC'}, html('button', {type: 'button', class: 'plain'}, html('span', {}, day), ' ', time)),
+    html('td', {class: 'who', 'data-label': 'Deployment, project'},
+      text('text', (entry.parent_deployment === undefined ? '' : '↳ ') + nameOf(entry)),
+      text('text quiet', entry.project.id)),
     html('td', {'data-label': 'Outcome'}, badge(entry.outcome.status, entry.outcome.status)),
-    figure('Tokens', number(usage?.total_tokens)),
+    figure('Own tokens', number(ownUsage(entry)?.total_tokens)),
     figure('Own cost', ...ownCost(entry)),
     figure('With children', entry.usage_per_model ? money(usage.price) : ''));
 }

@@ -1,5 +1,5 @@
 import {find, html, svg, update} from './dom.js';
-import {began, moment, nameOf, number} from './format.js';
+import {began, moment, nameOf, number, ownUsage} from './format.js';
 
 const BARS = 30;
 const sum = values => values.reduce((total, value) => total + value, 0);
@@ -9,7 +9,10 @@ const median = values => values.toSorted((one, other) => one - other)[Math.floor
 const PLOTS = [
   {
     id: 'tokens', title: 'Tokens', legend: ['in', 'out'], unit: '',
-    parts: ({token_usage: usage}) => usage?.total_tokens ? [usage.prompt_tokens, usage.completion_tokens] : [undefined],
+    parts: entry => {
+      const usage = ownUsage(entry);
+      return usage?.total_tokens ? [usage.prompt_tokens, usage.completion_tokens] : [undefined];
+    },
   },
   {
     id: 'cost', title: 'Own cost', legend: [], unit: '',

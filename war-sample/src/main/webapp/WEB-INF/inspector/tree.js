@@ -1,5 +1,5 @@
 import {badge, html, svg} from './dom.js';
-import {began, money, nameOf, number} from './format.js';
+import {began, money, nameOf, number, ownUsage} from './format.js';
 
 const traceOf = ({entry}) => entry.trace.root_trace_id ?? entry.trace.trace_id;
 const startOf = ({entry}) => began(entry).getTime();
@@ -37,6 +37,6 @@ function warnings({outcome, billing}) {
 
 /** A call's own tokens and its descendants', as its price is. */
 function tokensOf(entry) {
-  const own = entry.billing?.source === 'children' ? 0 : entry.token_usage?.total_tokens;
+  const own = ownUsage(entry)?.total_tokens ?? 0;
   return entry.token_usage && (entry.usage_per_model ?? []).reduce((sum, usage) => sum + usage.total_tokens, own);
 }

@@ -88,7 +88,8 @@ public final class RecentEntries {
         JsonObjectBuilder outline = JsonText.object();
         entry.forEach((name, value) -> {
             if (!BULKY.contains(name)) {
-                outline.add(name, value instanceof JsonObject part ? withoutBulk(part) : value);
+                // A tag may have any name.
+                outline.add(name, value instanceof JsonObject part && !name.equals("tags") ? withoutBulk(part) : value);
             }
         });
         return outline.build();

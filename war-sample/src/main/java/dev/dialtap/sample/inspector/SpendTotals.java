@@ -14,6 +14,8 @@ import java.util.TreeMap;
 /** Exact totals by project and deployment, of every entry since the start. Each counts with its own tokens and cost alone. */
 public final class SpendTotals {
     static final int MAX_ROWS = 500;
+    // Anyone can name a deployment, and must not crowd out those that answer.
+    static final int MAX_ROWS_WITHOUT_USAGE = 100;
     private static final String OTHERS = "(others)";
 
     private final Instant since;
@@ -44,9 +46,7 @@ public final class SpendTotals {
     synchronized void add(JsonObject entry) {
         JsonObject usage = part(entry, "token_usage");
         JsonObject billing = part(entry, "billing");
-        if (usage.isEmpty() && billing.isEmpty()) {
-            return;
-        }
+
         // A relay's tokens are on its children's entries too.
         long tokens = billing.getString("source", "").equals("children")
                 ? 0
@@ -58,7 +58,7 @@ public final class SpendTotals {
         boolean fits = byProject.containsKey(project) || byProject.size() < MAX_ROWS;
         Map<String, Sum> deployments = byProject.computeIfAbsent(fits ? project : OTHERS, name -> new TreeMap<>());
         boolean hasRow = deployments.containsKey(deployment);
-        if (!hasRow && rows < MAX_ROWS) {
+        if (!hasRow && rows < (usage.isEmpty() ? MAX_ROWS_WITHOUT_USAGE : MAX_ROWS)) {
             hasRow = true;
             rows++;
         }

@@ -49,7 +49,7 @@ class RecentEntriesTest {
                 .containsExactly(true, false);
         assertThat(recent.after(0).entries())
                 .extracting(stored -> stored.outline().toString())
-                .containsOnly("{\"deployment\":\"m\",\"request\":{\"uri\":\"/\"}}");
+                .containsOnly("{\"tags\":{\"claims\":\"m\"},\"request\":{\"uri\":\"/\"}}");
     }
 
     @Test
@@ -68,7 +68,7 @@ class RecentEntriesTest {
     private record Line(int bodySize) implements AnalyticsEntry {
         @Override
         public String json() {
-            return "{\"deployment\":\"m\",\"claims\":{\"a\":1},\"request\":{\"uri\":\"/\",\"body\":\""
+            return "{\"tags\":{\"claims\":\"m\"},\"claims\":{\"a\":1},\"request\":{\"uri\":\"/\",\"body\":\""
                     + "x".repeat(bodySize) + "\"}}";
         }
 

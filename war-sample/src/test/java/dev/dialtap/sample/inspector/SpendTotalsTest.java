@@ -22,10 +22,10 @@ class SpendTotalsTest {
         add("research", "echo", "'token_usage':{'total_tokens':1,'deployment_price':1,'price':1}");
         add("stranger", "refused", "'outcome':{}");
 
-        assertThat(gist(totals.json())).isEqualTo("5 10 1.3000000000000000001 1");
+        assertThat(gist(totals.json())).isEqualTo("6 10 1.3000000000000000001 1");
         assertThat(totals.json().getJsonArray("projects").getValuesAs(JsonObject.class))
                 .map(SpendTotalsTest::gist)
-                .containsExactly("1 1 1 0", "4 9 0.3000000000000000001 1");
+                .containsExactly("1 1 1 0", "4 9 0.3000000000000000001 1", "1 0 0 0");
     }
 
     @Test
@@ -37,6 +37,21 @@ class SpendTotalsTest {
         JsonObject project = totals.json().getJsonArray("projects").getJsonObject(0);
         assertThat(project.getJsonArray("deployments")).hasSize(SpendTotals.MAX_ROWS + 1);
         assertThat(gist(project)).isEqualTo("1000 1000 1000 0");
+    }
+
+    @Test
+    void refusedCallsCountAndLeaveRoomForDeploymentsThatAnswer() {
+        for (int call = 0; call < SpendTotals.MAX_ROWS; call++) {
+            add("search", "made-up-" + call, "'outcome':{}");
+        }
+        add("search", "echo", "'token_usage':{'total_tokens':1,'deployment_price':1}");
+
+        JsonObject project = totals.json().getJsonArray("projects").getJsonObject(0);
+        assertThat(project.getJsonArray("deployments").getValuesAs(JsonObject.class))
+                .map(row -> row.getString("name"))
+                .hasSize(SpendTotals.MAX_ROWS_WITHOUT_USAGE + 2)
+                .contains("echo", "(others)");
+        assertThat(gist(project)).isEqualTo("501 1 1 0");
     }
 
     private void add(String project, String deployment, String more) {

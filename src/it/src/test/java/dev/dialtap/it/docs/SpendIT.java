@@ -32,11 +32,13 @@ class SpendIT {
             .property("pricing.echo.prompt", 10)
             .property("gateway.keys.search.key", "search-key")
             .property("gateway.keys.search.project", "search")
-            .property("gateway.keys.tagged.key", "tagged-key").property("gateway.keys.tagged.project", "tagged").property("gateway.keys.odd.key", "odd-key")
+            .property("gateway.keys.tagged.key", "tagged-key")
+            .property("gateway.keys.tagged.project", "tagged")
+            .property("gateway.keys.odd.key", "odd-key")
             .property("analytics.tagHeaders", "X-Cost-Centre=cost_centre")
-.property("identityProviders.main.loggingKey", "email")
-.property("identityProviders.main.obfuscateUserEmail", false)
-.env("GATEWAY_KEYS_ODD_PROJECT", ODD_PROJECT)
+            .property("identityProviders.main.loggingKey", "email")
+            .property("identityProviders.main.obfuscateUserEmail", false)
+            .env("GATEWAY_KEYS_ODD_PROJECT", ODD_PROJECT)
             .server();
 
     @Test
@@ -60,9 +62,16 @@ class SpendIT {
     @Test
     void everyCallOfATreeHasTheRootsTagAndEndUser() {
         String chat = UUID.randomUUID().toString();
-        SERVER.client().post("/openai/deployments/demo-agent/chat/completions",
+        SERVER.client()
+                .post(
+                        "/openai/deployments/demo-agent/chat/completions",
                         "{\"user\":\"ann\",\"messages\":[{\"role\":\"user\",\"content\":\"Hi\"}]}",
-                        "Api-Key", "tagged-key", "x-cost-centre", "4711", CHAT, chat);
+                        "Api-Key",
+                        "tagged-key",
+                        "x-cost-centre",
+                        "4711",
+                        CHAT,
+                        chat);
 
         assertThat(SERVER.log().await(chat, 3)).allSatisfy(entry -> {
             assertThat(entry.at("/tags/cost_centre").asText()).isEqualTo("4711");

@@ -30,6 +30,10 @@ class InspectorIT {
 
     @RegisterExtension
     static final Liberty SERVER = UPSTREAM.serving(ServerPlan.sample("inspector"), "a-paid-one")
+            .property("pricing.a-paid-one.prompt", "0.00000012945")
+            .property("pricing.a-paid-one.completion", "0.000000517825")
+            .property("gateway.keys.support.key", "support-key")
+            .property("gateway.keys.support.project", "customer-support-automation-emea")
             .property("gateway.inspectorEntries", 60)
             .property("gateway.echoDelayMs", 1)
             .property("gateway.keys.research.key", "research-key")
@@ -119,12 +123,36 @@ class InspectorIT {
             browser.press(Keys.ARROW_DOWN);
             browser.awaitText("#detail h2", "echo");
             browser.awaitText("#items", "input", "0.000001", "output", "0.000004");
+        }
+    }
+
+    @Test
+    void longNamesAndPricesFitADesktopAndAPhone() throws IOException {
+        UPSTREAM.on("a-paid-one", (exchange, request) -> Upstream.stream(exchange, """
+                data: {"choices":[{"index":0,"finish_reason":"stop"}],"usage":{"prompt_tokens":123457,"completion_tokens":4321}}
+
+                data: [DONE]
+
+                """));
+        SERVER.client()
+                .post(
+                        "/openai/deployments/a-paid-one/chat/completions",
+                        "{\"stream\":true}",
+                        "Api-Key",
+                        "support-key",
+                        "x-session-id",
+                        "wide");
+
+        try (Browser browser = signedIn()) {
+            openOnly(browser, "wide");
+            browser.awaitText("#items", "0.002237521825");
+            browser.choose("#filters [name=session]", "any");
             for (int width : List.of(1280, 390)) {
-                browser.resize(width, width == 390 ? 2600 : 1300);
-                assertThat(
-                                browser.run(
-                                        "return [...document.querySelectorAll('html, .scroll, .card')].filter(e => e.scrollWidth > e.clientWidth).map(e => e.outerHTML.slice(0, 60))"))
-                        .as("too wide at %d", width)
+                browser.resize(width, width == 390 ? 3200 : 1400);
+                assertThat(browser.run("return [...document.querySelectorAll('html, .scroll, .card, .text, .number')]"
+                                + ".filter(e => e.scrollWidth > e.clientWidth || e.matches('.text') && e.scrollHeight > e.clientHeight)"
+                                + ".map(e => e.outerHTML.slice(0, 60))"))
+                        .as("cut off at %d", width)
                         .isEqualTo(List.of());
                 Files.write(SERVER.folder().resolve("inspector-" + width + ".png"), browser.screenshot());
             }
@@ -173,6 +201,7 @@ class InspectorIT {
                 .firstValue("X-DIAL-TRACE-ID")
                 .orElseThrow();
         IntStream.range(1, 100).parallel().forEach(call -> ask("search-key", "many", "word ".repeat(call % 9 + 1)));
+        ask("no-such-key", "refused", "other");
         ask("research-key", "many", "other");
         SERVER.log().await(entry -> entry.at("/session/id").asText().equals("many"), 101);
         BigDecimal logged = SERVER.log().entries().stream()
@@ -183,9 +212,11 @@ class InspectorIT {
             browser.awaitText(
                     "#totals .project:has([title=search])",
                     "\t" + logged.stripTrailingZeros().toPlainString() + "\t");
+            browser.awaitText(
+                    "#totals .all", "All projects\t" + SERVER.log().entries().size() + "\t");
             browser.awaitText("#period", "In USD", "since 2", " UTC");
             browser.choose("#filters [name=project]", "search");
-            browser.awaitText("#count", "59 of 60");
+            browser.awaitText("#count", "58 of 60");
             browser.find("#filters [name=trace]").sendKeys(gone);
             browser.awaitText("#reach", "Nothing here matches. This list reaches back to 2");
         }

@@ -46,10 +46,11 @@ final class CallerAttribution {
         secured |= from.identity().secured();
     }
 
-    /** Takes the caller of a call that cannot be this one's parent. */
+    /** Takes the caller and the tags of a call that cannot be this one's parent. */
     void copyCaller(CallerAttribution from) {
         own = from.isKnown() ? from.identity() : own;
         secured |= from.secured;
+        from.headers().tags().forEach(tags::state);
     }
 
     /** Returns false if the call has all the tags that it may have. */

@@ -67,6 +67,21 @@ class OutboundCallsTest {
     }
 
     @Test
+    void aCallFromAServletFilterHasTheRequestsCallerAndTags() {
+        CapturedHeaders headers = new CapturedHeaders("", "", null, null, Map.of("cost_centre", "4711"));
+        Call request = app.harness.calls.open(
+                new RequestInfo("HTTP/1.1", "GET", "/a", "/a", -1, headers), () -> CallSpan.NONE);
+        request.handle().caller(Caller.ofProject("atlas"));
+
+        Outbound.answered(app.send(request, "POST", CHAT, "{\"model\":\"m\",\"messages\":[]}"), "{\"choices\":[]}")
+                .completed();
+
+        CallRecord entry = app.entry();
+        assertThat(entry.identity().project()).isEqualTo("atlas");
+        assertThat(entry.headers().tags()).isEqualTo(headers.tags());
+    }
+
+    @Test
     void inheritsTheChatSessionCallerAndSecuredStateThroughABean() {
         CapturedHeaders headers = new CapturedHeaders("chat-1", "", "session-1", null);
         Call request =

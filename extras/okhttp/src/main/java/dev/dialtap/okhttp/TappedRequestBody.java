@@ -3,7 +3,6 @@ package dev.dialtap.okhttp;
 import dev.dialtap.api.OutboundCall;
 import java.io.IOException;
 import java.io.OutputStream;
-import java.util.concurrent.atomic.AtomicBoolean;
 import okhttp3.MediaType;
 import okhttp3.RequestBody;
 import okio.Buffer;
@@ -13,11 +12,13 @@ import okio.Okio;
 import okio.Sink;
 import org.jspecify.annotations.Nullable;
 
-/** Copies a request body the first time that an attempt writes it. */
+/** Copies each byte of a request body once for an attempt, however often that writes it. */
 final class TappedRequestBody extends RequestBody {
     private final RequestBody body;
     private volatile OutputStream copy;
-    private final AtomicBoolean written = new AtomicBoolean();
+    // OkHttp starts over on a new connection if a pooled one breaks in the middle of the body.
+    private volatile long copied;
+    private volatile boolean written;
 
     TappedRequestBody(RequestBody body, OutboundCall call) {
         this.body = body;
@@ -46,7 +47,7 @@ final class TappedRequestBody extends RequestBody {
 
     @Override
     public void writeTo(BufferedSink sink) throws IOException {
-        if (written.getAndSet(true)) {
+        if (written) {
             body.writeTo(sink);
         } else {
             writeCopying(sink);
@@ -55,13 +56,14 @@ final class TappedRequestBody extends RequestBody {
 
     void copyNextTo(OutboundCall attempt) {
         copy = attempt.requestBody(OutputStream.nullOutputStream());
-        written.set(false);
+        copied = 0;
+        written = false;
     }
 
-    /** Gives the entry of a request that found no connection its model, where the body can be written again. */
+    /** Gives the entry of a request that was not sent in full its model, where the body can be written again. */
     void copyIfUnsent() {
         MediaType type = body.contentType();
-        if (!written.getAndSet(true)
+        if (!written
                 && !isOneShot()
                 && !isDuplex()
                 && type != null
@@ -76,9 +78,14 @@ final class TappedRequestBody extends RequestBody {
 
     private void writeCopying(Sink sink) throws IOException {
         BufferedSink tee = Okio.buffer(new ForwardingSink(sink) {
+            private long position;
+
             @Override
             public void write(Buffer source, long count) throws IOException {
-                source.copyTo(copy, 0, count);
+                long known = Math.min(count, Math.max(0, copied - position));
+                source.copyTo(copy, known, count - known);
+                position += count;
+                copied = Math.max(copied, position);
                 super.write(source, count);
             }
         });
@@ -86,5 +93,6 @@ final class TappedRequestBody extends RequestBody {
         if (tee.isOpen() && !isDuplex()) {
             tee.emit();
         }
+        written = true;
     }
 }

@@ -21,6 +21,7 @@ import java.util.concurrent.CompletionStage;
 import java.util.function.BooleanSupplier;
 import java.util.function.Consumer;
 import java.util.function.Function;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -38,7 +39,7 @@ public final class Call {
     private final FaultReporter faults;
     private final JournalSlot journal;
     private volatile @Nullable Call enclosing;
-    private volatile @Nullable String issuedKey;
+    private volatile List<String> treeKeys = List.of();
     private volatile @Nullable OutboundUsage outboundBelow;
     private volatile @Nullable OutboundLinks outboundLinks;
     private volatile BooleanSupplier answered = () -> false;
@@ -285,13 +286,16 @@ public final class Call {
         return line;
     }
 
-    void issued(String key) {
-        issuedKey = key;
+    /** Notes a key that this call has issued, or has joined its parent by. */
+    synchronized void holdKey(String key) {
+        if (!finished && !treeKeys.contains(key)) {
+            treeKeys = Stream.concat(treeKeys.stream(), Stream.of(key)).toList();
+            calls.outbound().treeKeys().add(key);
+        }
     }
 
-    @Nullable
-    String issuedKey() {
-        return issuedKey;
+    List<String> treeKeys() {
+        return treeKeys;
     }
 
     Call nestedIn(Call parent) {

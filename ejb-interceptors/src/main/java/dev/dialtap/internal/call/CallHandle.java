@@ -131,7 +131,7 @@ final class CallHandle implements TappedCall {
             throw new NestingLimitException("Calls are nested " + CallPaths.MAX_DEPTH + " deep, which is the limit");
         }
         String key = node.issueKey(forChildren);
-        call.issued(key);
+        call.holdKey(key);
         return Optional.of(key);
     }
 
@@ -139,7 +139,10 @@ final class CallHandle implements TappedCall {
     public boolean joinParent(String key) {
         // Outside the call's lock: this may ask Redis.
         Optional<ParentContext> parentContext = call.isFinished() ? Optional.empty() : node.join(key);
-        parentContext.ifPresent(found -> call.attribute(attribution -> attribution.inherit(found, true)));
+        parentContext.ifPresent(found -> {
+            call.attribute(attribution -> attribution.inherit(found, true));
+            call.holdKey(key);
+        });
         return parentContext.isPresent();
     }
 

@@ -100,6 +100,7 @@ public final class CallRegistry {
 
     void ended(Call call) {
         open.remove(call);
+        call.treeKeys().forEach(outbound.treeKeys()::remove);
         context.metrics().get(MetricId.OPEN).add(-1);
         if (closing && open.isEmpty()) {
             allEnded.countDown();

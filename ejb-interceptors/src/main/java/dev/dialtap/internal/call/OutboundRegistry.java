@@ -23,6 +23,7 @@ public final class OutboundRegistry {
     private final CallRegistry calls;
     private final OutboundSettings settings;
     private final Executor inModule;
+    private final TreeKeys treeKeys = new TreeKeys();
     private volatile boolean hadSecuredCaller;
 
     /** The executor runs a task on the calling thread, in the web module's context. */
@@ -49,6 +50,10 @@ public final class OutboundRegistry {
         hadSecuredCaller = true;
     }
 
+    TreeKeys treeKeys() {
+        return treeKeys;
+    }
+
     private boolean isModelCall(String method, String path) {
         Route route = calls.context().protocols().route(method, path);
         return route != null
@@ -60,7 +65,8 @@ public final class OutboundRegistry {
         CallContext context = calls.context();
         List<Call> ancestors = origin.call == null ? List.of() : origin.call.withEnclosing();
         // The receiver of an issued key joins the tree and bills its own calls, which its answer only repeats.
-        if (ancestors.stream().map(Call::issuedKey).anyMatch(key -> key != null && headers.anyContains(key))) {
+        if (treeKeys.anyIn(headers)
+                || ancestors.stream().flatMap(call -> call.treeKeys().stream()).anyMatch(headers::anyContains)) {
             return null;
         }
         RequestInfo info = RequestInfo.ofOutbound(

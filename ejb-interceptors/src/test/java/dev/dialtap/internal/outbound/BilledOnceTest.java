@@ -216,6 +216,36 @@ class BilledOnceTest {
                 .isEmpty();
     }
 
+    @Test
+    void soIsOneFromAThreadThatDoesNotKnowTheCallUntilTheCallEnds() {
+        Call gateway = gateway();
+        String key = gateway.handle().issueKey().orElseThrow();
+        assertThat(gateway.handle().issueKey()).contains(key);
+        Call child = gateway();
+        assertThat(child.handle().joinParent(key)).isTrue();
+        child.finish(200);
+        Map<String, List<String>> headers = Map.of("Authorization", List.of("Bearer " + key));
+
+        assertThat(app.calls.begin("POST", URI.create(Outbound.CHAT), headers)).isEmpty();
+        gateway.finish(200);
+        assertThat(app.calls.begin("POST", URI.create(Outbound.CHAT), headers)).isPresent();
+    }
+
+    @Test
+    void soIsOneThatHandsOnTheKeyByWhichItsCallJoined() {
+        Call gateway = gateway();
+        String key = gateway.handle().issueKey().orElseThrow();
+        Call agent = gateway();
+        assertThat(agent.handle().joinParent(key)).isTrue();
+        // This module then knows no more of the issuer than if that were on another server.
+        gateway.finish(200);
+        Map<String, List<String>> headers = Map.of("Api-Key", List.of(key));
+
+        assertThat(Outbound.in(agent, () -> app.calls.begin("POST", URI.create(Outbound.CHAT), headers)))
+                .isEmpty();
+        assertThat(app.calls.begin("POST", URI.create(Outbound.CHAT), headers)).isEmpty();
+    }
+
     private Call gateway() {
         return app.harness.post(CallHarness.CHAT, "{\"model\":\"front\"}", CallSpan.NONE);
     }

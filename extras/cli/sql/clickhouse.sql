@@ -67,5 +67,5 @@ SELECT
   `token_usage.deployment_price` AS cost,
   `billing.currency` AS currency,
   `billing.unpriced` AS unpriced,
-  `outcome.error_type` NOT IN ('server_died', 'job_expired') AS is_real
+  `outcome.error_type` NOT IN ('server_died', 'job_expired') AND `billing.unpriced` != 'no_usage' AS is_real
 FROM dialtap_topic;

@@ -65,6 +65,18 @@ class ReportTest {
     }
 
     @Test
+    void aJobThatWasWrittenBeforeItsUsageYieldsToTheEntryThatBillsIt() throws IOException {
+        Line job = Line.call("a").price("3").json("usage_partial", "true");
+        String billed = job.toString();
+        Line early = job.without("token_usage").json("billing", "{'currency':'USD','unpriced':'no_usage'}");
+
+        assertThat(csv("project", early, billed).columns("calls", "cost", "unpriced_calls"))
+                .containsExactly("1 3 0");
+        assertThat(csv("project", early).columns("calls", "cost", "unpriced_calls"))
+                .containsExactly("1 0 1");
+    }
+
+    @Test
     void dialsLinesWithoutIdsAreToldApartByTheirText() throws IOException {
         Function<String, String> dial = body -> Line.call("a")
                 .price("1")

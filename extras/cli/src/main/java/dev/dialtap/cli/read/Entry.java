@@ -16,6 +16,7 @@ import org.jspecify.annotations.Nullable;
  * @param price the call's own, {@code deployment_price}
  * @param tokens null if the line has no {@code token_usage}
  * @param billing null if the call spent nothing, and on every line of DIAL and of release 1.0.0
+ * @param partial whether the line says {@code usage_partial}
  */
 public record Entry(
         EntryId id,
@@ -29,6 +30,7 @@ public record Entry(
         @Nullable Billing billing,
         List<Charges.ModelUsage> descendants,
         Exchange exchange,
+        boolean partial,
         boolean erased) {
 
     /** The call's place in its tree, by the root's trace id and by span ids. */
@@ -61,7 +63,9 @@ public record Entry(
 
     /** Whether it was written in place of a lost line, which may be in the log after all. */
     public boolean isStandIn() {
-        return exchange.errorType().equals("server_died")
+        // A job whose storing went unanswered is written at once, and again with its usage if it was stored after all.
+        return (partial && price == null && (tokens == null || tokens.isZero()))
+                || exchange.errorType().equals("server_died")
                 || exchange.errorType().equals("job_expired");
     }
 
@@ -86,6 +90,7 @@ public record Entry(
                 explanation,
                 descendants,
                 exchange,
+                partial,
                 erased);
     }
 }

@@ -31,6 +31,7 @@ final class EntryParser {
     private String upstreamUri = "";
     private String serviceTier = "";
     private String errorType = "";
+    private boolean partial;
     private boolean erased;
     private UsageParser.@Nullable Usage usage;
     private @Nullable Billing billing;
@@ -68,6 +69,7 @@ final class EntryParser {
                 case "service_tier" -> serviceTier = in.text();
                 case "token_usage" -> usage = UsageParser.read(in);
                 case "usage_per_model" -> readDescendants();
+                case "usage_partial" -> partial = in.text().equals("true");
                 case "billing" -> billing = BillingParser.read(in, withItems);
                 case "outcome" -> errorType = in.textOf("error_type");
                 case "bodies_omitted" -> erased = in.text().equals("erased");
@@ -131,6 +133,7 @@ final class EntryParser {
                 billing,
                 descendants,
                 new Entry.Exchange(method, uri, upstreamUri, serviceTier, errorType),
+                partial,
                 erased);
     }
 }

@@ -17,6 +17,11 @@ final class CallTags {
         return add(name, cut(value.strip()), stated);
     }
 
+    /** Takes another call's, which are cut already, as stated. */
+    void copy(Map<String, String> others) {
+        others.forEach((name, value) -> add(name, value, stated));
+    }
+
     Map<String, String> over(Map<String, String> inherited, Map<String, String> sent) {
         if (stated.isEmpty() && inherited.isEmpty() && sent.isEmpty()) {
             return Map.of();

@@ -50,7 +50,7 @@ final class CallerAttribution {
     void copyCaller(CallerAttribution from) {
         own = from.isKnown() ? from.identity() : own;
         secured |= from.secured;
-        from.headers().tags().forEach(tags::state);
+        tags.copy(from.headers().tags());
     }
 
     /** Returns false if the call has all the tags that it may have. */

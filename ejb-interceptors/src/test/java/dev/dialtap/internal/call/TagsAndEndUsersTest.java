@@ -71,6 +71,16 @@ class TagsAndEndUsersTest {
     }
 
     @Test
+    void aValueThatWasCutIsTheSameOnACallThatCopiesItsCaller() {
+        Call request = open(CallHarness.CHAT, "{}");
+        request.handle().tag("team", "研".repeat(100));
+        Call fromFilter = open(CallHarness.CHAT, "{}");
+        request.attribute(from -> fromFilter.attribute(to -> to.copyCaller(from)));
+
+        assertThat(harness.finish(fromFilter, 200).headers().tags()).containsEntry("team", "研".repeat(85) + ">>");
+    }
+
+    @Test
     void tagsAreBoundedInNumberNameAndSize() {
         Call call = open(CallHarness.CHAT, "{}", "X-Env", "prod");
         call.handle().tag("two words", "x");

@@ -11,6 +11,7 @@ final class Documents {
     private final Text body;
     private @Nullable JsonCursor last;
     private int start;
+    private int lineEnd;
 
     Documents(Text body) {
         this.body = body;
@@ -31,7 +32,7 @@ final class Documents {
             boolean event = body.has(DATA, at);
             start = event ? body.skip(Ascii.SPACE, at + DATA.length()) : at;
             boolean bracket = body.at(start) == '{' || body.at(start) == '[';
-            at = bracket && !event ? body.to : ByteSearch.lineEnd(body.bytes, start, body.to);
+            at = bracket && !event ? body.to : endOfLine();
             if (bracket) {
                 last = new JsonCursor(body.part(start, at));
                 return last;
@@ -43,5 +44,13 @@ final class Documents {
     /** Where the last document starts. */
     int start() {
         return start;
+    }
+
+    /** Searched once, however many documents share the line. */
+    private int endOfLine() {
+        if (lineEnd <= start) {
+            lineEnd = ByteSearch.lineEnd(body.bytes, start, body.to);
+        }
+        return lineEnd;
     }
 }

@@ -28,6 +28,9 @@ final class JsonCursor {
     private final Text text;
     // For each open level, where the name of its current member starts and ends; 0 and 0 in an array.
     private final int[] names = new int[2 * TRACKED_DEPTH];
+    // Of the names down to each level, kept so that a long name is not read again for each value below it.
+    private final long[] pathHashes = new long[TRACKED_DEPTH + 1];
+    private int hashedLevels;
     private int at;
     private int depth;
     private int start;
@@ -110,13 +113,15 @@ final class JsonCursor {
 
     /** Equal for values that the same names lead to. */
     long pathHash() {
-        long hash = depth;
-        for (int level = 0; level < Math.min(depth, TRACKED_DEPTH); level++) {
-            for (int index = names[2 * level]; index < names[2 * level + 1]; index++) {
+        int levels = Math.min(depth, TRACKED_DEPTH);
+        while (hashedLevels < levels) {
+            long hash = pathHashes[hashedLevels];
+            for (int index = names[2 * hashedLevels]; index < names[2 * hashedLevels + 1]; index++) {
                 hash = hash * 131 + text.bytes[index];
             }
+            pathHashes[++hashedLevels] = hash;
         }
-        return hash;
+        return pathHashes[levels] * 131 + depth;
     }
 
     private Token string() {
@@ -162,6 +167,7 @@ final class JsonCursor {
         if (depth <= TRACKED_DEPTH) {
             names[2 * depth - 2] = from;
             names[2 * depth - 1] = to;
+            hashedLevels = Math.min(hashedLevels, depth - 1);
         }
     }
 }

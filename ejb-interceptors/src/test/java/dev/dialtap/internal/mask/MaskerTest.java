@@ -18,6 +18,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Random;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
@@ -192,6 +193,7 @@ class MaskerTest {
                 "data:[\n",
                 "-----BEGIN PRIVATE KEY----- . ",
                 "://a",
+                "://a:b@c",
                 "Bearer a",
                 "+aaaaaaaaaaaaaaaaaaaa",
                 "%20",
@@ -206,6 +208,24 @@ class MaskerTest {
                 assertThat(e).hasMessageContaining("100000 matches");
             }
         }
+    }
+
+    @Test
+    @Timeout(value = 60, threadMode = Timeout.ThreadMode.SEPARATE_THREAD)
+    void manyEventsOnOneLineTakeLinearTime() {
+        String body = "data:[]".repeat(1_200_000) + json("data:{'api_key':'%s'}");
+
+        assertThat(mask(body.formatted(KEY))).endsWith(json("'[masked:secrets]'}"));
+        assertThat(CredentialMembers.mask(BodyText.of(body)).hasMatch()).isTrue();
+    }
+
+    @Test
+    @Timeout(value = 60, threadMode = Timeout.ThreadMode.SEPARATE_THREAD)
+    void manyStringsBelowALongNameTakeLinearTime() {
+        String event = "{'" + "n".repeat(1_000_000) + "':[" + "'',".repeat(500_000) + "'%s'],'other':' '}";
+
+        assertThat(MASKER.findsSplitValue(BodyText.of(Wire.sse(event.formatted("a@"), event.formatted("b.io")))))
+                .isTrue();
     }
 
     @Test

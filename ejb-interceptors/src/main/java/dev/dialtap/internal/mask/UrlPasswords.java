@@ -3,6 +3,7 @@ package dev.dialtap.internal.mask;
 /** The password in an address such as {@code postgres://name:password@host}. */
 final class UrlPasswords implements Triggered.Rule {
     private static final String ENDS_USER_INFO = "/@\"<>";
+    private static final String ENDS_HOST = "/\"<>?#,;'|)";
     private static final String BEGINS_PLACEHOLDER = "$*{[%@";
 
     @Override
@@ -14,8 +15,17 @@ final class UrlPasswords implements Triggered.Rule {
             start--;
         }
         if (password > 0 && text.has("://", start - 3) && !isPlaceholder(text, password)) {
-            matches.add(password, sign, ApiKeys.KIND);
+            matches.add(password, signBeforeHost(text, sign), ApiKeys.KIND);
         }
+    }
+
+    /** People leave an at sign in a password unescaped. */
+    private static int signBeforeHost(Text text, int first) {
+        int last = first;
+        for (int at = first + 1; text.at(at) > ' ' && ENDS_HOST.indexOf(text.at(at)) < 0; at++) {
+            last = text.at(at) == '@' ? at : last;
+        }
+        return last;
     }
 
     private static boolean isPlaceholder(Text text, int start) {

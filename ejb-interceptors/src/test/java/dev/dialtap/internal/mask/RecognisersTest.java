@@ -119,6 +119,8 @@ class RecognisersTest {
         assertThat(mask("AWS_SECRET_ACCESS_KEY=" + filler(19) + "+/" + filler(19)))
                 .isEqualTo("AWS_SECRET_ACCESS_KEY=[masked:secrets]");
         assertThat(mask("postgres://app:pa:ss@db:5432/x")).isEqualTo("postgres://app:[masked:secrets]@db:5432/x");
+        assertThat(mask("postgres://app:p@ss@word@db,a@b redis://:one@db/a@b"))
+                .isEqualTo("postgres://app:[masked:secrets]@db,a@b redis://:[masked:secrets]@db/a@b");
         assertThat(mask("SSN: 219099999, order 219099999 of about forty other ones, 219099999"))
                 .startsWith("SSN: [masked:ssns]")
                 .endsWith("219099999");

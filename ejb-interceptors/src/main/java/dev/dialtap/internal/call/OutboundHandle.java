@@ -19,11 +19,12 @@ import java.util.concurrent.Future;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.BooleanSupplier;
 import java.util.function.Consumer;
+import java.util.function.Function;
 import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
 /** An outbound call as an adapter sees it. */
-final class OutboundHandle implements OutboundCall {
+public final class OutboundHandle implements OutboundCall {
     // An entry must have a status. These are what a proxy logs when the upstream fails, or its client leaves, first.
     private static final int FAILED_UNANSWERED = 502;
     private static final int CLOSED_UNANSWERED = 499;
@@ -144,6 +145,14 @@ final class OutboundHandle implements OutboundCall {
     @Override
     public OutboundCalls.Origin origin() {
         return origin;
+    }
+
+    /** Liberty's span of a REST client request has the whole URL, and so a key in its query. */
+    public void maskContainersSpan(Function<String, @Nullable Object> requestProperties) {
+        String url = call.read(open -> open.overrides.upstreamUri);
+        if (url != null && url.contains("***")) {
+            context.faults().guard("masking a span", () -> context.spans().maskClientUrl(requestProperties, url));
+        }
     }
 
     /** Ends a call whose body the application neither reads nor closes. */

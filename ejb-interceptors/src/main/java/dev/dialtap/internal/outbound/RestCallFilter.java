@@ -2,6 +2,7 @@ package dev.dialtap.internal.outbound;
 
 import dev.dialtap.api.OutboundCall;
 import dev.dialtap.api.OutboundCalls;
+import dev.dialtap.internal.call.OutboundHandle;
 import jakarta.annotation.Priority;
 import jakarta.ws.rs.client.ClientRequestContext;
 import jakarta.ws.rs.client.ClientRequestFilter;
@@ -30,6 +31,9 @@ public final class RestCallFilter implements ClientRequestFilter, ClientResponse
         request.setProperty(CALL, call == null ? false : call);
         if (call != null) {
             BlockedSender.watch(call);
+        }
+        if (call instanceof OutboundHandle handle) {
+            handle.maskContainersSpan(request::getProperty);
         }
     }
 

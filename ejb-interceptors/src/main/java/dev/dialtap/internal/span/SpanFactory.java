@@ -3,6 +3,8 @@ package dev.dialtap.internal.span;
 import dev.dialtap.internal.record.CallRecord;
 import dev.dialtap.internal.record.LlmCall;
 import java.time.Instant;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
 
 /** Finds or starts the span of a call. The defaults are what a server without OpenTelemetry gets. */
 public interface SpanFactory {
@@ -27,6 +29,9 @@ public interface SpanFactory {
     default PendingSpan clientSpan(ClientRequest request, CallSpan enclosing) {
         return PendingSpan.NONE;
     }
+
+    /** Replaces the URL on the span that the container started for the REST client request with these properties. */
+    default void maskClientUrl(Function<String, @Nullable Object> requestProperties, String maskedUrl) {}
 
     /** Puts the tokens of a background job, whose span is long over, in the histograms. */
     default void jobEnded(CallRecord job) {}

@@ -32,6 +32,7 @@ final class TelemetryNames {
     static final AttributeKey<Long> SERVER_PORT = longKey("server.port");
     static final AttributeKey<String> URL_PATH = stringKey("url.path");
     static final AttributeKey<String> URL_QUERY = stringKey("url.query");
+    static final AttributeKey<String> URL_FULL = stringKey("url.full");
 
     static final AttributeKey<String> REQUEST_MODEL = stringKey("gen_ai.request.model");
     static final AttributeKey<Boolean> STREAM = booleanKey("gen_ai.request.stream");

@@ -11,10 +11,12 @@ import io.opentelemetry.api.trace.propagation.W3CTraceContextPropagator;
 import io.opentelemetry.context.Context;
 import io.opentelemetry.context.propagation.TextMapGetter;
 import java.util.List;
+import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /** Gives calls their OpenTelemetry spans. With no SDK behind the API, a call gets none and costs nothing here. */
 final class TelemetrySpanFactory implements SpanFactory {
+    private static final String LIBERTYS_CLIENT_CONTEXT = "otel.span.client.context";
     private static final TextMapGetter<ServerRequest> TRACEPARENT = new TextMapGetter<>() {
         @Override
         public Iterable<String> keys(ServerRequest request) {
@@ -105,6 +107,13 @@ final class TelemetrySpanFactory implements SpanFactory {
                     .startSpan();
             return isNew(span, parent) ? new ClientSpan(span, request, publisher) : CallSpan.NONE;
         };
+    }
+
+    @Override
+    public void maskClientUrl(Function<String, @Nullable Object> requestProperties, String maskedUrl) {
+        if (requestProperties.apply(LIBERTYS_CLIENT_CONTEXT) instanceof Context context) {
+            Span.fromContext(context).setAttribute(TelemetryNames.URL_FULL, maskedUrl);
+        }
     }
 
     @Override

@@ -52,11 +52,13 @@ class StopsIT {
     void redeployingUnderLoadLosesNoEntryAndLeaksNothing() throws IOException {
         deploy();
         try (InputStream stream = openStream("open")) {
+            assertThat(SERVER.loadedCopiesOfDialTap()).isEqualTo(1);
             undeployUnderLoad(Load.EVERY_WAY);
         }
         // Liberty keeps the connection of an asynchronous call that an undeploy cuts, and with it the application.
-        // These rounds cut none, so only the first application may stay.
-        for (int round = 0; round < 2; round++) {
+        // These rounds cut none. Besides the first application, only the last may stay: Java 17 remembers the last
+        // class whose record it compared.
+        for (int round = 0; round < 3; round++) {
             deploy();
             Load.EVERY_WAY.forEach(way -> client.post(
                     "/answers/" + way + "/chat/completions",
@@ -77,10 +79,7 @@ class StopsIT {
                             .mapToObj(call -> SERVER.client().postAsync("/health", ""))
                             .toList()
                             .forEach(CompletableFuture::join);
-                    assertThat(SERVER.jcmd("GC.class_histogram")
-                                    .lines()
-                                    .filter(line -> line.endsWith(" dev.dialtap.status.Meter")))
-                            .hasSizeLessThanOrEqualTo(1);
+                    assertThat(SERVER.loadedCopiesOfDialTap()).isLessThanOrEqualTo(2);
                 });
     }
 

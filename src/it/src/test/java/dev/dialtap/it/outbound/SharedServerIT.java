@@ -63,7 +63,8 @@ class SharedServerIT {
         expectEntries("second", Way.values());
 
         assertThat(server.console()).doesNotContain("[ERROR", "[WARNING");
-        // Liberty keeps the first, and the second still runs.
+        // Of five, Liberty keeps the first, the second still runs, and Java 17 remembers the last that compared a
+        // record.
         Patience.until("the stopped applications are collected")
                 .pollInterval(Duration.ofSeconds(2))
                 .untilAsserted(() -> {
@@ -73,10 +74,7 @@ class SharedServerIT {
                             .toList()
                             .forEach(CompletableFuture::join);
                     call("without", Way.PLAIN);
-                    assertThat(server.jcmd("GC.class_histogram")
-                                    .lines()
-                                    .filter(line -> line.endsWith(" dev.dialtap.status.Meter")))
-                            .hasSizeBetween(1, 2);
+                    assertThat(server.loadedCopiesOfDialTap()).isBetween(1L, 3L);
                 });
     }
 

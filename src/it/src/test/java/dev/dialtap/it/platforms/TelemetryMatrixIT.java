@@ -74,7 +74,7 @@ class TelemetryMatrixIT {
             for (int round = 0; round < 3; round++) {
                 Layout.WAR.deploy(server, Map.of());
                 new Tracing(server, Layout.WAR.application(), otlp).assertHeadersAndSpan();
-                assertThat(loadedCopies(server)).isPositive();
+                assertThat(server.loadedCopiesOfDialTap()).isPositive();
                 server.undeploy(Layout.WAR.application() + ".war");
             }
 
@@ -86,16 +86,9 @@ class TelemetryMatrixIT {
                                 .mapToObj(call -> server.client().postAsync("/health", ""))
                                 .toList()
                                 .forEach(CompletableFuture::join);
-                        assertThat(loadedCopies(server)).isLessThanOrEqualTo(1);
+                        assertThat(server.loadedCopiesOfDialTap()).isLessThanOrEqualTo(1);
                     });
         }
-    }
-
-    private static long loadedCopies(Liberty server) throws IOException {
-        return server.jcmd("GC.class_histogram")
-                .lines()
-                .filter(line -> line.endsWith(" dev.dialtap.api.LlmApi"))
-                .count();
     }
 
     private static ServerPlan plan(String sdk) {

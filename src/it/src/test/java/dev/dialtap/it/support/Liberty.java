@@ -3,6 +3,7 @@ package dev.dialtap.it.support;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.dialtap.internal.metrics.MetricId;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.net.InetAddress;
@@ -209,5 +210,13 @@ public final class Liberty implements BeforeAllCallback, AfterAllCallback, AutoC
         } catch (IOException e) {
             throw new UncheckedIOException(e);
         }
+    }
+
+    /** How many applications' copies of the module survive a full collection. */
+    public long loadedCopiesOfDialTap() throws IOException {
+        return jcmd("GC.class_histogram")
+                .lines()
+                .filter(line -> line.endsWith(" " + MetricId.class.getName()))
+                .count();
     }
 }

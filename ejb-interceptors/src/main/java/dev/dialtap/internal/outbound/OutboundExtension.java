@@ -9,8 +9,6 @@ import jakarta.enterprise.inject.spi.BeforeShutdown;
 import jakarta.enterprise.inject.spi.Extension;
 import java.util.List;
 import java.util.concurrent.CopyOnWriteArrayList;
-import java.util.logging.Level;
-import java.util.logging.Logger;
 import org.jspecify.annotations.Nullable;
 
 /** Makes the application's runtimes reachable from client libraries, whose objects and threads know nothing of CDI. */
@@ -43,10 +41,6 @@ public class OutboundExtension implements Extension {
 
     void stopped(@Observes BeforeShutdown event) {
         RUNNING.removeIf(runtimes -> runtimes == own);
-        try {
-            RestClientCache.forgetThisApplication(Thread.currentThread().getContextClassLoader());
-        } catch (ReflectiveOperationException | RuntimeException | LinkageError e) {
-            Logger.getLogger("dev.dialtap").log(Level.FINE, "DialTap found no cache of REST clients to leave", e);
-        }
+        RestClientCaches.forgetThisApplication();
     }
 }

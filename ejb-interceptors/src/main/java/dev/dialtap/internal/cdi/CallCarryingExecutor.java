@@ -21,7 +21,8 @@ import org.jspecify.annotations.Nullable;
  * Jakarta Concurrency, or have a later version with more methods.
  */
 record CallCarryingExecutor(Executor original) implements InvocationHandler, Serializable {
-    private static final String MANAGED_TASK = "jakarta.enterprise.concurrent.ManagedTask";
+    private static final Set<String> TASKS_KNOWN_BY_TYPE =
+            Set.of("jakarta.enterprise.concurrent.ManagedTask", "com.ibm.ws.concurrent.ContextualAction");
     private static final List<String> EXECUTOR_TYPES = List.of(
             "jakarta.enterprise.concurrent.ManagedExecutorService",
             "jakarta.enterprise.concurrent.ManagedScheduledExecutorService",
@@ -63,14 +64,14 @@ record CallCarryingExecutor(Executor original) implements InvocationHandler, Ser
         }
     }
 
-    /** A managed task stays as it is, since its listener is told which object ran. */
+    /** A task that the executor knows by its type stays as it is, or it would lose its listener or get a second context. */
     private static Object carrying(CallOrigin origin, Object task, Class<?> type) {
         if (task instanceof Collection<?> tasks && type == Collection.class) {
             return tasks.stream()
                     .map(each -> each == null ? null : carrying(origin, each, Callable.class))
                     .toList();
         }
-        if (interfacesOf(task.getClass()).anyMatch(each -> each.getName().equals(MANAGED_TASK))) {
+        if (interfacesOf(task.getClass()).anyMatch(each -> TASKS_KNOWN_BY_TYPE.contains(each.getName()))) {
             return task;
         }
         if (type == Callable.class) {

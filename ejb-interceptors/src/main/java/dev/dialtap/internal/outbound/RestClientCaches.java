@@ -30,7 +30,8 @@ final class RestClientCaches {
 
     private static void evict(String ownerName, String cacheName, Predicate<Object> isOurs) {
         try {
-            Class<?> owner = Class.forName(ownerName, false, Thread.currentThread().getContextClassLoader());
+            Class<?> owner =
+                    Class.forName(ownerName, false, Thread.currentThread().getContextClassLoader());
             Field cache = owner.getDeclaredField(cacheName);
             cache.setAccessible(true);
             synchronized (owner) {

@@ -109,6 +109,7 @@ class DifferentialIT {
         "api, streaming-output",
         "api/stage, plain",
         "api/suspended, plain",
+        "api/own-context, plain",
         "api/events, plain",
         "api, filter-cache",
         "api, filter-replays-request",

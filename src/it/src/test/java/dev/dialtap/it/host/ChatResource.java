@@ -22,9 +22,12 @@ import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.net.URI;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionStage;
+import java.util.concurrent.ExecutionException;
 import java.util.zip.Deflater;
 import java.util.zip.DeflaterOutputStream;
+import org.eclipse.microprofile.context.ThreadContext;
 
 /** Answers in every way that a resource has. */
 @Path("/")
@@ -63,6 +66,22 @@ public class ChatResource {
     @Path("stage/chat/completions")
     public CompletionStage<String> stage(String question) {
         return executor.supplyAsync(() -> Answer.JSON).thenApplyAsync(String::strip, executor);
+    }
+
+    /** A task that brings its own context, here an empty one, gets none from the executor. */
+    @POST
+    @Path("own-context/chat/completions")
+    public String ownContext(String question) throws ExecutionException, InterruptedException {
+        ClassLoader application = Thread.currentThread().getContextClassLoader();
+        ThreadContext empty = ThreadContext.builder()
+                .propagated()
+                .cleared()
+                .unchanged(ThreadContext.ALL_REMAINING)
+                .build();
+        CompletableFuture<ClassLoader> seen = new CompletableFuture<>();
+        executor.execute(empty.contextualRunnable(
+                () -> seen.complete(Thread.currentThread().getContextClassLoader())));
+        return seen.get() == application ? "{}" : Answer.JSON;
     }
 
     @POST

@@ -71,7 +71,7 @@ class TelemetryMatrixIT {
                                 "<httpEndpoint id='defaultHttpEndpoint'><httpOptions keepAliveEnabled='false'/></httpEndpoint>")
                         .server()
                         .start()) {
-            for (int round = 0; round < 3; round++) {
+            for (int round = 0; round < 4; round++) {
                 Layout.WAR.deploy(server, Map.of());
                 new Tracing(server, Layout.WAR.application(), otlp).assertHeadersAndSpan();
                 assertThat(server.loadedCopiesOfDialTap()).isPositive();
@@ -86,7 +86,8 @@ class TelemetryMatrixIT {
                                 .mapToObj(call -> server.client().postAsync("/health", ""))
                                 .toList()
                                 .forEach(CompletableFuture::join);
-                        assertThat(server.loadedCopiesOfDialTap()).isLessThanOrEqualTo(1);
+                        // Liberty keeps the first, and Java 17 the last that compared a record.
+                        assertThat(server.loadedCopiesOfDialTap()).isLessThanOrEqualTo(2);
                     });
         }
     }

@@ -45,6 +45,13 @@ public final class ByteBuilder {
         array[length++] = (byte) ascii;
     }
 
+    @SuppressWarnings("deprecation") // It takes each character's low byte, which is right for ASCII and needs no copy.
+    public void addAscii(String text) {
+        reserve(text.length());
+        text.getBytes(0, text.length(), array, length);
+        length += text.length();
+    }
+
     public void add(byte[] bytes) {
         add(bytes, 0, bytes.length);
     }

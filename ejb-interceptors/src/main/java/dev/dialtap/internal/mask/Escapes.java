@@ -1,5 +1,6 @@
 package dev.dialtap.internal.mask;
 
+import dev.dialtap.internal.json.ByteSearch;
 import java.util.function.IntUnaryOperator;
 
 /** Undoes one level of JSON's escapes, and finds the way back. A backslash that begins no escape stays as it is. */
@@ -66,11 +67,15 @@ final class Escapes {
             @Override
             public int applyAsInt(int position) {
                 while (decoded < position) {
-                    boolean escape = spelled.at(at) == '\\';
-                    boolean simple = escape && MEANING_BY_LETTER[spelled.at(at + 1) & 0xFF] != 0;
-                    int code = escape && !simple ? codePoint(spelled, at) : -1;
-                    decoded += utf8Length(code);
-                    at += simple ? 2 : spelledLength(code);
+                    int plain = ByteSearch.indexOf('\\', spelled.bytes, at, at + position - decoded) - at;
+                    decoded += plain;
+                    at += plain;
+                    if (decoded < position) {
+                        boolean simple = MEANING_BY_LETTER[spelled.at(at + 1) & 0xFF] != 0;
+                        int code = simple ? -1 : codePoint(spelled, at);
+                        decoded += utf8Length(code);
+                        at += simple ? 2 : spelledLength(code);
+                    }
                 }
                 return at;
             }

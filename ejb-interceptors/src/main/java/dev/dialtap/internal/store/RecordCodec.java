@@ -5,11 +5,13 @@ import com.fasterxml.jackson.core.JsonGenerator;
 import com.fasterxml.jackson.core.JsonParser;
 import com.fasterxml.jackson.core.StreamReadConstraints;
 import com.fasterxml.jackson.core.util.JsonRecyclerPools;
+import dev.dialtap.internal.body.ByteBuilder;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.nio.BufferUnderflowException;
 import java.nio.ByteBuffer;
 import java.time.DateTimeException;
+import java.util.Arrays;
 
 /**
  * Format 2 of stored records: the format's number in one byte, then a Java record as JSON, by its components' names. A
@@ -85,14 +87,14 @@ public final class RecordCodec {
     }
 
     private static StoredRecord write(byte[] prefix, Record value) {
-        ByteArrayOutputStream out = new ByteArrayOutputStream(512);
-        out.writeBytes(prefix);
-        try (JsonGenerator json = JSON.createGenerator(out)) {
-            RecordJsonWriter.write(value, json);
+        ByteBuilder out = new ByteBuilder(1280);
+        out.add(prefix);
+        try {
+            new RecordJsonWriter(JSON, out).write(value);
         } catch (IOException | ReflectiveOperationException e) {
             throw new IllegalStateException("Cannot store a " + value.getClass().getSimpleName(), e);
         }
-        return new StoredRecord(out.toByteArray());
+        return new StoredRecord(Arrays.copyOf(out.array(), out.length()));
     }
 
     private static ByteBuffer migrate(ByteBuffer format1, Migration migration) throws IOException {

@@ -38,7 +38,10 @@ public final class LogRecordEnrichment implements LogRecordExporter {
     }
 
     private static LogRecordData enrich(LogRecordData logRecord) {
-        Attributes ofCall = RecentAttributes.get(logRecord.getSpanContext().getSpanId());
+        // DialTap's own record has them already.
+        Attributes ofCall = logRecord.getInstrumentationScopeInfo().getName().equals(TelemetryNames.SCOPE)
+                ? null
+                : RecentAttributes.get(logRecord.getSpanContext().getSpanId());
         return ofCall == null
                 ? logRecord
                 : new EnrichedRecord(

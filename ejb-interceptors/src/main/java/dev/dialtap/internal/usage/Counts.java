@@ -64,7 +64,8 @@ public record Counts(Map<Quantity, Long> known) {
     }
 
     public long orZero(Quantity quantity) {
-        return known.getOrDefault(quantity, 0L);
+        Long count = known.get(quantity);
+        return count == null ? 0 : count;
     }
 
     public boolean has(Quantity quantity) {

@@ -118,7 +118,9 @@ public final class Benchmark {
             environment.put("JVM_ARGS", "-XX:+UnlockDiagnosticVMOptions -XX:+DebugNonSafepoints");
             try (Server server = new Server(libertyHome, folder, environment)) {
                 Comparison alone = new Comparison(Load.named(name), BARE, LOGBOOK, ours);
-                compare(name, server, List.of(alone), WARM_UP.dividedBy(2), MEASURING.dividedBy(12));
+                // Only small calls are frequent enough to get the code that runs once a call compiled.
+                runPasses(server, List.of(new Comparison(Load.named("small"), ours)), WARM_UP.dividedBy(3));
+                compare(name, server, List.of(alone), WARM_UP.dividedBy(3), MEASURING.dividedBy(12));
                 server.jcmd("JFR.start name=profile settings=profile jdk.ExecutionSample#period=2ms");
                 runPasses(server, List.of(new Comparison(Load.named(name), ours)), MEASURING.dividedBy(16));
                 server.jcmd("JFR.stop name=profile filename=" + recording.getFileName());

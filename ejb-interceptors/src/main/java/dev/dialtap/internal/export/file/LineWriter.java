@@ -15,6 +15,8 @@ import java.util.List;
  * stopped, so a program that tails the file sees no line torn or doubled.
  */
 public final class LineWriter extends LineBuffer implements Destination {
+    private static final int LINES_PER_TURN = 8;
+
     private final LineTarget target;
     private final InstantSource clock;
 
@@ -60,6 +62,7 @@ public final class LineWriter extends LineBuffer implements Destination {
                 encode(entry);
                 write('\n');
                 lineEnds.add(encoded + size);
+                letCallsGoFirst();
             }
             flush();
         } finally {
@@ -67,6 +70,14 @@ public final class LineWriter extends LineBuffer implements Destination {
                 lastLineEnd = lineEnds.remove();
                 delivered.run();
             }
+        }
+    }
+
+    /** On busy cores, a call would otherwise wait for the whole batch. */
+    @SuppressWarnings("ThreadPriorityCheck")
+    private void letCallsGoFirst() {
+        if (lineEnds.size() % LINES_PER_TURN == 0) {
+            Thread.yield();
         }
     }
 

@@ -1,18 +1,47 @@
 package dev.dialtap.internal.mask;
 
-import dev.dialtap.internal.json.ByteSearch;
-import java.util.function.IntUnaryOperator;
-
 /** Undoes one level of JSON's escapes, and finds the way back. A backslash that begins no escape stays as it is. */
 final class Escapes {
     private static final String LETTERS = "\"\\/nrtbf";
     private static final String MEANINGS = "\"\\/\n\r\t\b\f";
     private static final int UNIT = 6;
+    private static final int STRETCH = 256;
+    private static final int LONGEST_STEP = 2 * Long.BYTES;
     private static final byte[] MEANING_BY_LETTER = new byte[256];
 
     static {
         for (int index = 0; index < LETTERS.length(); index++) {
             MEANING_BY_LETTER[LETTERS.charAt(index)] = (byte) MEANINGS.charAt(index);
+        }
+    }
+
+    /** A decoded text, with marks along it, so that the way back to a match does not lead through all the text before it. */
+    static final class Decoded {
+        final Text text;
+        private final Text spelled;
+        // Pairs of a decoded and a spelled position, one for each stretch of the decoded text.
+        private final int[] marks;
+
+        private Decoded(Text text, Text spelled, int[] marks) {
+            this.text = text;
+            this.spelled = spelled;
+            this.marks = marks;
+        }
+
+        /** Where a position of the decoded text is in the spelled one. */
+        int spelledAt(int position) {
+            // A mark may lie one step of decoding past the start of its stretch.
+            int mark = 2 * Math.max(0, (position - LONGEST_STEP) / STRETCH);
+            int decoded = marks[mark];
+            int at = marks[mark + 1];
+            while (decoded < position) {
+                boolean escape = spelled.at(at) == '\\';
+                boolean simple = escape && MEANING_BY_LETTER[spelled.at(at + 1) & 0xFF] != 0;
+                int code = escape && !simple ? codePoint(spelled, at) : -1;
+                decoded += utf8Length(code);
+                at += simple ? 2 : spelledLength(code);
+            }
+            return at;
         }
     }
 
@@ -26,12 +55,22 @@ final class Escapes {
         return at < text.to;
     }
 
+    static Text decode(Text spelled) {
+        return decode(spelled, new byte[spelled.length()]).text;
+    }
+
     /** Decodes into an array that is at least as long as the text. */
-    static Text decode(Text spelled, byte[] out) {
+    static Decoded decode(Text spelled, byte[] out) {
         byte[] bytes = spelled.bytes;
+        int[] marks = new int[2 * (spelled.length() / STRETCH + 1)];
+        int marked = 0;
         int length = 0;
         int at = spelled.from;
         while (at < spelled.to) {
+            if (length >= marked * STRETCH) {
+                marks[2 * marked] = length;
+                marks[2 * marked++ + 1] = at;
+            }
             if (at <= spelled.to - Long.BYTES) {
                 int plain = Ascii.copyEightUpTo('\\', bytes, at, out, length);
                 if (plain == Long.BYTES) {
@@ -55,31 +94,7 @@ final class Escapes {
                 at += spelledLength(code);
             }
         }
-        return new Text(out, 0, length);
-    }
-
-    /** From positions in the decoded text, asked for in rising order, to those in the spelled one. */
-    static IntUnaryOperator positionsIn(Text spelled) {
-        return new IntUnaryOperator() {
-            private int decoded;
-            private int at = spelled.from;
-
-            @Override
-            public int applyAsInt(int position) {
-                while (decoded < position) {
-                    int plain = ByteSearch.indexOf('\\', spelled.bytes, at, at + position - decoded) - at;
-                    decoded += plain;
-                    at += plain;
-                    if (decoded < position) {
-                        boolean simple = MEANING_BY_LETTER[spelled.at(at + 1) & 0xFF] != 0;
-                        int code = simple ? -1 : codePoint(spelled, at);
-                        decoded += utf8Length(code);
-                        at += simple ? 2 : spelledLength(code);
-                    }
-                }
-                return at;
-            }
-        };
+        return new Decoded(new Text(out, 0, length), spelled, marks);
     }
 
     /** Of an escape by number, or of two that are a pair; -1 if there is none. */

@@ -107,7 +107,7 @@ final class JsonCursor {
             return ELEMENT;
         }
         Text spelled = text.part(names[2 * level - 2], names[2 * level - 1]);
-        Text name = Escapes.hasAny(spelled) ? Escapes.decode(spelled, new byte[spelled.length()]) : spelled;
+        Text name = Escapes.hasAny(spelled) ? Escapes.decode(spelled) : spelled;
         return new String(name.bytes, name.from, name.length(), UTF_8);
     }
 

@@ -73,7 +73,7 @@ final class Matches {
         keepFirst(last + 1);
     }
 
-    /** Moves those from an index on to other positions. The function is asked for positions in rising order. */
+    /** Moves those from an index on to other positions.  */
     void moveFrom(int first, IntUnaryOperator position) {
         mergeFrom(first);
         for (int index = first; index < all.size(); index++) {

@@ -19,7 +19,7 @@ final class QuotedCredentials implements Recogniser {
 
     /** Takes a value, and what follows a scheme such as {@code Bearer} in it. */
     void add(Text spelled) {
-        Text value = Escapes.decode(spelled, new byte[spelled.length()]);
+        Text value = Escapes.decode(spelled);
         int lastWord = value.to;
         while (lastWord > value.from && value.at(lastWord - 1) != ' ') {
             lastWord--;

@@ -4,6 +4,7 @@ import dev.dialtap.internal.mask.JsonCursor.Token;
 import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /** One search through a body, down to the decoded text of each value. Matches are positions in the bytes as they were sent. */
 final class Search {
@@ -103,14 +104,17 @@ final class Search {
             return;
         }
         int before = matches.size();
-        Text value = decode(spelled);
+        Escapes.Decoded decoded = decode(spelled);
+        Text value = decoded == null ? spelled : decoded.text;
         byte first = value.at(value.skip(Ascii.SPACE, value.from));
         if ((first == '{' || first == '[') && nesting < MAX_NESTING) {
             body(value, nesting + 1);
         } else {
             text(value);
         }
-        moveBack(before, value, spelled);
+        if (decoded != null) {
+            moveBack(before, decoded);
+        }
     }
 
     private void text(Text text) {
@@ -124,11 +128,11 @@ final class Search {
 
     /** Code, and JSON that is quoted in prose, have escapes of their own. */
     private void recognise(Text text, int depth) {
-        Text decoded = depth < MAX_NESTING ? decode(text) : text;
-        if (decoded != text) {
+        Escapes.Decoded decoded = depth < MAX_NESTING ? decode(text) : null;
+        if (decoded != null) {
             int before = matches.size();
-            recognise(decoded, depth + 1);
-            moveBack(before, decoded, text);
+            recognise(decoded.text, depth + 1);
+            moveBack(before, decoded);
         } else {
             for (Recogniser recogniser : builtIn) {
                 recogniser.find(text, matches);
@@ -136,23 +140,20 @@ final class Search {
         }
     }
 
-    /** The same object if it has no escape. Any other result is on loan until {@link #moveBack}. */
-    private Text decode(Text spelled) {
+    /** Null if it has no escape. The result is on loan until {@link #moveBack}. */
+    private Escapes.@Nullable Decoded decode(Text spelled) {
         if (!Escapes.hasAny(spelled)) {
-            return spelled;
+            return null;
         }
         byte[] spare = spareArrays.poll();
         return Escapes.decode(
                 spelled, spare != null && spare.length >= spelled.length() ? spare : new byte[spelled.length()]);
     }
 
-    private void moveBack(int firstMatch, Text decoded, Text spelled) {
-        if (decoded == spelled) {
-            return;
-        }
-        spareArrays.push(decoded.bytes);
+    private void moveBack(int firstMatch, Escapes.Decoded decoded) {
+        spareArrays.push(decoded.text.bytes);
         if (matches.size() > firstMatch) {
-            matches.moveFrom(firstMatch, Escapes.positionsIn(spelled));
+            matches.moveFrom(firstMatch, decoded::spelledAt);
         }
     }
 }

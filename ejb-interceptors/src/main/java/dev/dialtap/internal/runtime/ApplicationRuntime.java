@@ -108,9 +108,10 @@ public final class ApplicationRuntime {
                 settings.log().syncInterval(),
                 background,
                 () -> queues.startUpkeep(settings.log(), background));
+        Executor endingOutboundCalls = settings.outbound().enabled() ? threads.asThisModuleWithoutWaiting() : Runnable::run;
         return new ModuleRuntime(
                 settings,
-                new CallRegistry(context, settings.outbound(), threads.asThisModule()),
+                new CallRegistry(context, settings.outbound(), endingOutboundCalls),
                 usage,
                 List.of(upkeep, watch(settings.pricing().catalog())));
     }

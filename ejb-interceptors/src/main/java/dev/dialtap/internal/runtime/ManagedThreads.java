@@ -1,6 +1,7 @@
 package dev.dialtap.internal.runtime;
 
 import java.util.concurrent.Executor;
+import java.util.concurrent.atomic.AtomicReference;
 import org.eclipse.microprofile.context.ManagedExecutor;
 import org.eclipse.microprofile.context.ThreadContext;
 
@@ -23,6 +24,19 @@ final class ManagedThreads implements ApplicationThreads {
     @Override
     public Executor asThisModule() {
         return applicationOnly.currentContextExecutor();
+    }
+
+    /**
+     * Applying a module's context makes Liberty finish that module's start first. On the thread that starts it, that
+     * fails the start; any other waits, though the start may be waiting for it. So the class loader has to do until a
+     * task of our own has got through.
+     */
+    @Override
+    public Executor asThisModuleWithoutWaiting() {
+        Executor wholeContext = asThisModule();
+        AtomicReference<Executor> current = new AtomicReference<>(PlainThreads.withThisClassLoader());
+        execute(() -> current.set(wholeContext));
+        return task -> current.get().execute(task);
     }
 
     @Override

@@ -21,6 +21,10 @@ final class PlainThreads implements ApplicationThreads {
 
     @Override
     public Executor asThisModule() {
+        return withThisClassLoader();
+    }
+
+    static Executor withThisClassLoader() {
         ClassLoader module = Thread.currentThread().getContextClassLoader();
         return task -> {
             Thread thread = Thread.currentThread();

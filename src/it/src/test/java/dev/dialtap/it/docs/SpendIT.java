@@ -37,6 +37,7 @@ class SpendIT {
             .property("gateway.keys.odd.key", "odd-key")
             .property("analytics.tagHeaders", "X-Cost-Centre=cost_centre")
             .property("identityProviders.main.loggingKey", "email")
+            .property("identityProviders.main.loggingSalt", "pepper")
             .property("identityProviders.main.obfuscateUserEmail", false)
             .env("GATEWAY_KEYS_ODD_PROJECT", ODD_PROJECT)
             .server();

@@ -108,7 +108,8 @@ public final class ApplicationRuntime {
                 settings.log().syncInterval(),
                 background,
                 () -> queues.startUpkeep(settings.log(), background));
-        Executor endingOutboundCalls = settings.outbound().enabled() ? threads.asThisModuleWithoutWaiting() : Runnable::run;
+        Executor endingOutboundCalls =
+                settings.outbound().enabled() ? threads.asThisModuleWithoutWaiting() : Runnable::run;
         return new ModuleRuntime(
                 settings,
                 new CallRegistry(context, settings.outbound(), endingOutboundCalls),

@@ -75,7 +75,9 @@ class StrangersApplicationIT {
     @AfterAll
     static void nothingAlarmedTheOperator() {
         OTLP.close();
-        assertThat(SERVER.console()).doesNotContain("[ERROR", "[WARNING");
+        // One of LangChain4j's own dependencies names a jar in its manifest that Maven replaces with a later one.
+        assertThat(SERVER.console().lines().filter(line -> !line.matches(".*SRVE9967W.*/opennlp-tools-.*")))
+                .noneMatch(line -> line.contains("[ERROR") || line.contains("[WARNING"));
     }
 
     @Test

@@ -3,8 +3,8 @@ package dev.dialtap.it.baddays;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.dialtap.it.support.Checkout;
-import dev.dialtap.it.support.Liberty;
 import dev.dialtap.it.support.Patience;
+import dev.dialtap.it.support.Ports;
 import java.io.IOException;
 import java.net.ConnectException;
 import java.net.InetAddress;
@@ -36,8 +36,8 @@ final class KafkaBroker implements AutoCloseable {
 
     private static final String LIMIT = "max.message.bytes";
 
-    private final int securePort = Liberty.freePort();
-    private final int plainPort = Liberty.freePort();
+    private final int securePort = Ports.free();
+    private final int plainPort = Ports.free();
     private final Map<String, Object> client = Map.of("bootstrap.servers", "127.0.0.1:" + plainPort);
     private final Path folder = Checkout.freshFolder("kafka-broker");
     private Process process;
@@ -60,7 +60,7 @@ final class KafkaBroker implements AutoCloseable {
                 auto.create.topics.enable=false
                 offsets.topic.replication.factor=1
                 """.formatted(
-                        securePort, plainPort, Liberty.freePort(), STORE_PASSWORD));
+                        securePort, plainPort, Ports.free(), STORE_PASSWORD));
         finish(launch(
                 "keytool",
                 "-genkeypair -keyalg EC -dname CN=broker -ext san=ip:127.0.0.1 -keystore key.p12 -storepass "

@@ -7,6 +7,7 @@ import dev.dialtap.it.calls.Probes;
 import dev.dialtap.it.probe.Canned;
 import dev.dialtap.it.support.Checkout;
 import dev.dialtap.it.support.Liberty;
+import dev.dialtap.it.support.Ports;
 import dev.dialtap.it.support.ServerPlan;
 import java.io.IOException;
 import org.jboss.shrinkwrap.api.spec.WebArchive;
@@ -38,8 +39,8 @@ class SlimJarIT {
 
     @Test
     void withARedisUriTheApplicationDoesNotStartAndTheConsoleSaysWhy() throws IOException {
-        String said = SERVER.deploy(
-                slim("redis", "deploymentStats.redisUri=redis://:canary@127.0.0.1:" + Liberty.freePort()));
+        String said =
+                SERVER.deploy(slim("redis", "deploymentStats.redisUri=redis://:canary@127.0.0.1:" + Ports.free()));
 
         assertThat(said)
                 .contains("deploymentStats.redisUri is set, but the slim DialTap jar has no Redis client")

@@ -10,6 +10,7 @@ import dev.dialtap.it.support.Client;
 import dev.dialtap.it.support.EntryLog;
 import dev.dialtap.it.support.Liberty;
 import dev.dialtap.it.support.Patience;
+import dev.dialtap.it.support.Ports;
 import java.io.IOException;
 import java.net.URLEncoder;
 import java.nio.file.Files;
@@ -17,7 +18,7 @@ import java.nio.file.Path;
 
 /** A Prometheus from the PATH that scrapes one server and evaluates the shipped budget rules. */
 final class Prometheus implements AutoCloseable {
-    private final Client client = new Client(Liberty.freePort(), "");
+    private final Client client = new Client(Ports.free(), "");
     private final Process process;
 
     /** Skips the calling test where there is none. */

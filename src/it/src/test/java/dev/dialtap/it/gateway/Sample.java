@@ -7,6 +7,7 @@ import com.openai.client.okhttp.OpenAIOkHttpClient;
 import dev.dialtap.it.support.EntryLog;
 import dev.dialtap.it.support.Liberty;
 import dev.dialtap.it.support.Patience;
+import dev.dialtap.it.support.Ports;
 import dev.dialtap.it.support.ServerPlan;
 import dev.dialtap.it.support.Upstream;
 import java.io.IOException;
@@ -80,7 +81,7 @@ final class Sample {
                         .property("gateway.deployments.any.model", "*")
                         .property("backgroundJob.scanIntervalMs", 1000)
                         .property("gateway.deployments.model.apiKey", "upstream-key")
-                        .property("gateway.deployments.nowhere.endpoint", "http://localhost:" + Liberty.freePort())
+                        .property("gateway.deployments.nowhere.endpoint", "http://localhost:" + Ports.free())
                         .property("gateway.keys.other.key", "other-key")
                         .property("gateway.maxRequestBytes", MAX_REQUEST_BYTES)
                         .property("gateway.silenceTimeoutMs", 4000)

@@ -27,6 +27,7 @@ class CallsAtStartIT {
                     "cdi-4.0",
                     "servlet-6.0",
                     "mpConfig-3.1",
+                    "enterpriseBeansLite-4.0",
                     "mpContextPropagation-1.3")
             .server();
 

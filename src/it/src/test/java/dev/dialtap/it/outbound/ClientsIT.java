@@ -13,6 +13,7 @@ import dev.dialtap.it.support.Client;
 import dev.dialtap.it.support.EntryLog;
 import dev.dialtap.it.support.Liberty;
 import dev.dialtap.it.support.OtlpReceiver;
+import dev.dialtap.it.support.Ports;
 import dev.dialtap.it.support.Upstream;
 import io.opentelemetry.proto.trace.v1.Span;
 import io.opentelemetry.proto.trace.v1.Status;
@@ -148,7 +149,7 @@ class ClientsIT {
     @ParameterizedTest(name = "{0} {1}")
     @MethodSource("all")
     void aRefusedConnectionThrowsTheSameAndHasOneEntry(String app, Library library) {
-        base = "http://localhost:" + Liberty.freePort();
+        base = "http://localhost:" + Ports.free();
 
         assertThat(ask(app, library, "")).contains("ConnectException").isEqualTo(ask("off", library, ""));
         assertThat(ending(child(app))).matches("502 failed (no_response|java.net.ConnectException|com.anthropic.*)");

@@ -6,8 +6,6 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.dialtap.internal.metrics.MetricId;
 import java.io.IOException;
 import java.io.UncheckedIOException;
-import java.net.InetAddress;
-import java.net.ServerSocket;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
@@ -28,7 +26,7 @@ public final class Liberty implements BeforeAllCallback, AfterAllCallback, AutoC
     private static final String STARTED_OR_FAILED = "CWWKZ000[13]I|CWWKZ00(02|04)E|CWWKZ00(12I|20I)";
 
     private final ServerPlan plan;
-    private final int port = freePort();
+    private final int port = Ports.free();
     private final Map<String, EntryLog> logs = new ConcurrentHashMap<>();
     private Path userFolder;
     private Process process;
@@ -179,14 +177,6 @@ public final class Liberty implements BeforeAllCallback, AfterAllCallback, AutoC
     /** The server's configuration and output folder. */
     public Path folder() {
         return userFolder.resolve("servers").resolve(SERVER);
-    }
-
-    public static int freePort() {
-        try (ServerSocket socket = new ServerSocket(0, 1, InetAddress.getLoopbackAddress())) {
-            return socket.getLocalPort();
-        } catch (IOException e) {
-            throw new UncheckedIOException(e);
-        }
     }
 
     private ProcessBuilder command(String action) {

@@ -15,7 +15,7 @@ import redis.embedded.core.ExecutableProvider;
 
 /** A real Redis on a free loopback port, from the PATH or else from Maven, with a way to send it commands. */
 public final class RedisServer implements AutoCloseable {
-    private final int port = Liberty.freePort();
+    private final int port = Ports.free();
     private final Process process;
 
     public RedisServer(String name) throws IOException {

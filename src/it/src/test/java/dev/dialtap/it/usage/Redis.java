@@ -1,8 +1,8 @@
 package dev.dialtap.it.usage;
 
 import dev.dialtap.it.support.Checkout;
-import dev.dialtap.it.support.Liberty;
 import dev.dialtap.it.support.Patience;
+import dev.dialtap.it.support.Ports;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -10,7 +10,7 @@ import redis.embedded.core.ExecutableProvider;
 
 /** A real Redis on a free loopback port: {@code redis-server} from the PATH, else the one that Maven brings. */
 final class Redis implements AutoCloseable {
-    private final int port = Liberty.freePort();
+    private final int port = Ports.free();
     private Process process;
 
     void start() throws IOException {

@@ -1,7 +1,7 @@
 package dev.dialtap.internal.runtime;
 
 import java.util.concurrent.Executor;
-import java.util.concurrent.atomic.AtomicReference;
+import java.util.concurrent.atomic.AtomicBoolean;
 import org.eclipse.microprofile.context.ManagedExecutor;
 import org.eclipse.microprofile.context.ThreadContext;
 
@@ -34,9 +34,10 @@ final class ManagedThreads implements ApplicationThreads {
     @Override
     public Executor asThisModuleWithoutWaiting() {
         Executor wholeContext = asThisModule();
-        AtomicReference<Executor> current = new AtomicReference<>(PlainThreads.withThisClassLoader());
-        execute(() -> current.set(wholeContext));
-        return task -> current.get().execute(task);
+        Executor classLoaderAlone = PlainThreads.withThisClassLoader();
+        AtomicBoolean started = new AtomicBoolean();
+        execute(() -> started.set(true));
+        return task -> (started.get() ? wholeContext : classLoaderAlone).execute(task);
     }
 
     @Override

@@ -87,7 +87,8 @@ final class Audit {
                                 : NO_PRICE)
                 .intern();
         Logged logged = byChat.computeIfAbsent(entry.at("/chat/id").asText(), chat -> nothing());
-        (entry.path("deployment").asText().equals("step") ? logged.children() : logged.roots()).add(gist);
+        // Not by its deployment: a child that is killed before it names one has none.
+        (entry.has("parent_deployment") ? logged.children() : logged.roots()).add(gist);
         entries++;
         recovered += entry.path("bodies_omitted").asText().equals("recovered") ? 1 : 0;
         died += gist.equals(DIED) ? 1 : 0;

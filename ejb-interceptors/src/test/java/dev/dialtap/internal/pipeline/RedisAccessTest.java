@@ -91,7 +91,7 @@ class RedisAccessTest {
 
     @Test
     void theManualAsksForTheTestedRights() throws IOException {
-        assertThat(Files.readString(Path.of("../docs/cost-and-nesting.md")))
+        assertThat(Files.readString(Path.of("../docs/redis.md")))
                 .contains("\n" + Redis.LEAST_RIGHTS + "\n", "`" + Redis.CLUSTER_RIGHTS + "`");
     }
 

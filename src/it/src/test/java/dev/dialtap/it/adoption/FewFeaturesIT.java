@@ -56,7 +56,7 @@ class FewFeaturesIT {
             String message = "WELD-000123: Error loading dev.dialtap.cdi.AnalyticsInterceptor";
 
             assertThat(server.deploy(Apps.ear("few", war()))).contains(message);
-            assertThat(Checkout.read("docs/operations.md")).contains(message);
+            assertThat(Checkout.read("docs/serving.md")).contains(message);
         }
     }
 

@@ -5,9 +5,9 @@ import java.util.List;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
-/** The README's steps, as a newcomer would copy them. */
+/** The set-up steps that the README links to, as a newcomer would copy them. */
 final class Readme {
-    private static final String TEXT = Checkout.read("README.md");
+    private static final String TEXT = Checkout.read("docs/outbound.md") + Checkout.read("docs/serving.md");
 
     private Readme() {}
 

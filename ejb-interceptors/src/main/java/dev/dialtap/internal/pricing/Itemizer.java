@@ -10,8 +10,6 @@ import java.util.Set;
 
 /** Splits counts that contain each other into parts that do not, so that each unit is billed once. */
 final class Itemizer {
-    private static final Quantity[] QUANTITIES = Quantity.values();
-
     private Itemizer() {}
 
     /**
@@ -26,10 +24,10 @@ final class Itemizer {
         Map<Quantity, Long> parts = new EnumMap<>(Quantity.class);
         boolean overlapped = false;
         // Narrowest first.
-        for (int i = QUANTITIES.length - 1; i >= 0; i--) {
-            Quantity quantity = QUANTITIES[i];
+        for (int i = counts.quantities().length - 1; i >= 0; i--) {
+            Quantity quantity = counts.quantities()[i];
             long rest = counts.orZero(quantity);
-            if (!counts.has(quantity) || !standsAlone(quantity, rated)) {
+            if (!standsAlone(quantity, rated)) {
                 continue;
             }
             for (Map.Entry<Quantity, Long> part : parts.entrySet()) {

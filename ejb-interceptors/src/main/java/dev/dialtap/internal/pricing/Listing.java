@@ -85,6 +85,7 @@ record Listing(ListedModel model, String catalogDate, boolean regionGuessed) {
     Counts billable(Counts counts) {
         // OpenAI's search models search on every call, for a fee, and report no count.
         if (counts.orZero(WEB_SEARCH) == 0
+                && model.model().contains("-search-")
                 && SEARCH_MODEL.matcher(model.model()).find()) {
             return counts.with(WEB_SEARCH, 1L);
         }

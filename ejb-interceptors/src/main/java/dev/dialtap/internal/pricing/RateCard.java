@@ -28,6 +28,7 @@ import java.util.EnumSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.TreeSet;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -48,6 +49,8 @@ final class RateCard {
     private final Set<Quantity> guessed = EnumSet.noneOf(Quantity.class);
     /** The modifiers that the deployment has no multiplier for. */
     private final List<Modifier> unset = new ArrayList<>();
+    /** What the model is also billed by, though no protocol counts it. */
+    private final Set<String> uncounted = new TreeSet<>();
 
     private final @Nullable ListRates list;
     private BigDecimal multiplier = BigDecimal.ONE;
@@ -157,7 +160,9 @@ final class RateCard {
         boolean ownMeasure = !Collections.disjoint(own, MEASURES);
         listed.rates().forEach((key, rate) -> {
             Quantity quantity = BY_CATALOG_KEY.get(key);
-            if (quantity != null && !(quantity.isTokens() ? ownMeasure : ownTokens && MEASURES.contains(quantity))) {
+            if (quantity == null) {
+                uncounted.add(key);
+            } else if (!(quantity.isTokens() ? ownMeasure : ownTokens && MEASURES.contains(quantity))) {
                 rates.putIfAbsent(quantity, rate);
             }
         });
@@ -174,11 +179,7 @@ final class RateCard {
             if (listed) {
                 bill.ratedBy(Source.CATALOG);
             }
-            // The model is also billed by something that no protocol counts.
-            list.rates().keySet().stream()
-                    .filter(key -> !BY_CATALOG_KEY.containsKey(key))
-                    .sorted()
-                    .forEach(key -> bill.flag(Unpriced.NO_USAGE, key));
+            uncounted.forEach(key -> bill.flag(Unpriced.NO_USAGE, key));
         }
         for (Quantity quantity : guessed) {
             if (used.contains(quantity)) {
@@ -189,14 +190,14 @@ final class RateCard {
 
     /** These were billed at the rate of their whole, which is known to be too low. */
     private void flagPremiums(Bill bill) {
-        work.counts().known().forEach((quantity, count) -> {
-            if (count > 0
+        for (Quantity quantity : work.counts().quantities()) {
+            if (work.counts().orZero(quantity) > 0
                     && quantity.isPremium()
                     && !rates.containsKey(quantity)
                     && (listing == null || !listing.includesInWhole(quantity))) {
                 bill.flag(Unpriced.MISSING_RATE, quantity.kind());
             }
-        });
+        }
     }
 
     private void flagTiers(Set<Quantity> used, Bill bill) {

@@ -49,9 +49,12 @@ final class UsageCheck {
 
     /** Whether there is anything to apply a rate to. A total alone is not. */
     static boolean isBillable(Counts counts) {
-        return counts.has(INPUT)
-                || counts.has(OUTPUT)
-                || counts.known().keySet().stream().anyMatch(quantity -> !quantity.isTokens());
+        for (Quantity quantity : counts.quantities()) {
+            if (quantity == INPUT || quantity == OUTPUT || !quantity.isTokens()) {
+                return true;
+            }
+        }
+        return false;
     }
 
     /** Null if the counts are whole. */
@@ -73,10 +76,13 @@ final class UsageCheck {
 
     /** Then nothing says whether the input includes that part, nor what else was cached. */
     private static boolean hasCachePartWithoutWhole(Counts counts) {
-        return counts.known().entrySet().stream().anyMatch(part -> {
-            Quantity whole = part.getKey().whole();
-            return part.getValue() > 0 && whole != null && whole.isPartOf(INPUT) && !counts.has(whole);
-        });
+        for (Quantity part : counts.quantities()) {
+            Quantity whole = part.whole();
+            if (counts.orZero(part) > 0 && whole != null && whole.isPartOf(INPUT) && !counts.has(whole)) {
+                return true;
+            }
+        }
+        return false;
     }
 
     private static boolean isCutShort(CallRecord call, boolean hasUsage) {

@@ -9,16 +9,15 @@ import dev.dialtap.internal.protocol.ResponseMetadata.Ending;
 import dev.dialtap.internal.usage.Counts;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Locale;
 import java.util.Set;
 import java.util.SortedMap;
 import java.util.TreeMap;
-import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /** Collects a response's metadata as its events are read. Setting the same value twice changes nothing. */
 public final class MetadataBuilder {
     private static final int MAX_CHOICES = 256;
-    private static final Pattern FAILING_REASON = Pattern.compile("(?i)(\\w+_)?error|insufficient_system_resource");
 
     private @Nullable String id;
     private @Nullable String model;
@@ -100,7 +99,7 @@ public final class MetadataBuilder {
     }
 
     public void choice(int index, @Nullable String finishReason) {
-        if (finishReason != null && FAILING_REASON.matcher(finishReason).matches()) {
+        if (finishReason != null && isFailing(finishReason)) {
             failed = true;
             failingReason = finishReason;
         }
@@ -170,15 +169,24 @@ public final class MetadataBuilder {
         return summary(false, ending);
     }
 
+    private static boolean isFailing(String finishReason) {
+        String reason = finishReason.toLowerCase(Locale.ROOT);
+        return reason.equals("error") || reason.endsWith("_error") || reason.equals("insufficient_system_resource");
+    }
+
     private ResponseMetadata summary(boolean stream, Ending ending) {
-        List<String> reasons = new ArrayList<>(finishReasons.values());
-        reasons.removeIf(String::isEmpty);
+        List<String> reasons = new ArrayList<>();
+        for (String reason : finishReasons.values()) {
+            if (!reason.isEmpty()) {
+                reasons.add(reason);
+            }
+        }
         return new ResponseMetadata(
                 stream,
                 id,
                 model,
                 billing.addToolCalls(usage),
-                Set.copyOf(counts.faults()),
+                counts.faults().isEmpty() ? Set.of() : Set.copyOf(counts.faults()),
                 recognized || usage != null,
                 List.copyOf(reasons),
                 status,

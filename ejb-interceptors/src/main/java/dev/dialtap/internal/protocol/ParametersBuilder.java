@@ -2,9 +2,9 @@ package dev.dialtap.internal.protocol;
 
 import dev.dialtap.internal.json.Json;
 import java.math.BigDecimal;
+import java.util.ArrayList;
 import java.util.Collection;
 import java.util.List;
-import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /** Collects a request's parameters from wherever an API has them. A value of the wrong type is left out. */
@@ -87,11 +87,14 @@ public final class ParametersBuilder {
     }
 
     public ParametersBuilder encodingFormats(Collection<Json> formats) {
-        encodingFormats = formats.stream()
-                .map(Json::text)
-                .filter(Objects::nonNull)
-                .limit(MAX_FORMATS)
-                .toList();
+        List<String> named = new ArrayList<>();
+        for (Json format : formats) {
+            String name = format.text();
+            if (name != null && named.size() < MAX_FORMATS) {
+                named.add(name);
+            }
+        }
+        encodingFormats = List.copyOf(named);
         return this;
     }
 

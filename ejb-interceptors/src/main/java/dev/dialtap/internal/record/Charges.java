@@ -38,9 +38,13 @@ public record Charges(
 
     /** The charges for counts as they were reported, which are billed even if they contradict each other. */
     public static Charges reported(@Nullable Counts usage, Set<UsageFault> unusable) {
+        boolean contradictory = usage != null && usage.isContradictory();
+        if (!contradictory && unusable.isEmpty()) {
+            return unpriced(usage);
+        }
         Set<UsageFault> faults = EnumSet.noneOf(UsageFault.class);
         faults.addAll(unusable);
-        if (usage != null && usage.isContradictory()) {
+        if (contradictory) {
             faults.add(UsageFault.CONTRADICTORY);
         }
         return new Charges(usage, null, null, List.of(), false, Collections.unmodifiableSet(faults), null);

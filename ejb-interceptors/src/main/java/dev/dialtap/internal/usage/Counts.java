@@ -8,8 +8,6 @@ import static dev.dialtap.internal.usage.Quantity.REASONING;
 import static dev.dialtap.internal.usage.Quantity.TOTAL;
 
 import dev.dialtap.api.Usage;
-import java.util.Collections;
-import java.util.EnumMap;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
@@ -21,11 +19,19 @@ public record Counts(Map<Quantity, Long> known) {
     public static final long MAX = 1_000_000_000_000L;
 
     public Counts {
-        known = known.isEmpty() ? Map.of() : Collections.unmodifiableMap(new EnumMap<>(known));
+        if (!(known instanceof CountMap)) {
+            Builder copy = builder();
+            known.forEach(copy::put);
+            known = copy.toMap();
+        }
     }
 
     public static Counts of(long input, long output) {
-        return new Counts(Map.of(INPUT, input, OUTPUT, output, TOTAL, input + output));
+        return builder()
+                .put(INPUT, input)
+                .put(OUTPUT, output)
+                .put(TOTAL, input + output)
+                .build();
     }
 
     /** Either side may be unknown. The total is known if both are. */
@@ -56,20 +62,24 @@ public record Counts(Map<Quantity, Long> known) {
     }
 
     public static Builder builder() {
-        return new Builder();
+        return new Builder(0, CountMap.zeros());
     }
 
     public @Nullable Long get(Quantity quantity) {
-        return known.get(quantity);
+        return has(quantity) ? orZero(quantity) : null;
     }
 
     public long orZero(Quantity quantity) {
-        Long count = known.get(quantity);
-        return count == null ? 0 : count;
+        return map().counts[CountMap.index(quantity)];
     }
 
     public boolean has(Quantity quantity) {
-        return known.containsKey(quantity);
+        return (map().present & CountMap.bit(quantity)) != 0;
+    }
+
+    /** Those that are known, in their order. The array is not to be changed. */
+    public Quantity[] quantities() {
+        return map().quantities;
     }
 
     /** These counts with one replaced; null makes it unknown. */
@@ -87,18 +97,17 @@ public record Counts(Map<Quantity, Long> known) {
 
     /** Whether the parts of some quantity add up to more than its own count. */
     public boolean isContradictory() {
-        for (Map.Entry<Quantity, Long> whole : known.entrySet()) {
+        for (Quantity whole : quantities()) {
             // Modalities divide a count in a way of their own: a token can be both cached and audio.
             long parts = 0;
             long media = 0;
-            for (Map.Entry<Quantity, Long> part : known.entrySet()) {
-                Quantity quantity = part.getKey();
-                if (quantity.whole() == whole.getKey() || quantity.modality() == whole.getKey()) {
-                    parts += quantity.isMedia() ? 0 : part.getValue();
-                    media += quantity.isMedia() ? part.getValue() : 0;
+            for (Quantity part : quantities()) {
+                if (part.whole() == whole || part.modality() == whole) {
+                    parts += part.isMedia() ? 0 : orZero(part);
+                    media += part.isMedia() ? orZero(part) : 0;
                 }
             }
-            if (Math.max(parts, media) > whole.getValue()) {
+            if (Math.max(parts, media) > orZero(whole)) {
                 return true;
             }
         }
@@ -106,29 +115,36 @@ public record Counts(Map<Quantity, Long> known) {
     }
 
     public Builder toBuilder() {
-        Builder builder = new Builder();
-        builder.known.putAll(known);
-        return builder;
+        return new Builder(map().present, map().counts.clone());
+    }
+
+    private CountMap map() {
+        return (CountMap) known;
     }
 
     /** Collects counts. */
     public static final class Builder {
-        private final Map<Quantity, Long> known = new EnumMap<>(Quantity.class);
+        private final long[] counts;
+        private long present;
 
-        private Builder() {}
+        private Builder(long present, long[] counts) {
+            this.present = present;
+            this.counts = counts;
+        }
 
         /** Null makes the count unknown. */
         public Builder put(Quantity quantity, @Nullable Long count) {
-            if (count == null) {
-                known.remove(quantity);
-            } else {
-                known.put(quantity, count);
-            }
+            counts[CountMap.index(quantity)] = count == null ? 0 : count;
+            present = count == null ? present & ~CountMap.bit(quantity) : present | CountMap.bit(quantity);
             return this;
         }
 
         public Counts build() {
-            return new Counts(known);
+            return new Counts(toMap());
+        }
+
+        private CountMap toMap() {
+            return new CountMap(present, counts.clone());
         }
     }
 }

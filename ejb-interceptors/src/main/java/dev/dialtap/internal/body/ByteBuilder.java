@@ -2,10 +2,14 @@ package dev.dialtap.internal.body;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import java.lang.invoke.MethodHandles;
+import java.lang.invoke.VarHandle;
+import java.nio.ByteOrder;
 import java.util.Arrays;
 
 /** A growable run of bytes. */
 public final class ByteBuilder {
+    private static final VarHandle LONGS = MethodHandles.byteArrayViewVarHandle(long[].class, ByteOrder.BIG_ENDIAN);
     private static final byte[] NONE = {};
     private static final int SMALLEST_GROWTH = 64;
 
@@ -50,6 +54,13 @@ public final class ByteBuilder {
         reserve(text.length());
         text.getBytes(0, text.length(), array, length);
         length += text.length();
+    }
+
+    /** The high byte first. */
+    public void addLong(long value) {
+        reserve(Long.BYTES);
+        LONGS.set(array, length, value);
+        length += Long.BYTES;
     }
 
     public void add(byte[] bytes) {

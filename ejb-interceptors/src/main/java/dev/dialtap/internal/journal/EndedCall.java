@@ -12,4 +12,22 @@ import org.jspecify.annotations.Nullable;
 public record EndedCall(CallRecord record, @Nullable Lease lease) {
     /** The claim under which this server took a job from the store. */
     public record Lease(JobStore.Address job, String holder) {}
+
+    byte[] encode() {
+        FieldWriter out = new FieldWriter(JournalSlot.Kind.ENDED, 1024);
+        RecordFields.write(record, out);
+        out.flag(lease != null);
+        if (lease != null) {
+            out.text(lease.job().file());
+            out.text(lease.job().slot());
+            out.text(lease.holder());
+        }
+        return out.finish();
+    }
+
+    static EndedCall decode(FieldReader in) {
+        return new EndedCall(
+                RecordFields.read(in),
+                in.flag() ? new Lease(new JobStore.Address(in.text(), in.text()), in.text()) : null);
+    }
 }

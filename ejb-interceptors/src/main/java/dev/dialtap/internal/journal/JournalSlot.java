@@ -36,7 +36,9 @@ public final class JournalSlot {
     /** The first byte of an item. */
     enum Kind {
         OPEN('O'),
-        ENDED('E'),
+        ENDED('B'),
+        /** Only read: an earlier release may have left it. */
+        ENDED_AS_JSON('E'),
         JOB('J');
 
         final byte code;
@@ -72,7 +74,7 @@ public final class JournalSlot {
             synchronized (this) {
                 if (!call.equals(open)) {
                     open = call;
-                    replace(file, () -> call.encode(Kind.OPEN.code), ALL);
+                    replace(file, call::encode, ALL);
                 }
             }
         }
@@ -90,11 +92,7 @@ public final class JournalSlot {
                 charges = record.charges();
                 boolean billable = record.isBillable() || lease != null;
                 EndedCall ended = new EndedCall(forJournal(record), lease);
-                if (!replace(
-                                file,
-                                () -> RecordCodec.write(Kind.ENDED.code, ended),
-                                billable ? ALL : SHARE_WITHOUT_USAGE)
-                        && !billable) {
+                if (!replace(file, ended::encode, billable ? ALL : SHARE_WITHOUT_USAGE) && !billable) {
                     remove(file);
                 }
             }

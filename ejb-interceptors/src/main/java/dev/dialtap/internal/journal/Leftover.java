@@ -1,7 +1,6 @@
 package dev.dialtap.internal.journal;
 
 import dev.dialtap.internal.store.RecordCodec;
-import java.nio.ByteBuffer;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -27,10 +26,15 @@ public record Leftover(
         byte[] payload = slot.payload().orElseThrow();
         return new Leftover(
                 slot,
-                payload[0] == JournalSlot.Kind.OPEN.code
-                        ? OpenCall.decode(ByteBuffer.wrap(payload).position(1))
-                        : null,
-                payload[0] == JournalSlot.Kind.ENDED.code ? RecordCodec.read(payload, 1, EndedCall.class) : null,
+                payload[0] == JournalSlot.Kind.OPEN.code ? OpenCall.decode(new FieldReader(payload)) : null,
+                ended(payload),
                 batch.epochMillis() == 0 ? null : batch);
+    }
+
+    private static @Nullable EndedCall ended(byte[] payload) {
+        if (payload[0] == JournalSlot.Kind.ENDED_AS_JSON.code) {
+            return RecordCodec.read(payload, 1, EndedCall.class);
+        }
+        return payload[0] == JournalSlot.Kind.ENDED.code ? EndedCall.decode(new FieldReader(payload)) : null;
     }
 }

@@ -30,7 +30,7 @@ public record RequestParameters(
     public static final RequestParameters NONE = new RequestParameters(
             null, null, null, null, null, null, null, null, null, null, null, null, null, null, List.of(), null);
 
-    RequestParameters withPath(@Nullable String named, @Nullable Boolean streamed) {
+    public RequestParameters withPath(@Nullable String named, @Nullable Boolean streamed) {
         return with(MetadataBuilder.latest(model, named), MetadataBuilder.latest(stream, streamed), endUser);
     }
 

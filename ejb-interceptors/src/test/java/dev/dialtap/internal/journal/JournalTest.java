@@ -1,14 +1,20 @@
 package dev.dialtap.internal.journal;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.dialtap.internal.capture.CapturedHeaders;
 import dev.dialtap.internal.capture.Identity;
 import dev.dialtap.internal.export.SampleEntries;
+import dev.dialtap.internal.export.line.EntryJson;
 import dev.dialtap.internal.metrics.FaultReporter;
 import dev.dialtap.internal.metrics.Metrics;
 import dev.dialtap.internal.record.CallRecord;
+import dev.dialtap.internal.store.JobStore;
+import dev.dialtap.internal.usage.Counts;
+import dev.dialtap.internal.usage.ModelStep;
 import java.io.IOException;
+import java.io.InputStream;
 import java.nio.file.DirectoryStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -20,6 +26,8 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.condition.DisabledOnOs;
 import org.junit.jupiter.api.condition.OS;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 class JournalTest {
     private final Metrics metrics = new Metrics();
@@ -96,6 +104,44 @@ class JournalTest {
 
         try (Journal journal = open("log", "shop")) {
             assertThat(journal.adoptAbandoned()).map(Leftover::open).containsExactly(call);
+        }
+    }
+
+    /** These files are the format. Add one for a new kind of item; never change one. */
+    @ParameterizedTest
+    @ValueSource(strings = {"ended-as-json.journal", "ended-as-fields.journal"})
+    void aJournalOfAnyReleaseIsReadWhole(String stored) throws IOException {
+        leaveACall("log", "shop");
+        try (DirectoryStream<Path> files = Files.newDirectoryStream(folder)) {
+            Files.write(files.iterator().next(), resource(stored));
+        }
+
+        try (Journal journal = open("log", "shop")) {
+            List<Leftover> found = journal.adoptAbandoned();
+
+            assertThat(found).hasSize(2);
+            CallRecord ended = found.get(0).ended().record();
+            assertThat(EntryJson.of(ended, false)).isEqualTo(new String(resource("ended.json"), UTF_8).strip());
+            assertThat(ended.answer().billing().steps())
+                    .containsExactly(new ModelStep("advisor", "owl", Counts.of(0, 5)));
+            assertThat(found.get(0).ended().lease())
+                    .isEqualTo(new EndedCall.Lease(new JobStore.Address("file", "slot"), "holder"));
+            assertThat(found.get(1).open())
+                    .isEqualTo(new OpenCall(
+                            ended.request(),
+                            ended.trace(),
+                            ended.identity(),
+                            ended.headers(),
+                            "wren",
+                            List.of("agent", "wren"),
+                            "agent",
+                            "openai_chat_completions"));
+        }
+    }
+
+    private static byte[] resource(String name) throws IOException {
+        try (InputStream in = JournalTest.class.getResourceAsStream(name)) {
+            return in.readAllBytes();
         }
     }
 

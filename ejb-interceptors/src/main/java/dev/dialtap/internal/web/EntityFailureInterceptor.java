@@ -10,8 +10,9 @@ import java.io.IOException;
 public final class EntityFailureInterceptor implements WriterInterceptor {
     @Override
     public void aroundWriteTo(WriterInterceptorContext context) throws IOException {
-        Call call = RequestScope.callOf(context.getProperty(RequestScope.ATTRIBUTE));
-        if (call == null) {
+        RequestScope scope = context.getProperty(RequestScope.ATTRIBUTE) instanceof RequestScope found ? found : null;
+        Call call = scope == null ? null : scope.call();
+        if (scope == null || call == null) {
             context.proceed();
             return;
         }
@@ -25,5 +26,6 @@ public final class EntityFailureInterceptor implements WriterInterceptor {
         } finally {
             ThreadCall.swap(outer);
         }
+        scope.entityWritten();
     }
 }

@@ -40,6 +40,8 @@ public final class LastFilter implements Filter {
         } catch (IOException | ServletException | RuntimeException | Error e) {
             scope.completion().servletThrew(e);
             throw e;
+        } finally {
+            scope.takeEntityWritten();
         }
     }
 }

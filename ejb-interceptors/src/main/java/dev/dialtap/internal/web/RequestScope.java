@@ -11,6 +11,7 @@ import dev.dialtap.internal.protocol.Route;
 import dev.dialtap.internal.runtime.ModuleRuntime;
 import dev.dialtap.internal.span.ServerRequest;
 import jakarta.servlet.AsyncContext;
+import jakarta.servlet.DispatcherType;
 import jakarta.servlet.ServletRequest;
 import jakarta.servlet.ServletResponse;
 import jakarta.servlet.http.HttpServletRequest;
@@ -41,6 +42,7 @@ final class RequestScope {
     private boolean considered;
     private volatile boolean awaitsRest;
     private volatile boolean finallyIdentified;
+    private volatile boolean entityWritten;
     private volatile @Nullable Call call;
     private volatile @Nullable Principal identified;
     private volatile @Nullable TeeAsyncContext asyncContext;
@@ -174,6 +176,18 @@ final class RequestScope {
             }
         });
         identify(filtered::getUserPrincipal, filtered::isUserInRole);
+    }
+
+    /** Jakarta REST has written an entity. Unless the request is asynchronous or dispatched, its servlet now returns. */
+    void entityWritten() {
+        entityWritten = !request.isAsyncStarted() && request.getDispatcherType() == DispatcherType.REQUEST;
+    }
+
+    /** True at most once, between {@link #entityWritten} and the servlet's return. */
+    boolean takeEntityWritten() {
+        boolean written = entityWritten;
+        entityWritten = false;
+        return written;
     }
 
     /** The answer is about to be sent, so the call needs its ids now if they are to be in the headers. */

@@ -55,13 +55,15 @@ final class TeeResponse extends HttpServletResponseWrapper {
 
     /**
      * After a servlet, Liberty flushes a response that is wrapped, and only such a one. That flush is left out where this
-     * is the only wrapper, or the application's filters could no longer set a status or a header.
+     * is the only wrapper, or the application's filters could no longer set a status or a header. Asking the stack
+     * who flushes is slow, and needless once Jakarta REST has written its whole answer.
      */
     @Override
     public void flushBuffer() throws IOException {
         boolean becauseOfTheTee = position == TeePosition.CONTAINER
                 && !isCommitted()
-                && STACK.getCallerClass().getName().equals(LIBERTY_SERVLET_RUNNER);
+                && (scope.takeEntityWritten()
+                        || STACK.getCallerClass().getName().equals(LIBERTY_SERVLET_RUNNER));
         if (!becauseOfTheTee) {
             commit(super::flushBuffer);
         }

@@ -194,6 +194,41 @@ class FiltersTest {
         assertThat(other.sent.toString(UTF_8)).isEqualTo(ANSWER);
     }
 
+    @Test
+    void onlyTheFlushRightAfterAWholeEntityIsTakenForLibertys() throws Exception {
+        run((request, response) -> {
+            RequestScope.of(request).entityWritten();
+            response.flushBuffer();
+            assertThat(servlet.committed).isFalse();
+            response.flushBuffer();
+        });
+
+        assertThat(servlet.committed).isTrue();
+    }
+
+    @Test
+    void aFilterMayFlushAfterTheServletHasWrittenAnEntity() throws Exception {
+        run((request, response) -> {
+            new LastFilter()
+                    .doFilter(
+                            request, response, (in, out) -> RequestScope.of(in).entityWritten());
+            response.flushBuffer();
+        });
+
+        assertThat(servlet.committed).isTrue();
+    }
+
+    @Test
+    void anAsynchronousAnswerMayBeFlushedAfterAnEntity() throws Exception {
+        run((request, response) -> {
+            request.startAsync();
+            RequestScope.of(request).entityWritten();
+            response.flushBuffer();
+        });
+
+        assertThat(servlet.committed).isTrue();
+    }
+
     private void run(FilterChain application) throws IOException, ServletException {
         first.doFilter(servlet.request, servlet.response, application);
     }

@@ -15,6 +15,8 @@ class RestPathsTest {
         "http://host/other/v1/chat,             false",
         "http://host/v1/chat?/v1/chat,          false",
         "http://host#/v1/chat,                  false",
+        "http:///v1/chat,                       false",
+        "http://høst/v1/chat,                   false",
         "other://host/v1/chat,                  false"
     })
     void onlyAnOriginMayComeBeforeTheUriAndNoSegmentAfterIt(String url, boolean agree) {

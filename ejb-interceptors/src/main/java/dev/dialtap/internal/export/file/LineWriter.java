@@ -15,7 +15,7 @@ import java.util.List;
  * stopped, so a program that tails the file sees no line torn or doubled.
  */
 public final class LineWriter extends LineBuffer implements Destination {
-    private static final int LINES_PER_TURN = 8;
+    private static final int BYTES_PER_TURN = 48 * 1024;
 
     private final LineTarget target;
     private final InstantSource clock;
@@ -25,6 +25,7 @@ public final class LineWriter extends LineBuffer implements Destination {
     private long encoded;
     private long written;
     private long lastLineEnd;
+    private long turnStart;
 
     public LineWriter(LineTarget target, InstantSource clock) {
         super(128 * 1024);
@@ -39,6 +40,7 @@ public final class LineWriter extends LineBuffer implements Destination {
             written = target.prepare(fragment) ? fragment : 0;
             encoded = 0;
             lastLineEnd = 0;
+            turnStart = 0;
             size = 0;
             lineEnds.clear();
             LogPosition start = new LogPosition(Math.max(0, target.size() - written), clock.millis());
@@ -76,7 +78,8 @@ public final class LineWriter extends LineBuffer implements Destination {
     /** On busy cores, a call would otherwise wait for the whole batch. */
     @SuppressWarnings("ThreadPriorityCheck")
     private void letCallsGoFirst() {
-        if (lineEnds.size() % LINES_PER_TURN == 0) {
+        if (encoded + size - turnStart >= BYTES_PER_TURN) {
+            turnStart = encoded + size;
             Thread.yield();
         }
     }

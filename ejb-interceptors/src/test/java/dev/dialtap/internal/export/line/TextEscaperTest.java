@@ -37,6 +37,18 @@ class TextEscaperTest {
         assertThat(json).doesNotContainPattern("[\\x00-\\x1f\\x85\\u2028\\u2029]");
     }
 
+    @Test
+    void everyPairOfAsciiComesBackAtEitherAlignment() throws IOException {
+        StringBuilder pairs = new StringBuilder();
+        for (int pair = 0; pair < 128 * 128; pair++) {
+            pairs.append((char) (pair / 128)).append((char) (pair % 128)).append("abcdef");
+        }
+
+        for (String text : List.of(pairs.toString(), " " + pairs)) {
+            assertThat(JSON.readValue(escape(BodyText.of(text)), String.class)).isEqualTo(text);
+        }
+    }
+
     @Provide
     Arbitrary<List<byte[]>> pieces() {
         Arbitrary<String> text = Arbitraries.oneOf(

@@ -1,6 +1,7 @@
 package dev.dialtap.internal.protocol;
 
 import dev.dialtap.internal.body.BodyText;
+import dev.dialtap.internal.body.ByteBuilder;
 import dev.dialtap.internal.body.ByteSink;
 import dev.dialtap.internal.json.LeadingWhitespace;
 import dev.dialtap.internal.protocol.ResponseMetadata.Ending;
@@ -12,10 +13,13 @@ import org.jspecify.annotations.Nullable;
  * types are often wrong or missing. No input makes it throw.
  */
 public final class ResponseReader implements ByteSink {
+    private static final int BATCH_BYTES = 8 * 1024;
+
     private final LlmProtocol protocol;
     private final int maxAssembledBytes;
     private final LeadingWhitespace preamble = new LeadingWhitespace();
     private final MetadataBuilder metadata = new MetadataBuilder();
+    private final ByteBuilder unread = new ByteBuilder();
     private @Nullable ResponseBody body;
     private ResponseMetadata ofHeaders = ResponseMetadata.NONE;
     private boolean assembling = true;
@@ -48,7 +52,17 @@ public final class ResponseReader implements ByteSink {
                 body.stopAssembling();
             }
         }
-        body.write(bytes, from, end - from);
+        if (unread.length() + (end - from) > BATCH_BYTES) {
+            catchUp();
+        }
+        // Once a stream's times are known, its events can wait. One at a time, each would find the processor's caches
+        // cold.
+        if (end - from <= BATCH_BYTES / 4 && hasOutput() && body.hasEvent()) {
+            unread.add(bytes, from, end);
+        } else {
+            catchUp();
+            body.write(bytes, from, end - from);
+        }
     }
 
     /** Whether a stream's first event with data has come. */
@@ -63,21 +77,25 @@ public final class ResponseReader implements ByteSink {
 
     /** The answer's id, as soon as the event or document that holds it is whole. */
     public @Nullable String id() {
+        catchUp();
         return metadata.id();
     }
 
     /** The route as the answer has shown it to be. */
     public Route answered(Route asked) {
+        catchUp();
         return protocol.answered(asked);
     }
 
     /** How many events a stream has had. */
     public long events() {
+        catchUp();
         return metadata.events();
     }
 
     /** What the events or the document so far have said. Unlike {@link #finish}, it leaves the body open. */
     public ResponseMetadata soFar() {
+        catchUp();
         if (body instanceof StreamBody stream) {
             stream.framer().flush();
         }
@@ -86,7 +104,7 @@ public final class ResponseReader implements ByteSink {
 
     /** About how much heap is held for parsing and assembly. */
     public long heldBytes() {
-        return body == null ? 0 : body.heldBytes();
+        return body == null ? 0 : body.heldBytes() + unread.array().length;
     }
 
     /** Releases all content. The metadata stays exact. */
@@ -112,7 +130,16 @@ public final class ResponseReader implements ByteSink {
         if (body == null) {
             return ofHeaders.ending() == Ending.FAILED ? ofHeaders : ofHeaders.withEnding(Ending.EMPTY);
         }
+        catchUp();
         ResponseMetadata read = body.finish();
         return read.equals(ResponseMetadata.NONE) ? ofHeaders : read;
+    }
+
+    private void catchUp() {
+        int length = unread.length();
+        if (length > 0 && body != null) {
+            unread.clear();
+            body.write(unread.array(), 0, length);
+        }
     }
 }

@@ -15,6 +15,7 @@ import dev.dialtap.internal.usage.BillingMetadata;
 import dev.dialtap.internal.usage.Counts;
 import java.util.List;
 import java.util.Set;
+import java.util.function.Consumer;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -50,6 +51,23 @@ class ResponseReaderTest {
             assertThat(summary.usage()).as("split at %d", split).isEqualTo(Counts.of(2, 4));
             assertThat(summary.ending()).isNotEqualTo(Ending.FAILED);
         }
+    }
+
+    @Test
+    void eventsThatWaitToBeReadCountAsSoonAsAnyoneAsks() {
+        ResponseReader reader = new ResponseReader(KnownProtocols.ALL.of(CHAT), Wire.CAP);
+        Consumer<String> send = event -> {
+            byte[] bytes = sse(event).getBytes(UTF_8);
+            reader.write(bytes, 0, bytes.length);
+        };
+        send.accept(delta("{'content':'a'}"));
+
+        send.accept(delta("{'content':'b'}"));
+        assertThat(reader.events()).isEqualTo(2);
+        send.accept("{'id':'late'}");
+        assertThat(reader.id()).isEqualTo("late");
+        send.accept(USAGE);
+        assertThat(reader.soFar().usage()).isEqualTo(Counts.of(2, 4));
     }
 
     @Test

@@ -143,9 +143,12 @@ final class JsonFileRemover implements FileRemover {
     }
 
     private int readString(byte[] bytes, int from, int to) {
-        int at = state == State.IN_STRING && !decoder.isInEscape()
-                ? ByteSearch.either('"', '\\', bytes, from, to)
-                : from;
+        int at = from;
+        if (state == State.IN_STRING && !decoder.isInEscape()) {
+            at = ByteSearch.closingQuote(bytes, from, to);
+            // The decoder must know of an escape that goes on in the next piece.
+            at -= at == to && ByteSearch.isEscaped(bytes, from, to) ? 1 : 0;
+        }
         if (at == to) {
             return to;
         }

@@ -24,7 +24,7 @@ public final class ByteSearch {
     }
 
     /** Whether an odd number of backslashes, none before {@code from}, stands right before {@code at}. */
-    static boolean isEscaped(byte[] bytes, int from, int at) {
+    public static boolean isEscaped(byte[] bytes, int from, int at) {
         int first = at;
         while (first > from && bytes[first - 1] == '\\') {
             first--;

@@ -111,24 +111,6 @@ final class Ascii {
         return Long.numberOfTrailingZeros(zeros(eight ^ (stop * LOW_BITS))) >>> 3;
     }
 
-    /**
-     * The next byte that may be a quote after a small letter, as at the end of a member's name, or the {@code u} of an
-     * escape below 256. Quotes within a string, and line ends, are passed over. {@code from} is above 0.
-     */
-    static int nextNameEndOrEscape(byte[] bytes, int from, int to) {
-        int at = from;
-        for (; at <= to - Long.BYTES - 2; at += Long.BYTES) {
-            long eight = (long) EIGHT.get(bytes, at);
-            // Small letters have the bit 0x20, which a backslash lacks.
-            long quotes = zeros(eight ^ ('"' * LOW_BITS)) & ((long) EIGHT.get(bytes, at - 1) << 2);
-            long escapes = zeros((eight ^ ('u' * LOW_BITS)) | ((long) EIGHT.get(bytes, at + 2) ^ ('0' * LOW_BITS)));
-            if ((quotes | escapes) != 0) {
-                return at + (Long.numberOfTrailingZeros(quotes | escapes) >>> 3);
-            }
-        }
-        return Math.min(at, to);
-    }
-
     /** Sets the high bit of each byte that is 0. Bits after the first may be set falsely. */
     private static long zeros(long eight) {
         return (eight - LOW_BITS) & ~eight & HIGH_BITS;

@@ -106,21 +106,29 @@ public final class CredentialMembers {
     /** Most bodies have no such name, and this one look at their quotes is all that they cost. */
     private static boolean mayHaveOne(Text body) {
         byte[] bytes = body.bytes;
-        for (int at = Ascii.nextNameEndOrEscape(bytes, ENDING_BYTES, body.to);
-                at < body.to;
-                at = Ascii.nextNameEndOrEscape(bytes, at + 1, body.to)) {
-            if (bytes[at] == '"') {
-                for (String name : NAMES[slot(bytes[at - 3], bytes[at - 2], bytes[at - 1])]) {
-                    if (body.has(name, at - name.length())) {
-                        return true;
-                    }
+        for (int at = body.next('"', Math.min(ENDING_BYTES, body.to)); at < body.to; at = body.next('"', at + 1)) {
+            if (!Ascii.is(bytes[at - 1], Ascii.ALPHANUMERIC)) {
+                continue;
+            }
+            for (String name : NAMES[slot(bytes[at - 3], bytes[at - 2], bytes[at - 1])]) {
+                if (body.has(name, at - name.length())) {
+                    return true;
                 }
-            } else if (body.has("\\u00", at - 1) && isLetterCode(body, at + 3)) {
-                // A name may be spelled with escapes, though no encoder writes a letter so.
+            }
+            if (endsEscapedWord(body, at)) {
                 return true;
             }
         }
         return false;
+    }
+
+    /** A name may be spelled with escapes, though no encoder writes a letter so. */
+    private static boolean endsEscapedWord(Text body, int end) {
+        int start = end;
+        while (body.is(start - 1, Ascii.WORD)) {
+            start--;
+        }
+        return body.has("\\u00", start - 1) && isLetterCode(body, start + 3);
     }
 
     private static boolean isLetterCode(Text body, int at) {

@@ -14,6 +14,8 @@ class CredentialMembersTest {
                 "{'mcp_servers':[{'name':'a'},{'authorization_token' : '$','name':'b'}]}",
                 "{'tools':[{'type':'mcp','authorization':'$','headers':{'X-Key':'$','Other':['$']},'server_label':'a'}]}",
                 "{'tools':[{'\\u0068eaders':{'a':'$'}}]}",
+                "{'tools':[{'header\\u0073':{'a':'$'}}]}",
+                "{'\\u0061pi\\u005Fkey' : '$'}",
                 "{'input':'a\\\\','tools':[{'headers':{'a':'$'}},],oops}",
                 "event: a\ndata: {'response':{'tools':[{'authorization':'$'}]}}\n\ndata: {'tools':[{'authorization':'$",
                 "{'detail':[{'input':{'mcp_servers':[{'authorization_token':'$'}]}}]}",

@@ -3,6 +3,7 @@ package dev.dialtap.internal.tracing;
 import io.opentelemetry.api.common.AttributeKey;
 import io.opentelemetry.api.common.Attributes;
 import io.opentelemetry.api.common.AttributesBuilder;
+import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -20,13 +21,14 @@ final class CappedAttributes {
     }
 
     void texts(AttributeKey<List<String>> key, List<String> values) {
-        List<String> kept = values.stream()
-                .filter(value -> !value.isBlank())
-                .limit(MAX_ELEMENTS)
-                .map(CappedAttributes::cut)
-                .toList();
+        List<String> kept = new ArrayList<>();
+        for (String value : values) {
+            if (!value.isBlank() && kept.size() < MAX_ELEMENTS) {
+                kept.add(cut(value));
+            }
+        }
         if (!kept.isEmpty()) {
-            attributes.put(key, kept);
+            attributes.put(key, List.copyOf(kept));
         }
     }
 

@@ -6,45 +6,82 @@ import java.util.Comparator;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.function.Function;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import jdk.jfr.consumer.RecordedEvent;
 import jdk.jfr.consumer.RecordingFile;
 
-/** Sums a flight recording's samples by the innermost method of DialTap that was at work. */
+/** Sums a flight recording's samples by the kind of work, and by the innermost method of DialTap that did it. */
 final class Profile {
     private static final String ELSEWHERE = "(Liberty and the application)";
-    private static final int SHOWN = 40;
+    private static final int SHOWN = 25;
     private static final String OURS = "dev.dialtap.internal.";
     // DialTap passes the call on to these, and their time is not its own.
     private static final Pattern HOST =
             Pattern.compile("(com\\.ibm|io\\.openliberty|org\\.jboss|dev\\.dialtap\\.bench)\\..*");
 
+    /** Known by the start of a method's name. Helpers that serve several kinds, such as a search, belong to their caller's. */
+    private record Work(String name, List<String> marks) {
+        Work(String name, String... marks) {
+            this(name, List.of(marks));
+        }
+    }
+
+    private static final List<Work> WORK = List.of(
+            new Work("Escaping texts", "export.line.TextEscaper"),
+            new Work("The rest of the line, and its queue", "export."),
+            new Work("Looking for credential members", "mask.CredentialMembers"),
+            new Work("Masking", "mask.Masker"),
+            new Work("Removing files", "inline."),
+            new Work("Keeping bodies", "body.BodyBuffer"),
+            new Work("Reading the request and the answer", "protocol."),
+            new Work("Pricing", "pricing."),
+            new Work("The journal", "journal.", "call.Call.writeJournal"),
+            new Work("Span, log record and histograms", "tracing."));
+
     private Profile() {}
 
     static void print(Path recording) throws IOException {
-        List<String> owners = RecordingFile.readAllEvents(recording).stream()
+        List<List<String>> samples = RecordingFile.readAllEvents(recording).stream()
                 .filter(event -> event.getEventType().getName().equals("jdk.ExecutionSample"))
-                .map(Profile::owner)
+                .map(Profile::ourMethods)
                 .toList();
-        System.out.println("Share of " + owners.size() + " samples of Java code in " + recording);
-        owners.stream().collect(Collectors.groupingBy(owner -> owner, Collectors.counting())).entrySet().stream()
+        System.out.println("Share of " + samples.size() + " samples of Java code in " + recording);
+        printShares(samples, Profile::work);
+        printShares(samples, methods -> methods.get(0));
+    }
+
+    private static void printShares(List<List<String>> samples, Function<List<String>, String> group) {
+        System.out.println();
+        samples.stream()
+                .map(methods -> methods.isEmpty() ? ELSEWHERE : group.apply(methods))
+                .collect(Collectors.groupingBy(name -> name, Collectors.counting()))
+                .entrySet()
+                .stream()
                 .sorted(Map.Entry.comparingByValue(Comparator.reverseOrder()))
                 .limit(SHOWN)
                 .forEach(share -> System.out.printf(
-                        Locale.ROOT, "%5.1f%%  %s%n", 100.0 * share.getValue() / owners.size(), share.getKey()));
+                        Locale.ROOT, "%5.1f%%  %s%n", 100.0 * share.getValue() / samples.size(), share.getKey()));
     }
 
-    private static String owner(RecordedEvent sample) {
+    /** Innermost first, up to the container's code that called them. */
+    private static List<String> ourMethods(RecordedEvent sample) {
         return sample.getStackTrace().getFrames().stream()
                 .map(frame -> frame.getMethod().getType().getName() + "."
                         + frame.getMethod().getName())
-                .filter(method -> method.startsWith(OURS)
-                        ? !method.contains(".shaded.")
-                        : HOST.matcher(method).matches())
-                .findFirst()
-                .filter(method -> method.startsWith(OURS))
+                .takeWhile(method -> !HOST.matcher(method).matches())
+                .filter(method -> method.startsWith(OURS) && !method.contains(".shaded."))
                 .map(method -> method.substring(OURS.length()))
-                .orElse(ELSEWHERE);
+                .toList();
+    }
+
+    private static String work(List<String> methods) {
+        return methods.stream()
+                .flatMap(method ->
+                        WORK.stream().filter(work -> work.marks().stream().anyMatch(method::startsWith)))
+                .map(Work::name)
+                .findFirst()
+                .orElse("The rest of DialTap");
     }
 }

@@ -1,4 +1,4 @@
--- Calls and cost by project, from the log's files. Name them first:
+-- Calls and cost by project, from the log's files. Name them first, and the second pattern only once the log has rolled:
 --   SET VARIABLE log = ['/var/log/dialtap/aidial.log', '/var/log/dialtap/aidial.log.2*'];
 -- Only the listed members are read. Left to detect them, DuckDB fails on header names that differ only in letter case.
 WITH calls AS (

@@ -13,11 +13,13 @@ import java.util.Locale;
 import java.util.Set;
 import java.util.SortedMap;
 import java.util.TreeMap;
+import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /** Collects a response's metadata as its events are read. Setting the same value twice changes nothing. */
 public final class MetadataBuilder {
     private static final int MAX_CHOICES = 256;
+    private static final Pattern ERROR_REASON = Pattern.compile("(\\w+_)?error");
 
     private @Nullable String id;
     private @Nullable String model;
@@ -171,7 +173,8 @@ public final class MetadataBuilder {
 
     private static boolean isFailing(String finishReason) {
         String reason = finishReason.toLowerCase(Locale.ROOT);
-        return reason.equals("error") || reason.endsWith("_error") || reason.equals("insufficient_system_resource");
+        return reason.equals("insufficient_system_resource")
+                || (reason.endsWith("error") && ERROR_REASON.matcher(reason).matches());
     }
 
     private ResponseMetadata summary(boolean stream, Ending ending) {

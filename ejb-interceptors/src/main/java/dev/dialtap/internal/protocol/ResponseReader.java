@@ -57,7 +57,7 @@ public final class ResponseReader implements ByteSink {
         }
         // Once a stream's times are known, its events can wait. One at a time, each would find the processor's caches
         // cold.
-        if (end - from <= BATCH_BYTES / 4 && hasOutput() && body.hasEvent()) {
+        if (end - from <= BATCH_BYTES / 4 && assembling && hasOutput() && body.hasEvent()) {
             unread.add(bytes, from, end);
         } else {
             catchUp();
@@ -113,6 +113,8 @@ public final class ResponseReader implements ByteSink {
         if (body != null) {
             body.stopAssembling();
         }
+        catchUp();
+        unread.shrinkTo(0);
     }
 
     /** After {@link #finish}, a stream merged into the API's non-streamed form. Null for any other body, or if assembly stopped. */

@@ -21,7 +21,7 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * Writes a Java record as a JSON object, leaving out the components that have their default. {@link RecordJsonReader}
- * reads it back. Every call's record passes here on its way to the journal, so each class is inspected once, and only a
+ * reads it back. A job's record passes here several times, so each class is inspected once, and only a
  * text that needs escapes goes through Jackson's generator.
  */
 final class RecordJsonWriter {

@@ -15,6 +15,12 @@ import org.jspecify.annotations.Nullable;
 final class CountMap extends AbstractMap<Quantity, Long> {
     private static final Quantity[] ALL = Quantity.values();
 
+    static {
+        if (ALL.length > Long.SIZE) {
+            throw new IllegalStateException("There are more quantities than a long has bits");
+        }
+    }
+
     final Quantity[] quantities;
     /** A bit for each ordinal. */
     final long present;

@@ -2,12 +2,17 @@ package dev.dialtap.internal.web;
 
 import dev.dialtap.internal.call.Call;
 import dev.dialtap.internal.call.ThreadCall;
+import jakarta.servlet.http.HttpServletResponse;
+import jakarta.ws.rs.core.Context;
 import jakarta.ws.rs.ext.WriterInterceptor;
 import jakarta.ws.rs.ext.WriterInterceptorContext;
 import java.io.IOException;
 
 /** Sees an entity fail while it is written. Once the status is sent, nothing else shows that. */
 public final class EntityFailureInterceptor implements WriterInterceptor {
+    @Context
+    private HttpServletResponse servletsResponse;
+
     @Override
     public void aroundWriteTo(WriterInterceptorContext context) throws IOException {
         RequestScope scope = context.getProperty(RequestScope.ATTRIBUTE) instanceof RequestScope found ? found : null;
@@ -26,6 +31,6 @@ public final class EntityFailureInterceptor implements WriterInterceptor {
         } finally {
             ThreadCall.swap(outer);
         }
-        scope.entityWritten();
+        scope.entityWritten(servletsResponse);
     }
 }

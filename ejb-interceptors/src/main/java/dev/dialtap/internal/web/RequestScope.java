@@ -178,12 +178,21 @@ final class RequestScope {
         identify(filtered::getUserPrincipal, filtered::isUserInRole);
     }
 
-    /** Jakarta REST has written an entity. Unless the request is asynchronous or dispatched, its servlet now returns. */
-    void entityWritten() {
-        entityWritten = !request.isAsyncStarted() && request.getDispatcherType() == DispatcherType.REQUEST;
+    /**
+     * Jakarta REST has written an entity. Unless the request is asynchronous or dispatched, its servlet now returns.
+     *
+     * @param servlets the response that the servlet was given, or a proxy of it
+     */
+    void entityWritten(HttpServletResponse servlets) {
+        context.faults()
+                .guard(
+                        "observing a call",
+                        () -> entityWritten = !request.isAsyncStarted()
+                                && request.getDispatcherType() == DispatcherType.REQUEST
+                                && servlets.equals(teeResponse));
     }
 
-    /** True at most once, between {@link #entityWritten} and the servlet's return. */
+    /** True at most once, between {@link #entityWritten} and the servlet's return, if no filter has wrapped the tee. */
     boolean takeEntityWritten() {
         boolean written = entityWritten;
         entityWritten = false;

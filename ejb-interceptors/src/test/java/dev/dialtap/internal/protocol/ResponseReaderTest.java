@@ -71,6 +71,36 @@ class ResponseReaderTest {
     }
 
     @Test
+    void noEventWaitsOnceTheContentIsReleased() {
+        ResponseReader reader = new ResponseReader(KnownProtocols.ALL.of(CHAT), Wire.CAP);
+        byte[] event = sse(delta("{'content':'a'}")).getBytes(UTF_8);
+        for (int sent = 0; sent < 200; sent++) {
+            reader.write(event, 0, event.length);
+            if (sent == 100) {
+                reader.stopAssembling();
+            }
+        }
+
+        assertThat(reader.heldBytes()).isLessThan(1_000);
+        assertThat(reader.events()).isEqualTo(200);
+    }
+
+    @ParameterizedTest
+    @CsvSource({
+        "error, FAILED",
+        "NETWORK_ERROR, FAILED",
+        "insufficient_system_resource, FAILED",
+        "terror, COMPLETED",
+        "_error, COMPLETED",
+        "content-filter_error, COMPLETED"
+    })
+    void onlyAWordThatEndsInErrorIsAFailingReason(String reason, Ending ending) {
+        assertThat(Wire.read(CHAT, json("{'id':'a','choices':[{'finish_reason':'" + reason + "'}]}"))
+                        .ending())
+                .isEqualTo(ending);
+    }
+
+    @Test
     void anEventMaySpanSeveralDataLines() {
         assertThat(Wire.read(CHAT, json("data: {'id':\r\n: between\r\ndata: 'c7'}\r\n\r\n"))
                         .id())

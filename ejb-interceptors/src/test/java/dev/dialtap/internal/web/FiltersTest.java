@@ -197,7 +197,7 @@ class FiltersTest {
     @Test
     void onlyTheFlushRightAfterAWholeEntityIsTakenForLibertys() throws Exception {
         run((request, response) -> {
-            RequestScope.of(request).entityWritten();
+            RequestScope.of(request).entityWritten((HttpServletResponse) response);
             response.flushBuffer();
             assertThat(servlet.committed).isFalse();
             response.flushBuffer();
@@ -211,7 +211,9 @@ class FiltersTest {
         run((request, response) -> {
             new LastFilter()
                     .doFilter(
-                            request, response, (in, out) -> RequestScope.of(in).entityWritten());
+                            request,
+                            response,
+                            (in, out) -> RequestScope.of(in).entityWritten((HttpServletResponse) out));
             response.flushBuffer();
         });
 
@@ -222,7 +224,7 @@ class FiltersTest {
     void anAsynchronousAnswerMayBeFlushedAfterAnEntity() throws Exception {
         run((request, response) -> {
             request.startAsync();
-            RequestScope.of(request).entityWritten();
+            RequestScope.of(request).entityWritten((HttpServletResponse) response);
             response.flushBuffer();
         });
 

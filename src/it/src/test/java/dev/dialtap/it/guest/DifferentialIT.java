@@ -89,6 +89,8 @@ class DifferentialIT {
         "servlet, forward-then-write",
         "servlet, flush",
         "api, filter-changes-status",
+        "api, filter-wraps-and-changes-status",
+        "servlet, filter-wraps-and-changes-status",
         "servlet, async",
         "servlet, async-with-arguments",
         "servlet, async-in-wrappers",

@@ -49,6 +49,10 @@ public class HostFilter extends HttpFilter {
                 chain.doFilter(request, response);
                 response.setStatus(201);
             }
+            case "filter-wraps-and-changes-status" -> {
+                chain.doFilter(request, new HttpServletResponseWrapper(response));
+                response.setStatus(201);
+            }
             case "filter-replays-request" ->
                 chain.doFilter(new Replay(request, request.getInputStream().readAllBytes()), response);
             case "filter-wraps", "async-in-wrappers", "async-dispatch-with-arguments" ->

@@ -47,6 +47,7 @@ public final class Call {
     // All guarded by this.
     private final CallState state;
     private @Nullable Traced traced;
+    private CallRecord.@Nullable Trace idsWithoutSpan;
     private @Nullable String responseEncoding;
     private int statusSoFar = 503;
     private boolean finished;
@@ -363,10 +364,18 @@ public final class Call {
     private synchronized Traced traced() {
         if (traced == null) {
             CallSpan span = spanSource.apply(state);
-            traced = new Traced(span, CallPaths.ownIds(span, enclosingIds));
+            traced = new Traced(span, span.ids() == null ? idsWithoutSpan() : CallPaths.ownIds(span, enclosingIds));
             describe();
         }
         return traced;
+    }
+
+    /** Made once, so that the journal has nothing to change if no span comes. */
+    private synchronized CallRecord.Trace idsWithoutSpan() {
+        if (idsWithoutSpan == null) {
+            idsWithoutSpan = CallPaths.ownIds(CallSpan.NONE, enclosingIds);
+        }
+        return idsWithoutSpan;
     }
 
     private void describe() {
@@ -382,8 +391,7 @@ public final class Call {
         if (journal.isActive() && !finished && !(outboundLinks != null && state.isTentative())) {
             faults.guard(
                     "writing the journal",
-                    () -> journal.open(state.forJournal(
-                            traced != null ? traced.ids() : CallPaths.ownIds(CallSpan.NONE, enclosingIds))));
+                    () -> journal.open(state.forJournal(traced != null ? traced.ids() : idsWithoutSpan())));
         }
     }
 

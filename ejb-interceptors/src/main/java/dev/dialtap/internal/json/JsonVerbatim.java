@@ -9,6 +9,7 @@ import org.jspecify.annotations.Nullable;
 /** A number or literal, or an object or array that was not entered. It is checked only when it is used. */
 public final class JsonVerbatim extends JsonLeaf {
     private static final int MAX_NUMBER_BYTES = 64;
+    private static final int DIGITS_IN_LONG = 18;
     private static final byte[] TRUE = "true".getBytes(UTF_8);
     private static final byte[] FALSE = "false".getBytes(UTF_8);
 
@@ -30,6 +31,10 @@ public final class JsonVerbatim extends JsonLeaf {
         if (spelling.length() > MAX_NUMBER_BYTES || (first != '-' && (first < '0' || first > '9'))) {
             return null;
         }
+        if (spelling.length() <= DIGITS_IN_LONG
+                && EventTemplate.digitsEnd(spelling.array(), 0, spelling.length()) == spelling.length()) {
+            return BigDecimal.valueOf(digits());
+        }
         try {
             return new BigDecimal(spelling.toString());
         } catch (NumberFormatException notANumber) {
@@ -50,6 +55,14 @@ public final class JsonVerbatim extends JsonLeaf {
     public boolean isBlank() {
         byte first = spelling.array()[0];
         return (first == '{' || first == '[') ? spelling.length() == 2 : spelling.is(JsonSyntax.NULL);
+    }
+
+    private long digits() {
+        long value = 0;
+        for (int at = 0; at < spelling.length(); at++) {
+            value = value * 10 + spelling.array()[at] - '0';
+        }
+        return value;
     }
 
     /** What is no JSON, such as Python's {@code NaN}, is written as null. */

@@ -57,8 +57,11 @@ final class BillingJson {
     }
 
     private static void writeName(String member, @Nullable String name, LineGenerator line) throws IOException {
-        if (name != null) {
+        // No character takes more than three bytes.
+        if (name != null && name.length() > MAX_NAME_BYTES / 3) {
             line.text(member, bounded(name));
+        } else {
+            line.string(member, name);
         }
     }
 

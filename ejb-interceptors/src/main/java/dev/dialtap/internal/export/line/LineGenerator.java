@@ -51,7 +51,10 @@ final class LineGenerator {
 
     /** Like every method here that takes a nullable value, it writes no member for null. */
     void string(String name, @Nullable String value) throws IOException {
-        if (value != null) {
+        if (value != null && isPrintableAscii(value)) {
+            // Saves emptying the generator's buffer.
+            json.writeStringField(name, value);
+        } else if (value != null) {
             text(name, BodyText.of(value));
         }
     }
@@ -92,6 +95,14 @@ final class LineGenerator {
     void finish() throws IOException {
         json.writeEndObject();
         json.close();
+    }
+
+    private static boolean isPrintableAscii(String text) {
+        int at = 0;
+        while (at < text.length() && text.charAt(at) >= ' ' && text.charAt(at) <= '~') {
+            at++;
+        }
+        return at == text.length();
     }
 
     private void startRawValue() throws IOException {

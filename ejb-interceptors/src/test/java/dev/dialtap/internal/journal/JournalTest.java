@@ -112,7 +112,7 @@ class JournalTest {
     @ValueSource(strings = {"ended-as-json.journal", "ended-as-fields.journal"})
     void aJournalOfAnyReleaseIsReadWhole(String stored) throws IOException {
         leaveACall("log", "shop");
-        try (DirectoryStream<Path> files = Files.newDirectoryStream(folder)) {
+        try (DirectoryStream<Path> files = Files.newDirectoryStream(folder, "*.journal")) {
             Files.write(files.iterator().next(), resource(stored));
         }
 

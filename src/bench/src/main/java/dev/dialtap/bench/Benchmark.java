@@ -23,8 +23,9 @@ import java.util.function.Function;
 /** The benchmark's plan. Every step is bounded in time, so a slower machine takes about as long. */
 public final class Benchmark {
     private static final Duration ROUND = Duration.ofMillis(250);
-    private static final Duration WARM_UP = Duration.ofSeconds(130);
-    private static final Duration MEASURING = Duration.ofSeconds(290);
+    private static final Duration SMALL_CALLS = Duration.ofSeconds(60);
+    private static final Duration WARM_UP = Duration.ofSeconds(110);
+    private static final Duration MEASURING = Duration.ofSeconds(270);
 
     private final Path libertyHome;
     private final Path folder;
@@ -42,7 +43,8 @@ public final class Benchmark {
         } else if ((arguments.length == 4 || arguments.length == 5) && arguments[2].equals("profile")) {
             benchmark.profile(arguments[3], arguments.length == 5 ? arguments[4] : "");
         } else {
-            throw new IllegalArgumentException("Give no arguments, or: profile small|large|stream [sdk|masked]");
+            throw new IllegalArgumentException(
+                    "Give no arguments, or: profile small|large|stream [sdk|masked|outbound]");
         }
     }
 
@@ -54,9 +56,15 @@ public final class Benchmark {
                     load.request().getBytes(UTF_8).length,
                     load.answer().getBytes(UTF_8).length);
         }
-        List<Comparison> off = withSdkOff();
+        List<Comparison> off;
+        Ratio masked;
+        try (Server server = new Server(libertyHome, folder, Map.of())) {
+            off = compareMainLoads("SDK off", server);
+            compareLargerLoads(server);
+            masked = compareOtherSettings(server).cpuRatio(MASKED);
+            compareOutboundCall(server);
+        }
         List<Comparison> exporting = withSdkExporting();
-        Ratio masked = withOtherSettings().cpuRatio(MASKED);
 
         System.out.printf("%nOurs over Logbook's%n");
         String cpu = report("CPU", off, each -> each.cpuRatio(DIALTAP));
@@ -66,25 +74,26 @@ public final class Benchmark {
         System.out.printf("%n{%s,\"sdk\":{%s},\"p99\":{%s},\"masked\":%s}%n", cpu, sdk, p99, masked.json());
     }
 
-    private List<Comparison> withSdkOff() throws Exception {
-        try (Server server = new Server(libertyHome, folder, Map.of())) {
-            List<Comparison> headline = compare("SDK off", server, againstLogbook(loads), WARM_UP, MEASURING);
-            List<Load> others = new ArrayList<>(Load.all(10));
-            others.add(Load.named("large").typographic());
-            compare(
-                    "Ten times the size, and text beyond ASCII",
-                    server,
-                    againstLogbook(others),
-                    WARM_UP.dividedBy(8),
-                    MEASURING.dividedBy(6));
-            return headline;
-        }
+    private List<Comparison> compareMainLoads(String title, Server server) throws Exception {
+        warmWithSmallCalls(server, BARE, LOGBOOK, DIALTAP);
+        return compare(title, server, againstLogbook(loads), WARM_UP, MEASURING);
+    }
+
+    private static void compareLargerLoads(Server server) throws Exception {
+        List<Load> larger = new ArrayList<>(Load.all(10));
+        larger.add(Load.named("large").typographic());
+        compare(
+                "Ten times the size, and text beyond ASCII",
+                server,
+                againstLogbook(larger),
+                WARM_UP.dividedBy(7),
+                MEASURING.dividedBy(6));
     }
 
     private List<Comparison> withSdkExporting() throws Exception {
         try (Collector collector = new Collector();
                 Server server = new Server(libertyHome, folder, collector.sdkEnvironment())) {
-            List<Comparison> compared = compare("SDK exporting", server, againstLogbook(loads), WARM_UP, MEASURING);
+            List<Comparison> compared = compareMainLoads("SDK exporting", server);
             if (collector.receivedBytes() == 0) {
                 throw new IllegalStateException("The SDK exported nothing; see " + folder.resolve("console.log"));
             }
@@ -93,23 +102,28 @@ public final class Benchmark {
     }
 
     /** Returns the comparison that has masking. */
-    private Comparison withOtherSettings() throws Exception {
+    private static Comparison compareOtherSettings(Server server) throws Exception {
         List<Comparison> all = List.of(
                 new Comparison(Load.named("large"), BARE, LOGBOOK, MASKED, BODILESS),
                 new Comparison(Load.named("small"), BARE, BODILESS),
-                new Comparison(Load.named("stream"), BARE, BODILESS),
-                new Comparison(Load.named("small"), CALLER, OUTBOUND));
-        try (Server server = new Server(libertyHome, folder, Map.of())) {
-            return compare("Masking, bodies off, and an outbound call", server, all, WARM_UP, MEASURING.dividedBy(2))
-                    .get(0);
-        }
+                new Comparison(Load.named("stream"), BARE, BODILESS));
+        warmWithSmallCalls(server, MASKED, BODILESS);
+        return compare("Masking, and bodies off", server, all, WARM_UP.dividedBy(3), MEASURING.dividedBy(2))
+                .get(0);
+    }
+
+    private static void compareOutboundCall(Server server) throws Exception {
+        List<Comparison> alone = List.of(new Comparison(Load.named("small"), CALLER, OUTBOUND));
+        compare("An outbound call", server, alone, WARM_UP, MEASURING.dividedBy(9));
     }
 
     private void profile(String name, String setting) throws Exception {
-        if (!List.of("", "sdk", "masked").contains(setting)) {
-            throw new IllegalArgumentException("The settings are sdk and masked, not " + setting);
-        }
-        Variant ours = setting.equals("masked") ? MASKED : DIALTAP;
+        Variant ours = switch (setting) {
+            case "", "sdk" -> DIALTAP;
+            case "masked" -> MASKED;
+            case "outbound" -> OUTBOUND;
+            default -> throw new IllegalArgumentException("The settings are sdk, masked and outbound, not " + setting);
+        };
         Path recording = folder.resolve(name + ".jfr");
         try (Collector collector = new Collector()) {
             Map<String, String> environment =
@@ -117,9 +131,10 @@ public final class Benchmark {
             // Without this flag, samples inside inlined code are put down to its callers.
             environment.put("JVM_ARGS", "-XX:+UnlockDiagnosticVMOptions -XX:+DebugNonSafepoints");
             try (Server server = new Server(libertyHome, folder, environment)) {
-                Comparison alone = new Comparison(Load.named(name), BARE, LOGBOOK, ours);
-                // Only small calls are frequent enough to get the code that runs once a call compiled.
-                runPasses(server, List.of(new Comparison(Load.named("small"), ours)), WARM_UP.dividedBy(3));
+                Comparison alone = ours == OUTBOUND
+                        ? new Comparison(Load.named(name), CALLER, OUTBOUND)
+                        : new Comparison(Load.named(name), BARE, LOGBOOK, ours);
+                warmWithSmallCalls(server, ours);
                 compare(name, server, List.of(alone), WARM_UP.dividedBy(3), MEASURING.dividedBy(12));
                 server.jcmd("JFR.start name=profile settings=profile jdk.ExecutionSample#period=2ms");
                 runPasses(server, List.of(new Comparison(Load.named(name), ours)), MEASURING.dividedBy(16));
@@ -127,6 +142,11 @@ public final class Benchmark {
             }
         }
         Profile.print(recording);
+    }
+
+    /** Each application has classes of its own, and only small calls are frequent enough to get all of them compiled. */
+    private static void warmWithSmallCalls(Server server, Variant... variants) throws Exception {
+        runPasses(server, List.of(new Comparison(Load.named("small"), variants)), SMALL_CALLS);
     }
 
     private static List<Comparison> againstLogbook(List<Load> loads) {

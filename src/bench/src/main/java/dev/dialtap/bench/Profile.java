@@ -29,7 +29,7 @@ final class Profile {
     }
 
     private static final List<Work> WORK = List.of(
-            new Work("Escaping texts", "export.line.TextEscaper"),
+            new Work("Escaping texts", "export.line.TextEscaper", "export.line.AsciiForms", "export.line.PlainBytes"),
             new Work("The rest of the line, and its queue", "export."),
             new Work("Looking for credential members", "mask.CredentialMembers"),
             new Work("Masking", "mask.Masker"),

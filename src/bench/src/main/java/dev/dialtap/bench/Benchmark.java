@@ -131,10 +131,10 @@ public final class Benchmark {
             // Without this flag, samples inside inlined code are put down to its callers.
             environment.put("JVM_ARGS", "-XX:+UnlockDiagnosticVMOptions -XX:+DebugNonSafepoints");
             try (Server server = new Server(libertyHome, folder, environment)) {
-                Comparison alone = ours == OUTBOUND
-                        ? new Comparison(Load.named(name), CALLER, OUTBOUND)
-                        : new Comparison(Load.named(name), BARE, LOGBOOK, ours);
-                warmWithSmallCalls(server, ours);
+                Variant[] compared =
+                        ours == OUTBOUND ? new Variant[] {CALLER, OUTBOUND} : new Variant[] {BARE, LOGBOOK, ours};
+                Comparison alone = new Comparison(Load.named(name), compared);
+                warmWithSmallCalls(server, compared);
                 compare(name, server, List.of(alone), WARM_UP.dividedBy(3), MEASURING.dividedBy(12));
                 server.jcmd("JFR.start name=profile settings=profile jdk.ExecutionSample#period=2ms");
                 runPasses(server, List.of(new Comparison(Load.named(name), ours)), MEASURING.dividedBy(16));

@@ -364,7 +364,10 @@ public final class Call {
     private synchronized Traced traced() {
         if (traced == null) {
             CallSpan span = spanSource.apply(state);
-            traced = new Traced(span, span.ids() == null ? idsWithoutSpan() : CallPaths.ownIds(span, enclosingIds));
+            CallSpan.Ids ids = span.ids();
+            traced = new Traced(
+                    span,
+                    ids == null ? idsWithoutSpan() : new CallRecord.Trace(ids.traceId(), ids.spanId(), null, null));
             describe();
         }
         return traced;
@@ -373,7 +376,7 @@ public final class Call {
     /** Made once, so that the journal has nothing to change if no span comes. */
     private synchronized CallRecord.Trace idsWithoutSpan() {
         if (idsWithoutSpan == null) {
-            idsWithoutSpan = CallPaths.ownIds(CallSpan.NONE, enclosingIds);
+            idsWithoutSpan = CallPaths.freshIds(enclosingIds);
         }
         return idsWithoutSpan;
     }

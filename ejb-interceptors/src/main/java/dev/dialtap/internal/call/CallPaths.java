@@ -4,7 +4,6 @@ import static java.util.Objects.requireNonNullElse;
 
 import dev.dialtap.internal.record.CallRecord;
 import dev.dialtap.internal.record.ParentContext;
-import dev.dialtap.internal.span.CallSpan;
 import java.util.ArrayList;
 import java.util.HexFormat;
 import java.util.List;
@@ -21,12 +20,8 @@ final class CallPaths {
 
     private CallPaths() {}
 
-    /** The span's ids or, without an SDK, fresh ones: consumers tell rows apart by them. */
-    static CallRecord.Trace ownIds(CallSpan span, CallRecord.@Nullable Trace enclosing) {
-        CallSpan.Ids ids = span.ids();
-        if (ids != null) {
-            return new CallRecord.Trace(ids.traceId(), ids.spanId(), null, null);
-        }
+    /** For a call whose span has no ids, as without an SDK: consumers tell rows apart by them. */
+    static CallRecord.Trace freshIds(CallRecord.@Nullable Trace enclosing) {
         return new CallRecord.Trace(
                 enclosing != null ? enclosing.traceId() : randomHex() + randomHex(), randomHex(), null, null);
     }

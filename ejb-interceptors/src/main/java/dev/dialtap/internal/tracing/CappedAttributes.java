@@ -23,7 +23,10 @@ final class CappedAttributes {
     void texts(AttributeKey<List<String>> key, List<String> values) {
         List<String> kept = new ArrayList<>();
         for (String value : values) {
-            if (!value.isBlank() && kept.size() < MAX_ELEMENTS) {
+            if (kept.size() == MAX_ELEMENTS) {
+                break;
+            }
+            if (!value.isBlank()) {
                 kept.add(cut(value));
             }
         }

@@ -10,9 +10,7 @@ import dev.dialtap.cli.reconcile.vendor.ModelTable;
 import dev.dialtap.cli.reconcile.vendor.Span;
 import dev.dialtap.cli.reconcile.vendor.VendorFiles;
 import dev.dialtap.cli.report.Key;
-import dev.dialtap.cli.report.Ledger;
 import dev.dialtap.cli.report.Period;
-import dev.dialtap.cli.report.Selection;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.time.ZoneOffset;
@@ -86,14 +84,7 @@ final class ReconcileCommand implements Callable<Integer> {
         }
 
         Reconciliation reconciliation = new Reconciliation(files, owner);
-        Ledger ledger = new Ledger(
-                new Selection(new Period(null, null, ZoneOffset.UTC), null, List.of()),
-                null,
-                call -> reconciliation.add(call.logged()));
-        LogReading log =
-                LogReading.read(logFiles, streams, true, entries -> ledger.addAll(reconciliation.select(entries)));
-        reconciliation.requireVendorsCurrency();
-        ledger.close();
+        LogReading log = LogReading.read(logFiles, streams, true, reconciliation::addAll);
         Result result = reconciliation.close(
                 new Span(
                         requireNonNullElse(asked.from(), covered.from()),

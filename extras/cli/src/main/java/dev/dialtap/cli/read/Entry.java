@@ -159,6 +159,12 @@ public record Entry(Origin origin, Owner owner, Answer answer, Exchange exchange
         return requireNonNullElse(price(), BigDecimal.ZERO);
     }
 
+    /** Empty if the line names none. */
+    public String currency() {
+        Billing billing = billing();
+        return billing == null ? "" : billing.currency();
+    }
+
     public List<Billing.Item> items() {
         Billing billing = billing();
         return billing == null ? List.of() : billing.items();

@@ -8,6 +8,7 @@ import dev.dialtap.cli.reconcile.vendor.Item;
 import dev.dialtap.cli.reconcile.vendor.Kind;
 import dev.dialtap.cli.reconcile.vendor.Span;
 import dev.dialtap.cli.reconcile.vendor.VendorCall;
+import dev.dialtap.internal.record.Outcome;
 import java.math.BigDecimal;
 import java.time.Instant;
 import java.time.LocalDate;
@@ -47,6 +48,11 @@ final class CallComparison implements Comparison {
     public boolean wants(Entry call, String seller) {
         VendorCall twin = listed.get(call.answer().responseId());
         return twin != null ? covers(twin.time()) : seller.equals(vendor()) && covers(call.time());
+    }
+
+    @Override
+    public boolean comparesCostOf(Entry call) {
+        return true;
     }
 
     @Override

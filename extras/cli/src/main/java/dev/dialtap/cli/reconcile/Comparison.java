@@ -10,6 +10,9 @@ interface Comparison {
     /** Whether {@link #add} has a use for the call. Called from several threads at once. */
     boolean wants(Entry call, String seller);
 
+    /** Whether a wanted call's cost is compared, and not only its quantities. */
+    boolean comparesCostOf(Entry call);
+
     /** Adds a call. {@code owner} is the project or other name that gets its share of the vendor's cost. */
     void add(Entry call, String owner);
 

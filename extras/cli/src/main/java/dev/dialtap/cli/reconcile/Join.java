@@ -20,6 +20,11 @@ final class Join {
         this.book = book;
     }
 
+    /** Whether the book covers the call's start or its end. Thread-safe. */
+    boolean covers(Entry call) {
+        return book.covers(call, call.time()) || book.covers(call, call.answer().ended());
+    }
+
     /** Adds a use under the vendor's name for its model and kind. */
     void add(Entry call, String owner, Use use, String model, Kind kind) {
         if (book.covers(call, call.time())) {

@@ -7,8 +7,9 @@ import dev.dialtap.cli.read.Entry;
 import dev.dialtap.cli.read.Tokens;
 import dev.dialtap.cli.reconcile.vendor.Span;
 import dev.dialtap.cli.reconcile.vendor.VendorFiles;
+import dev.dialtap.cli.report.Call;
+import dev.dialtap.cli.report.DistinctCalls;
 import dev.dialtap.cli.report.Key;
-import dev.dialtap.internal.billing.Billing;
 import dev.dialtap.internal.billing.Relayed;
 import dev.dialtap.internal.billing.catalog.Catalog;
 import dev.dialtap.internal.billing.catalog.Endpoint;
@@ -36,7 +37,8 @@ public final class Reconciliation {
     private final Catalog catalog = Catalog.builtin();
     private final List<Comparison> comparisons = new ArrayList<>();
     private final Map<String, Long> callsByVendor = new HashMap<>();
-    private final Set<String> otherCurrencies = ConcurrentHashMap.newKeySet();
+    private final DistinctCalls calls = new DistinctCalls(call -> add(call.logged()), repeated -> {});
+    private final Set<String> comparedCurrencies = new TreeSet<>();
     private final Map<String, Long> callsThroughOtherHosts = new TreeMap<>();
     private final Map<String, Long> batchResultsByVendor = new HashMap<>();
     private final Set<SellerDay> loggedDays = ConcurrentHashMap.newKeySet();
@@ -69,39 +71,24 @@ public final class Reconciliation {
                         vendor -> comparisons.add(new SumComparison(vendor, files.usage(vendor), files.costs(vendor))));
     }
 
-    /** The entries that some vendor's files should list. Thread-safe. */
-    public List<Entry> select(List<Entry> entries) {
+    /** Thread-safe. */
+    public void addAll(List<Entry> entries) {
         entries.stream()
                 .filter(Reconciliation::isCallToModel)
                 .forEach(call -> loggedDays.add(
                         new SellerDay(sellerOf(call), LocalDate.ofInstant(call.time(), ZoneOffset.UTC))));
-        List<Entry> selected = entries.stream()
+        calls.addAll(entries.stream()
                 .filter(entry -> comparisonOf(entry).isPresent())
-                .toList();
-        for (Entry call : selected) {
-            Billing billing = call.billing();
-            String currency = billing == null || call.price() == null ? "" : billing.currency();
-            if (!currency.isEmpty() && !currency.equals(files.currency().orElse(currency))) {
-                otherCurrencies.add(currency);
-            }
-        }
-        return selected;
+                .map(Call::asLogged)
+                .toList());
     }
 
-    /** Throws {@link IllegalArgumentException} if a selected entry is priced in another currency than the vendor's. */
-    public void requireVendorsCurrency() {
-        if (!otherCurrencies.isEmpty()) {
-            throw new IllegalArgumentException(
-                    "The log has costs in " + String.join(" and ", new TreeSet<>(otherCurrencies))
-                            + " and the vendor in " + files.currency().orElse("")
-                            + ", which cannot be compared. Give only the vendor's usage, to compare the quantities.");
-        }
-    }
-
-    /** Takes each selected call once, from one thread at a time. */
-    public void add(Entry call) {
+    private void add(Entry call) {
         comparisonOf(call).ifPresent(comparison -> {
             comparison.add(call, owner.value().apply(call));
+            if (call.price() != null && !call.currency().isEmpty() && comparison.comparesCostOf(call)) {
+                comparedCurrencies.add(call.currency());
+            }
             callsByVendor.merge(comparison.vendor(), 1L, Long::sum);
             if (call.owner().tags().containsKey(BatchEntries.TAG)) {
                 batchResultsByVendor.merge(comparison.vendor(), 1L, Long::sum);
@@ -112,8 +99,10 @@ public final class Reconciliation {
         });
     }
 
-    /** Compares, and warns of the days of {@code period} that no file has. */
+    /** Compares, and warns of the days of {@code period} that no file has. Throws {@link IllegalArgumentException} if the compared costs differ in currency. */
     public Result close(Span period, Instant now) {
+        calls.close();
+        requireOneCurrency();
         Spread spread = new Spread();
         List<Finding> findings = new ArrayList<>();
         List<String> settings = new ArrayList<>();
@@ -138,6 +127,23 @@ public final class Reconciliation {
                 settings,
                 spread,
                 warnings);
+    }
+
+    private void requireOneCurrency() {
+        String billed = files.currency().orElse("");
+        List<String> others =
+                comparedCurrencies.stream().filter(code -> !code.equals(billed)).toList();
+        if (!billed.isEmpty() && !others.isEmpty()) {
+            throw new IllegalArgumentException(
+                    "The log has costs in " + String.join(" and ", others) + " and the vendor in " + billed
+                            + ", which cannot be compared. Give only the vendor's usage, to compare the quantities.");
+        }
+        if (others.size() > 1) {
+            throw new IllegalArgumentException(
+                    "The vendor's files have no figures, so they stand for costs of 0, and the log's costs in "
+                            + String.join(" and ", others)
+                            + " cannot be added up. Give the vendor's usage of a period with calls.");
+        }
     }
 
     private List<String> warningsOf(String vendor, Comparison.Outcome outcome) {

@@ -6,6 +6,7 @@ import dev.dialtap.cli.reconcile.vendor.Figure;
 import dev.dialtap.cli.reconcile.vendor.Item;
 import dev.dialtap.cli.reconcile.vendor.Kind;
 import dev.dialtap.cli.reconcile.vendor.ModelNames;
+import dev.dialtap.internal.record.Outcome;
 import java.math.BigDecimal;
 import java.util.Collection;
 import java.util.HashMap;
@@ -22,7 +23,6 @@ final class SumComparison implements Comparison {
 
     private final String vendor;
     private final Book usageBook;
-    private final Book costBook;
     private final Join usage;
     private final Join costs;
     private final ModelNames models;
@@ -35,7 +35,6 @@ final class SumComparison implements Comparison {
     SumComparison(String vendor, Book usageBook, Book costBook) {
         this.vendor = vendor;
         this.usageBook = usageBook;
-        this.costBook = costBook;
         usage = new Join(usageBook);
         costs = new Join(costBook);
         models = new ModelNames(
@@ -54,9 +53,12 @@ final class SumComparison implements Comparison {
 
     @Override
     public boolean wants(Entry call, String seller) {
-        return seller.equals(vendor)
-                && Stream.of(call.time(), call.answer().ended())
-                        .anyMatch(time -> usageBook.covers(call, time) || costBook.covers(call, time));
+        return seller.equals(vendor) && (usage.covers(call) || costs.covers(call));
+    }
+
+    @Override
+    public boolean comparesCostOf(Entry call) {
+        return costs.covers(call);
     }
 
     @Override

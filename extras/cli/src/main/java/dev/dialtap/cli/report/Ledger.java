@@ -1,9 +1,6 @@
 package dev.dialtap.cli.report;
 
 import dev.dialtap.cli.read.Entry;
-import dev.dialtap.internal.billing.Billing;
-import java.util.ArrayList;
-import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -18,8 +15,7 @@ public final class Ledger {
     private final Selection selection;
     private final @Nullable Function<Entry, Call> pricing;
     private final Consumer<Call> report;
-    private final SeenIds seen = new SeenIds();
-    private final List<Call> standIns = new ArrayList<>();
+    private final DistinctCalls calls = new DistinctCalls(this::add, this::countRepeat);
     private final RelayedTokens relayed = new RelayedTokens(this::addIfSelected);
     private final Set<String> currencies = new TreeSet<>();
     private final Map<String, Long> otherCurrencies = new TreeMap<>();
@@ -35,31 +31,17 @@ public final class Ledger {
     }
 
     public void addAll(List<Entry> entries) {
-        List<Call> calls = entries.stream()
+        calls.addAll(entries.stream()
                 .filter(entry -> selection.period().contains(entry.time()))
-                .map(entry -> pricing == null || selection.otherCurrency(entry) != null
+                .map(entry -> pricing == null || selection.isInOtherCurrency(entry)
                         ? Call.asLogged(entry)
                         : pricing.apply(entry))
-                .toList();
-        synchronized (this) {
-            for (Call call : calls) {
-                // Count a placeholder entry last, and only if its real entry never appears.
-                if (call.logged().isStandIn()) {
-                    standIns.add(call);
-                } else {
-                    addUnlessRepeated(call);
-                }
-            }
-        }
+                .toList());
     }
 
     /** Throws {@link IllegalArgumentException} if the costs are in several currencies. */
-    public synchronized Summary close() {
-        // Priced placeholders go first: a batch flagged as unread may later be billed from its total, in another
-        // placeholder.
-        standIns.sort(Comparator.comparing(call -> call.logged().price() == null));
-        standIns.forEach(this::addUnlessRepeated);
-        standIns.clear();
+    public Summary close() {
+        calls.close();
         relayed.close();
         requireOneCurrency(currencies);
         return new Summary(
@@ -79,10 +61,12 @@ public final class Ledger {
         }
     }
 
-    private void addUnlessRepeated(Call call) {
-        if (!seen.add(call.logged().id())) {
-            repeats += selection.matches(call.logged()) ? 1 : 0;
-        } else if (pricing == null) {
+    private void countRepeat(Call call) {
+        repeats += selection.matches(call.logged()) ? 1 : 0;
+    }
+
+    private void add(Call call) {
+        if (pricing == null) {
             addIfSelected(call);
         } else {
             relayed.pass(call);
@@ -95,9 +79,8 @@ public final class Ledger {
         if (!selection.matches(entry)) {
             return;
         }
-        String otherCurrency = selection.otherCurrency(entry);
-        if (otherCurrency != null) {
-            otherCurrencies.merge(otherCurrency, 1L, Long::sum);
+        if (selection.isInOtherCurrency(entry)) {
+            otherCurrencies.merge(entry.currency(), 1L, Long::sum);
             return;
         }
         total = total.plus(Totals.of(call));
@@ -108,9 +91,8 @@ public final class Ledger {
     }
 
     private void noteCurrency(Entry entry) {
-        Billing billing = entry.billing();
-        if (billing != null && entry.price() != null && !billing.currency().isEmpty()) {
-            currencies.add(billing.currency());
+        if (entry.price() != null && !entry.currency().isEmpty()) {
+            currencies.add(entry.currency());
         }
     }
 }

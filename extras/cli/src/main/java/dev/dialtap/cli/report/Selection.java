@@ -3,7 +3,6 @@ package dev.dialtap.cli.report;
 import static java.util.stream.Collectors.joining;
 
 import dev.dialtap.cli.read.Entry;
-import dev.dialtap.internal.billing.Billing;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -22,16 +21,10 @@ public record Selection(Period period, @Nullable String currency, List<Condition
         return where.stream().allMatch(condition -> condition.matches(entry));
     }
 
-    /** The entry's currency if it is not the selected one, else null. */
-    @Nullable
-    String otherCurrency(Entry entry) {
-        Billing billing = entry.billing();
-        return currency == null
-                        || billing == null
-                        || billing.currency().isEmpty()
-                        || billing.currency().equals(currency)
-                ? null
-                : billing.currency();
+    boolean isInOtherCurrency(Entry entry) {
+        return currency != null
+                && !entry.currency().isEmpty()
+                && !entry.currency().equals(currency);
     }
 
     /** The conditions in words, to follow a noun; empty without any. */

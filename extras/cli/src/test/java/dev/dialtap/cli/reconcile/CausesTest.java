@@ -213,6 +213,42 @@ class CausesTest {
     }
 
     @Test
+    void usageIsComparedInALogOfSeveralCurrencies() throws IOException {
+        books.gpt(1);
+        books.gpt(1).text("billing/currency", "EUR");
+
+        Tool run = books.file(OPENAI_USAGE, usage(1, 2, 800_000, 100_000)).csv();
+
+        assertThat(run.exit()).as(run.err()).isZero();
+        assertThat(run.columns("kind", "log_quantity", "cause"))
+                .containsExactly("requests 2 equal", "input 800000 equal", "output 100000 equal");
+        assertThat(run.columns("log_cost")).containsOnly("");
+    }
+
+    @Test
+    void onlyCallsWhoseCostIsComparedNeedTheVendorsCurrency() throws IOException {
+        books.gpt(1);
+        books.gpt(2).text("billing/currency", "EUR");
+        books.file(OPENAI_USAGE, usage(1, 1, 400_000, 50_000), usage(2, 1, 400_000, 50_000));
+
+        Tool run = books.file(OPENAI_COSTS, cost(1, "", "0.2")).csv();
+
+        assertThat(run.columns("cause")).hasSize(7).containsOnly("equal");
+        assertThat(run.columns("log_cost")).containsOnly("", "0.2");
+    }
+
+    @Test
+    void costsInSeveralCurrenciesAreNotAddedUpAgainstAnEmptyExport() throws IOException {
+        books.gpt(1);
+        books.gpt(1).text("billing/currency", "EUR");
+
+        Tool run = books.file("start_time,end_time", "2026-12-01,2026-12-02").run();
+
+        assertThat(run.err()).contains("no figures", "EUR and USD").doesNotContain("--currency");
+        assertThat(run.exit()).isEqualTo(2);
+    }
+
+    @Test
     void costsInAnotherCurrencyAreRefused() throws IOException {
         books.gpt(1).text("billing/currency", "EUR");
 

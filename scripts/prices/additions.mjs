@@ -50,6 +50,8 @@ const HOSTS = {
   openai: 'https://([a-z]+\\.)?api\\.openai\\.com',
   'x-ai': 'https://([a-z0-9-]+\\.)?api\\.x\\.ai',
   together: 'https://api\\.together\\.(xyz|ai)',
+  moonshotai: 'https://api\\.moonshot\\.(ai|cn)',
+  google: 'https://([^/]+\\.)?googleapis\\.com',
 };
 const MODELS = {
   azure: [{ id: 'model-router', match: { equals: 'model-router' }, prices: { input_mtok: 0.14 } }],
@@ -68,6 +70,11 @@ const WEEKDAYS = ['monday', 'tuesday', 'wednesday', 'thursday', 'friday'];
 
 function linesFor(table, provider, model) {
   return table.filter(([id, models]) => id === provider.id && models.test(model.id));
+}
+
+/** A pattern matches the start of a URL, so without a boundary api.z.ai would also match api.z.airline.example. */
+function endingAtBoundary(pattern) {
+  return pattern.endsWith('$)') ? pattern : `${pattern}(?:[:/]|$)`;
 }
 
 function multipliers(provider, model) {
@@ -128,7 +135,7 @@ export function addWhatIsLacking(providers) {
   addClaudeOnVertex(providers);
   const makers = providers.filter(provider => ['anthropic', 'openai'].includes(provider.id));
   for (const provider of providers) {
-    provider.api_pattern = HOSTS[provider.id] ?? provider.api_pattern;
+    provider.api_pattern = endingAtBoundary(HOSTS[provider.id] ?? provider.api_pattern);
     provider.models.unshift(...MODELS[provider.id] ?? []);
     for (const model of provider.models) {
       model.prices = prices(provider, model);

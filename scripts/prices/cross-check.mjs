@@ -6,13 +6,20 @@ const TOLERANCE = 0.02;
 const RESOLD_AT_LIST_PRICE = ['openai', 'anthropic'];
 const CLOSED = ['anthropic', 'openai', 'google', 'x-ai'];
 const CLOUDS = ['aws', 'azure'];
+const MAIN_RATES = ['input_mtok', 'output_mtok'];
+const CACHE_RATES = ['cache_read_mtok', 'cache_write_mtok'];
 
 const first = rate => rate?.base ?? rate;
 const near = (one, other) => Math.abs(one - other) <= TOLERANCE * Math.max(one, other);
+const longContext = rate => rate?.tiers?.[0]?.price;
 const shown = rates => `${first(rates.input_mtok)} and ${first(rates.output_mtok)}`;
 
+/** Cache and long-context rates are compared only if both lists have them. */
 function agree(one, other, factor = 1) {
-  return ['input_mtok', 'output_mtok'].every(key => near(first(one[key]) * factor, first(other[key])));
+  const same = (own, others) => near(own * factor, others);
+  const sameIfListed = (own, others) => own === undefined || others === undefined || same(own, others);
+  return MAIN_RATES.every(key => same(first(one[key]), first(other[key])))
+    && [...MAIN_RATES, ...CACHE_RATES].every(key => [first, longContext].every(part => sameIfListed(part(one[key]), part(other[key]))));
 }
 
 /** Any of the model's dated prices will do, since the lists are of different days. */

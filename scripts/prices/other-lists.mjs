@@ -46,9 +46,11 @@ export function liteLlm(file) {
     const usable = provider && ['chat', 'responses'].includes(model.mode) && model.input_cost_per_token > 0
       && !(WITHOUT_PATHS.has(provider) && name.includes('/'));
     const rate = member => rounded((model[member] ?? 0) * 1e6);
+    // LiteLLM repeats the input rate where it lacks a cache rate.
+    const cacheRead = rate('cache_read_input_token_cost') === rate('input_cost_per_token') ? 0 : rate('cache_read_input_token_cost');
     return !usable ? [] : [{ provider, name, rates: ratesOf({
       input_mtok: rate('input_cost_per_token'), cache_write_mtok: rate('cache_creation_input_token_cost'),
-      cache_read_mtok: rate('cache_read_input_token_cost'), output_mtok: rate('output_cost_per_token'),
+      cache_read_mtok: cacheRead, output_mtok: rate('output_cost_per_token'),
     }) }];
   });
 }

@@ -12,6 +12,7 @@ import dev.dialtap.internal.billing.catalog.ModelQuery;
 import dev.dialtap.internal.billing.catalog.Modifier;
 import dev.dialtap.internal.billing.usage.ModelStep;
 import dev.dialtap.internal.billing.usage.Quantity;
+import dev.dialtap.internal.billing.usage.UsageNotes.Sign;
 import java.util.EnumSet;
 import java.util.Locale;
 import java.util.Objects;
@@ -91,7 +92,9 @@ record Listing(
 
     /** Whether the model's name is just the Azure deployment's, which Responses echoes. The real name is dated, and only in a header. */
     private static boolean isAzureDeploymentName(PriceInput call, ListedModel found, String name) {
-        return found.provider().equals("azure")
+        boolean fromAzure = found.provider().equals("azure")
+                || call.response().terms().notes().signs().contains(Sign.CONTENT_FILTERS);
+        return fromAzure
                 && call.api().name().equals("openai_responses")
                 && name.equalsIgnoreCase(call.api().requestedModel())
                 && UNDATED_OPENAI_MODEL.matcher(name).matches();

@@ -17,6 +17,7 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Instant;
+import java.util.List;
 import java.util.Map;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
@@ -175,6 +176,53 @@ class SurePricesTest {
 
         assertThat(charges.billing().unpriced()).isEqualTo(flag);
         assertThat(charges.ownPrice()).isPositive();
+    }
+
+    @ParameterizedTest
+    @CsvSource(delimiter = '|', quoteCharacter = '"', textBlock = """
+        gpt-4      | 'content_filters':null,                | false | UNKNOWN_MODEL
+        gpt-4      | 'content_filters':[{'blocked':false}], | false | UNKNOWN_MODEL
+        gpt-4      | 'content_filters':null,                | true  | UNKNOWN_MODEL
+        gpt-4      | 'content_filters':[{'blocked':false}], | true  | UNKNOWN_MODEL
+        gpt-4-0613 | 'content_filters':null,                | false |
+        gpt-4      | ""                                     | false |
+        gpt-4      | ""                                     | true  |
+        """)
+    void flagsAnAzureDeploymentNameBehindAnUnknownProxy(String model, String filters, boolean stream, Unpriced flag) {
+        for (String bodies : List.of("analytics.collectBodies=true", "analytics.collectBodies=false")) {
+            Charges charges = respond(new PricedCalls(bodies), model, filters, stream);
+
+            assertThat(charges.billing().unpriced()).as(bodies).isEqualTo(flag);
+            assertThat(charges.ownPrice()).isPositive();
+        }
+    }
+
+    private static Charges respond(PricedCalls calls, String model, String filters, boolean stream) {
+        Call call = calls.harness.post(RESPONSES, "{\"model\":\"gpt-4\"}", CallSpan.NONE);
+        call.handle().upstreamUri(HOSTS.get("proxy") + "/responses");
+        String response = "{" + filters + "'object':'response','status':'completed','model':'" + model
+                + "','usage':{'input_tokens':9,'output_tokens':1}}";
+        String body = stream ? "data: {'type':'response.completed','response':" + response + "}\n\n" : response;
+        return calls.finish(call, body.replace('\'', '"')).charges();
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {
+        "https://api.deepseek.community/v1",
+        "https://api.deepseek.com.reseller.example/v1",
+        "https://api.z.airline.example/v1",
+        "https://api.moonshot.example/v1",
+        "https://openrouter.ai-proxy.example/v1",
+        "https://proxy.example/cache.googleapis.com/v1"})
+    void aHostThatOnlyResemblesAVendorsIsNoKnownSeller(String url) {
+        PricedCalls calls = new PricedCalls();
+        Call call = calls.harness.post(CHAT, "{\"model\":\"d\"}", CallSpan.NONE);
+        call.handle().upstreamUri(url + "/chat/completions");
+
+        Billing billing = calls.finish(call, chat("deepseek-v4-pro", 100, 10)).charges().billing();
+
+        assertThat(billing.seller()).isNull();
+        assertThat(billing.unpriced()).isEqualTo(Unpriced.UNKNOWN_SELLER);
     }
 
     @ParameterizedTest

@@ -25,7 +25,9 @@ public record UsageNotes(Set<Sign> signs, Counts toolInput, long compactionInput
         /** Gemini had a tool whose results are billed as input, such as URL context. */
         BILLED_TOOL_INPUT,
         /** The counts are a batch's total, which does not show how large each request was or what it held. */
-        BATCH_TOTAL
+        BATCH_TOTAL,
+        /** The response has Azure's {@code content_filters}, so its model may be just a deployment's name. */
+        CONTENT_FILTERS
     }
 
     /** These notes, plus the signs and unknown names from the request's notes. */

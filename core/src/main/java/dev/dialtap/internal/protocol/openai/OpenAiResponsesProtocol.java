@@ -6,6 +6,7 @@ import static dev.dialtap.internal.protocol.json.JsonSelector.PADDING;
 import static dev.dialtap.internal.protocol.json.JsonSelector.SKIPPED;
 import static dev.dialtap.internal.protocol.json.JsonSelector.facts;
 
+import dev.dialtap.internal.billing.usage.UsageNotes.Sign;
 import dev.dialtap.internal.protocol.ApiSpec;
 import dev.dialtap.internal.protocol.ApiSpec.Content;
 import dev.dialtap.internal.protocol.ApiSpec.Selectors;
@@ -37,6 +38,7 @@ public final class OpenAiResponsesProtocol implements LlmProtocol {
 
     private static final JsonSelector BODY = HostedTools.selectInResponse(ErrorReader.BODY, SKIPPED)
             .with(FACT, "id", "model", "status", "service_tier")
+            .with(JsonSelector.PRESENCE, "content_filters")
             .with(OpenAiUsage.SELECTOR, "usage");
 
     private static final JsonSelector RESPONSE = HostedTools.selectInResponse(
@@ -113,6 +115,9 @@ public final class OpenAiResponsesProtocol implements LlmProtocol {
         if (!response.isBlank()) {
             metadata.billing().serviceTier(response.get("service_tier").text());
             tools.readResponse(response, metadata);
+            if (response.members().containsKey("content_filters")) {
+                metadata.billing().notes().sign(Sign.CONTENT_FILTERS, true);
+            }
         }
         String kind = response.get("object").text();
         if (kind != null && (kind.equals("response") || kind.startsWith("response."))) {

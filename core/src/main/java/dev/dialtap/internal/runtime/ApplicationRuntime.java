@@ -19,6 +19,7 @@ import dev.dialtap.internal.protocol.registry.KnownProtocols;
 import dev.dialtap.internal.record.pipeline.CallPipeline;
 import dev.dialtap.internal.record.pipeline.EntrySteps;
 import dev.dialtap.internal.settings.Settings;
+import dev.dialtap.internal.store.StoreLimits;
 import dev.dialtap.internal.store.job.JobFetcher;
 import dev.dialtap.internal.store.module.ModuleStore;
 import dev.dialtap.internal.store.module.StoreRegistry;
@@ -47,14 +48,15 @@ public final class ApplicationRuntime {
     private final StoreRegistry stores;
     private final ByteSemaphore inFlight;
 
-    public ApplicationRuntime(ApplicationThreads threads, CallClock clock, Metrics metrics, FaultReporter faults) {
+    public ApplicationRuntime(
+            ApplicationThreads threads, CallClock clock, Metrics metrics, FaultReporter faults, StoreLimits limits) {
         this.threads = threads;
         this.clock = clock;
         this.metrics = metrics;
         this.faults = faults;
         HeapGuard heap = HeapGuard.ofThisJvm();
         logs = new Logs(threads, heap, new Monitoring(metrics, faults, clock.wall()));
-        stores = new StoreRegistry(metrics, faults);
+        stores = new StoreRegistry(metrics, faults, limits);
         inFlight = new ByteSemaphore(metrics.get(MetricId.IN_FLIGHT_BODY_BYTES), heap);
     }
 

@@ -8,6 +8,7 @@ import dev.dialtap.internal.settings.JobNamespace;
 import dev.dialtap.internal.settings.SettingSource;
 import dev.dialtap.internal.settings.Settings;
 import dev.dialtap.internal.settings.Site;
+import dev.dialtap.internal.store.StoreLimits;
 import dev.dialtap.internal.telemetry.SpanFactory;
 import dev.dialtap.internal.telemetry.metrics.FaultReporter;
 import dev.dialtap.internal.telemetry.metrics.Metrics;
@@ -33,7 +34,8 @@ public final class Program implements OutboundHost {
         telemetry = Optional.ofNullable(openTelemetry).map(instance -> openTelemetry(instance, metrics, name));
         SpanFactory spans =
                 telemetry.map(opened -> opened.spans(settings.tracing())).orElse(SpanFactory.NONE);
-        application = new ApplicationRuntime(new PlainThreads(), CallClock.system(), metrics, faults);
+        application =
+                new ApplicationRuntime(new PlainThreads(), CallClock.system(), metrics, faults, StoreLimits.STANDARD);
         module = build.apply(new Host(application, settings, spans));
     }
 

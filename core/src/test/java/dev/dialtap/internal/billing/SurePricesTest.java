@@ -207,19 +207,22 @@ class SurePricesTest {
     }
 
     @ParameterizedTest
-    @ValueSource(strings = {
-        "https://api.deepseek.community/v1",
-        "https://api.deepseek.com.reseller.example/v1",
-        "https://api.z.airline.example/v1",
-        "https://api.moonshot.example/v1",
-        "https://openrouter.ai-proxy.example/v1",
-        "https://proxy.example/cache.googleapis.com/v1"})
+    @ValueSource(
+            strings = {
+                "https://api.deepseek.community/v1",
+                "https://api.deepseek.com.reseller.example/v1",
+                "https://api.z.airline.example/v1",
+                "https://api.moonshot.example/v1",
+                "https://openrouter.ai-proxy.example/v1",
+                "https://proxy.example/cache.googleapis.com/v1"
+            })
     void aHostThatOnlyResemblesAVendorsIsNoKnownSeller(String url) {
         PricedCalls calls = new PricedCalls();
         Call call = calls.harness.post(CHAT, "{\"model\":\"d\"}", CallSpan.NONE);
         call.handle().upstreamUri(url + "/chat/completions");
 
-        Billing billing = calls.finish(call, chat("deepseek-v4-pro", 100, 10)).charges().billing();
+        Billing billing =
+                calls.finish(call, chat("deepseek-v4-pro", 100, 10)).charges().billing();
 
         assertThat(billing.seller()).isNull();
         assertThat(billing.unpriced()).isEqualTo(Unpriced.UNKNOWN_SELLER);

@@ -14,6 +14,7 @@ import dev.dialtap.internal.runtime.Host;
 import dev.dialtap.internal.runtime.ModuleRuntime;
 import dev.dialtap.internal.settings.Settings;
 import dev.dialtap.internal.settings.TestSettings;
+import dev.dialtap.internal.store.StoreLimits;
 import dev.dialtap.internal.store.module.ModuleStore;
 import dev.dialtap.internal.telemetry.CallSpan;
 import dev.dialtap.internal.telemetry.SpanFactory;
@@ -59,7 +60,8 @@ public final class CallHarness {
                 TestSettings.properties(settings).withBodyBudget(inFlightLimit).read();
         DialTap.Builder builder = DialTap.builder();
         filters.forEach(builder::bodyFilter);
-        ApplicationRuntime application = new ApplicationRuntime(new CallingThread(), clock, metrics, faults);
+        ApplicationRuntime application =
+                new ApplicationRuntime(new CallingThread(), clock, metrics, faults, StoreLimits.STANDARD);
         runtime = builder.buildIn(
                 new Host(application, this.settings, spans, protocols, (record, slot) -> results.add(record)));
         calls = runtime.calls();

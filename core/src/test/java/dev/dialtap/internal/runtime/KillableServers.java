@@ -21,6 +21,7 @@ import dev.dialtap.internal.privacy.capture.CapturedHeaders;
 import dev.dialtap.internal.privacy.capture.Header;
 import dev.dialtap.internal.record.pipeline.Eventually;
 import dev.dialtap.internal.settings.TestSettings;
+import dev.dialtap.internal.store.StoreLimits;
 import dev.dialtap.internal.telemetry.CallSpan;
 import dev.dialtap.internal.telemetry.SpanFactory;
 import dev.dialtap.internal.telemetry.metrics.FaultReporter;
@@ -154,7 +155,11 @@ public final class KillableServers implements AfterEachCallback {
             lines.addAll(List.of(more));
             InstantSource wall = () -> Instant.now().plus(ahead);
             application = new ApplicationRuntime(
-                    this, new CallClock(wall, System::nanoTime), metrics, new FaultReporter(metrics, wall));
+                    this,
+                    new CallClock(wall, System::nanoTime),
+                    metrics,
+                    new FaultReporter(metrics, wall),
+                    StoreLimits.STANDARD);
             servers.add(this);
             startModule(shippers);
         }

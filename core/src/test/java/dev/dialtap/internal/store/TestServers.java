@@ -2,31 +2,32 @@ package dev.dialtap.internal.store;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.dialtap.DialTap;
+import dev.dialtap.api.BackgroundJob;
 import dev.dialtap.api.BackgroundJobSource;
-import dev.dialtap.api.LlmApi;
-import dev.dialtap.internal.billing.PriceSettings;
-import dev.dialtap.internal.billing.Pricing;
+import dev.dialtap.internal.call.CallClock;
 import dev.dialtap.internal.log.journal.JournalSlot;
-import dev.dialtap.internal.privacy.BodyPrivacy;
-import dev.dialtap.internal.privacy.capture.CapturePolicy;
 import dev.dialtap.internal.protocol.registry.KnownProtocols;
 import dev.dialtap.internal.record.CallRecord;
 import dev.dialtap.internal.record.pipeline.CallPipeline;
-import dev.dialtap.internal.record.pipeline.EntrySteps;
 import dev.dialtap.internal.record.pipeline.Eventually;
-import dev.dialtap.internal.settings.TestPrices;
+import dev.dialtap.internal.runtime.ApplicationRuntime;
+import dev.dialtap.internal.runtime.Host;
+import dev.dialtap.internal.runtime.ModuleTask;
+import dev.dialtap.internal.runtime.Output;
+import dev.dialtap.internal.runtime.PlainThreads;
+import dev.dialtap.internal.settings.Settings;
 import dev.dialtap.internal.settings.TestSettings;
 import dev.dialtap.internal.settings.UsageSettings;
-import dev.dialtap.internal.store.job.JobFetcher;
 import dev.dialtap.internal.store.module.ModuleStore;
-import dev.dialtap.internal.store.module.StoreRegistry;
 import dev.dialtap.internal.store.tree.CallNode;
 import dev.dialtap.internal.telemetry.CallSpan;
 import dev.dialtap.internal.telemetry.SpanFactory;
 import dev.dialtap.internal.telemetry.metrics.FaultReporter;
 import dev.dialtap.internal.telemetry.metrics.MetricId;
 import dev.dialtap.internal.telemetry.metrics.Metrics;
-import dev.dialtap.internal.util.Background;
+import java.io.IOException;
+import java.io.InputStream;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
@@ -34,11 +35,8 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Queue;
-import java.util.Set;
 import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.concurrent.CopyOnWriteArrayList;
-import java.util.concurrent.ExecutorService;
-import java.util.concurrent.Executors;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.concurrent.atomic.AtomicReference;
@@ -52,21 +50,15 @@ public final class TestServers implements AfterEachCallback {
     public static final Duration JOB_TTL = Duration.ofDays(1);
     public static final Duration SCAN_INTERVAL = Duration.ofMillis(20);
     public static final int MAX_BODY_BYTES = 200;
-    private static final CapturePolicy CAPTURE =
-            new CapturePolicy(TestSettings.properties("analytics.maxBodyBytes=" + MAX_BODY_BYTES)
-                    .read()
-                    .capture());
-
-    private static final PriceSettings PRICES = new PriceSettings(
-            (name, time) -> Optional.of(TestPrices.of("0.1", "0.2")).filter(price -> name.equals("model")),
-            null,
-            PriceSettings.USD,
-            Map.of(),
-            Set.of());
+    private static final Settings BASE = TestSettings.properties(
+                    "analytics.maxBodyBytes=" + MAX_BODY_BYTES,
+                    "analytics.priceCatalog=off",
+                    "pricing.model.prompt=0.1",
+                    "pricing.model.completion=0.2")
+            .read();
 
     private final AtomicReference<Instant> now = new AtomicReference<>(TestRecords.ARRIVAL);
     private final List<Server> servers = new ArrayList<>();
-    private final ExecutorService executor = Executors.newCachedThreadPool();
     private StoreLimits limits = StoreLimits.STANDARD;
     private Duration timeout = Duration.ofSeconds(20);
     private String namespace = "shop";
@@ -103,13 +95,18 @@ public final class TestServers implements AfterEachCallback {
     /** A server that may not have reached its store yet. */
     public Server starting(String redisUri, boolean cluster) {
         Metrics metrics = new Metrics();
-        return new Server(
-                redisUri, cluster, metrics, new StoreRegistry(metrics, new FaultReporter(metrics, now::get), limits));
+        ApplicationRuntime application = new ApplicationRuntime(
+                new PlainThreads(),
+                new CallClock(this::readClock, System::nanoTime),
+                metrics,
+                new FaultReporter(metrics, now::get),
+                limits);
+        return new Server(redisUri, cluster, metrics, application);
     }
 
-    /** Another web module in the same application. */
+    /** Another web module in the same application, whose metrics it shares. */
     public Server beside(Server other) {
-        return new Server(other.redisUri, other.cluster, new Metrics(), other.stores);
+        return new Server(other.redisUri, other.cluster, other.metrics, other.application);
     }
 
     public void letPass(Duration time) {
@@ -144,7 +141,6 @@ public final class TestServers implements AfterEachCallback {
     @Override
     public void afterEach(ExtensionContext context) {
         stop();
-        executor.shutdown();
         assertThat(sum(MetricId.FAULTS)).as("faults").isEqualTo(expectedFaults);
         assertThat(sum(MetricId.DEFERRED)).as("deferred entries").isZero();
         assertThat(entries().size() + sum(MetricId.JOBS_STORED) - sum(MetricId.JOBS_CLAIMED))
@@ -162,7 +158,11 @@ public final class TestServers implements AfterEachCallback {
     }
 
     private long sum(MetricId meter) {
-        return servers.stream().mapToLong(server -> server.count(meter)).sum();
+        return servers.stream()
+                .map(server -> server.metrics)
+                .distinct()
+                .mapToLong(metrics -> metrics.get(meter).value())
+                .sum();
     }
 
     /** One web module on one server. */
@@ -170,8 +170,8 @@ public final class TestServers implements AfterEachCallback {
         public final Queue<CallRecord> entries = new ConcurrentLinkedQueue<>();
         public final Queue<CallRecord> endedJobs = new ConcurrentLinkedQueue<>();
         public final ModuleStore moduleStore;
-        private final CallPipeline pipeline;
-        public final StoreRegistry stores;
+        public final ApplicationRuntime application;
+        private CallPipeline pipeline;
 
         private final String redisUri;
         private final boolean cluster;
@@ -179,46 +179,46 @@ public final class TestServers implements AfterEachCallback {
         private final List<BackgroundJobSource> sources = new CopyOnWriteArrayList<>();
         private final AtomicLong finished = new AtomicLong();
 
-        private Server(String redisUri, boolean cluster, Metrics metrics, StoreRegistry stores) {
+        private Server(String redisUri, boolean cluster, Metrics metrics, ApplicationRuntime application) {
             this.redisUri = redisUri;
             this.cluster = cluster;
             this.metrics = metrics;
-            this.stores = stores;
-            UsageSettings settings = new UsageSettings(
+            this.application = application;
+            UsageSettings usage = new UsageSettings(
                     new UsageSettings.Store(redisUri, cluster, timeout),
                     RECORD_TTL,
                     CHILD_WAIT,
                     new UsageSettings.Jobs(JOB_TTL, SCAN_INTERVAL, namespace));
-            FaultReporter faults = new FaultReporter(metrics, now::get);
-            JobFetcher fetcher =
-                    new JobFetcher(sources, KnownProtocols.ALL.of(LlmApi.OPENAI_RESPONSES), CAPTURE, faults);
-
+            Settings settings =
+                    new Settings(BASE.log(), BASE.capture(), BASE.tracing(), BASE.pricing(), usage, Map.of());
             SpanFactory spans = new SpanFactory() {
                 @Override
                 public void jobEnded(CallRecord job) {
                     endedJobs.add(job);
                 }
             };
-            EntrySteps steps = new EntrySteps(
-                    new BodyPrivacy(CAPTURE, KnownProtocols.ALL, List.of(), metrics, faults),
-                    new Pricing(PRICES),
-                    spans,
-                    (record, journal) -> entries.add(record),
-                    metrics,
-                    faults);
-            moduleStore = new ModuleStore(
-                    settings,
-                    stores,
-                    new ModuleStore.JobServices(fetcher, steps, () -> JournalSlot.NONE),
-                    new Background(stores.scheduler(), executor, faults),
-                    metrics,
-                    TestServers.this::readClock);
-            pipeline = new CallPipeline(steps, moduleStore.jobs());
+            Output output = new Output() {
+                @Override
+                public void append(CallRecord entry, JournalSlot slot) {
+                    entries.add(entry);
+                }
+
+                @Override
+                public ModuleTask upkeep(CallPipeline built, ModuleStore store) {
+                    pipeline = built;
+                    return () -> {};
+                }
+            };
+            moduleStore = DialTap.builder()
+                    .jobSource(job -> ask(0, job))
+                    .jobSource(job -> ask(1, job))
+                    .buildIn(new Host(application, settings, spans, KnownProtocols.ALL, output))
+                    .store();
             servers.add(this);
         }
 
         public Server connected() {
-            Eventually.until(() -> !stores.state().equals("down"));
+            Eventually.until(() -> !application.storeState().equals("down"));
             return this;
         }
 
@@ -254,7 +254,13 @@ public final class TestServers implements AfterEachCallback {
 
         public void scan(BackgroundJobSource... asked) {
             sources.addAll(List.of(asked));
+            assertThat(sources).hasSizeLessThanOrEqualTo(2);
             moduleStore.startScan();
+        }
+
+        /** The builder takes its two sources before a test gives them to {@link #scan}. */
+        private Optional<InputStream> ask(int source, BackgroundJob job) throws IOException {
+            return source < sources.size() ? sources.get(source).fetch(job) : Optional.empty();
         }
 
         public long count(MetricId meter) {
@@ -263,7 +269,7 @@ public final class TestServers implements AfterEachCallback {
 
         public void stop() {
             moduleStore.close();
-            stores.close();
+            application.close(Duration.ZERO);
         }
     }
 }

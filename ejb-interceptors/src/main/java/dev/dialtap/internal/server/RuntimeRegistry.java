@@ -14,6 +14,7 @@ import dev.dialtap.internal.settings.JobNamespace;
 import dev.dialtap.internal.settings.MicroProfileSettings;
 import dev.dialtap.internal.settings.Settings;
 import dev.dialtap.internal.settings.Site;
+import dev.dialtap.internal.store.StoreLimits;
 import dev.dialtap.internal.telemetry.SpanFactory;
 import dev.dialtap.internal.telemetry.metrics.FaultReporter;
 import dev.dialtap.internal.telemetry.metrics.Metrics;
@@ -225,7 +226,8 @@ public class RuntimeRegistry {
         if (shared == null) {
             ServerFeature.logLimits();
 
-            shared = new ApplicationRuntime(ContainerThreads.bestOfThisServer(), CallClock.system(), metrics, faults);
+            shared = new ApplicationRuntime(
+                    ContainerThreads.bestOfThisServer(), CallClock.system(), metrics, faults, StoreLimits.STANDARD);
             application = shared;
         }
         return shared;

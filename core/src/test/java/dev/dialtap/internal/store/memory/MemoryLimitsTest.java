@@ -58,7 +58,7 @@ class MemoryLimitsTest {
 
         server.moduleStore.close();
 
-        assertThat(server.stores.state()).isEqualTo("memory");
+        assertThat(server.application.storeState()).isEqualTo("memory");
         assertThat(servers.entries()).hasSize(1);
         assertThat(servers.entryOf(own).response().outcome())
                 .isEqualTo(new Outcome(Outcome.Status.ABORTED, "application_stopped"));

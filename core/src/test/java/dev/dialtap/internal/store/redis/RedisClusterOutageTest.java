@@ -81,7 +81,7 @@ class RedisClusterOutageTest {
         assertBills(server, idOn(1));
         assertBills(server, idOn(2));
         assertThatThrownBy(() -> server.moduleStore.jobs().find(idOn(0))).isInstanceOf(StoreUnavailableException.class);
-        assertThat(server.stores.state()).isEqualTo("down");
+        assertThat(server.application.storeState()).isEqualTo("down");
 
         Redis back = cluster.nodes.get(0).restart();
         Eventually.until(() -> back.commands().clusterInfo().contains("cluster_state:ok"));
@@ -109,7 +109,7 @@ class RedisClusterOutageTest {
         TestServers.Server server = servers.starting(cluster.uri(), true).connected();
         CallRecord created = server.startJob(queued(idOn(1)));
         cluster.nodes.get(0).close();
-        Eventually.until(() -> server.stores.state().equals("down"));
+        Eventually.until(() -> server.application.storeState().equals("down"));
         Redis full = cluster.nodes.get(1);
         full.commands().configSet("maxmemory", "1");
         server.call(fetch(finished(idOn(1))));

@@ -71,7 +71,7 @@ class RedisOutageTest extends OnRedis {
                                 new Charges.Total(new BigDecimal("0.1"), List.of(), true, 0))
                         .with(new Relayed(Relayed.Kind.MAYBE_CHILDREN)));
         assertThat(servers.entryOf(server.call(queued(ID))).charges().partial()).isTrue();
-        assertThat(server.stores.state()).isEqualTo("down");
+        assertThat(server.application.storeState()).isEqualTo("down");
         assertThat(server.count(MetricId.STORE_FAILURES)).isGreaterThanOrEqualTo(4);
         assertThat(messages.all()).singleElement().asString().contains("cannot use its usage store");
 

@@ -7,7 +7,7 @@ import java.security.ProtectionDomain;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** The entry point of {@code -javaagent:dialtap-agent.jar}. It changes three classes, and loads Byte Buddy only for those. */
+/** The entry point of {@code -javaagent:dialtap-agent.jar}. It loads Byte Buddy only once it meets a {@link ClientClass}. */
 public final class Agent implements ClassFileTransformer {
     /** DialTap reads this system property for its startup line about client libraries. */
     private static final String INSTALLED = "dev.dialtap.agent.installed";

@@ -3,6 +3,7 @@ package dev.dialtap.agent;
 import static java.util.Objects.requireNonNull;
 
 import java.lang.ref.WeakReference;
+import java.lang.reflect.Method;
 import java.net.http.HttpClient;
 import java.util.Collections;
 import java.util.Map;
@@ -49,6 +50,14 @@ final class Application {
     Object wrap(HttpClient client) throws ReflectiveOperationException {
         return api.getMethod("wrap", HttpClient.class)
                 .invoke(api.getMethod("get").invoke(null), client);
+    }
+
+    /** The current thread's origin. */
+    Origin origin() throws ReflectiveOperationException {
+        Method getter = api.getMethod("origin");
+        return new Origin(
+                getter.invoke(api.getMethod("get").invoke(null)),
+                getter.getReturnType().getMethod("enter"));
     }
 
     /** The tap for the OkHttp that has this class. */

@@ -1,7 +1,9 @@
 package dev.dialtap.agent;
 
+import java.lang.reflect.Field;
 import java.net.http.HttpClient;
 import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -10,6 +12,9 @@ import org.jspecify.annotations.Nullable;
  */
 public final class Hooks {
     static final String NAME = "dev.dialtap.agent.Hooks";
+
+    /** The field that {@link Weaver} adds to an SDK's {@code RequestOptions}. It holds an {@link Origin}. */
+    static final String ORIGIN_FIELD = "dialTapOrigin";
 
     // Set while a tap is created, since that builds a private copy of an OkHttp client, which must not be tapped again.
     private static final ThreadLocal<Boolean> TAPPING = new ThreadLocal<>();
@@ -27,9 +32,9 @@ public final class Hooks {
         return (HttpClient) inApplication(client, application -> application.wrap(inner));
     }
 
-    public static @Nullable Object tappedOkHttpCall(Object client, @Nullable Object request) {
+    public static @Nullable Object tappedOkHttpCall(Object client, Object arguments) {
         return inApplication(client, application -> {
-            Object call = application.okHttpTap(client.getClass()).apply(client, request);
+            Object call = application.okHttpTap(client.getClass()).apply(client, arguments);
             if (call != null) {
                 Senders.builtByThisThread(call);
             }
@@ -46,13 +51,45 @@ public final class Hooks {
         return carrying == null ? callback : carrying;
     }
 
+    /** Gives the options the origin of their source or, without a source, this thread's. */
+    public static void optionsDerived(@Nullable Object source, Object options) throws ReflectiveOperationException {
+        Field origin = options.getClass().getField(ORIGIN_FIELD);
+        origin.set(options, source == null ? currentOrigin(options) : origin.get(source));
+    }
+
+    /** Enters the origin of the {@code RequestOptions} among a method's arguments, and returns the action that leaves it. */
+    public static @Nullable Runnable enterOriginOfOptions(@Nullable Object[] arguments)
+            throws ReflectiveOperationException {
+        for (Object argument : arguments) {
+            if (argument != null
+                    && argument.getClass().getName().endsWith(".RequestOptions")
+                    && argument.getClass().getField(ORIGIN_FIELD).get(argument) instanceof Origin origin) {
+                return origin.enter();
+            }
+        }
+        return null;
+    }
+
+    /** An action that runs in this thread's origin, on whichever thread it is called. */
+    public static Supplier<?> inThisOrigin(Supplier<?> action) {
+        return currentOrigin(action) instanceof Origin origin ? origin.around(action) : action;
+    }
+
+    private static @Nullable Object currentOrigin(Object user) {
+        return inApplication(user, Senders::current, Application::origin);
+    }
+
     private interface Step {
         @Nullable
         Object in(Application application) throws ReflectiveOperationException;
     }
 
-    /** Runs the step with the context class loader of the sender's module, which the tap uses to find its settings. */
     private static @Nullable Object inApplication(Object client, Step step) {
+        return inApplication(client, () -> Senders.of(client), step);
+    }
+
+    /** Runs the step with the context class loader of the sender's module, which the tap uses to find its settings. */
+    private static @Nullable Object inApplication(Object client, Supplier<ClassLoader> sender, Step step) {
         if (TAPPING.get() != null) {
             return null;
         }
@@ -60,7 +97,7 @@ public final class Hooks {
         ClassLoader own = thread.getContextClassLoader();
         try {
             TAPPING.set(true);
-            ClassLoader module = Senders.of(client);
+            ClassLoader module = sender.get();
             Application application = Application.of(module);
             if (application == null) {
                 return null;

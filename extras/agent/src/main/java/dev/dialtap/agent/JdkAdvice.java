@@ -13,7 +13,8 @@ import org.jspecify.annotations.Nullable;
 final class JdkAdvice {
     private JdkAdvice() {}
 
-    static final class Send {
+    /** The entry of both sending methods. If it returns a tap, their own code is skipped. */
+    static final class Tap {
         @Advice.OnMethodEnter(skipOn = Advice.OnNonDefaultValue.class, suppress = Throwable.class)
         static @Nullable HttpClient enter(@Advice.This HttpClient client, @Advice.FieldValue("impl") HttpClient inner)
                 throws ReflectiveOperationException {
@@ -21,6 +22,11 @@ final class JdkAdvice {
                     .getMethod("tappedJdkClient", HttpClient.class, HttpClient.class)
                     .invoke(null, client, inner);
         }
+
+        private Tap() {}
+    }
+
+    static final class Send {
 
         @Advice.OnMethodExit
         @SuppressWarnings("UnusedVariable") // Byte Buddy returns what is assigned.
@@ -45,13 +51,6 @@ final class JdkAdvice {
     }
 
     static final class SendAsync {
-        @Advice.OnMethodEnter(skipOn = Advice.OnNonDefaultValue.class, suppress = Throwable.class)
-        static @Nullable HttpClient enter(@Advice.This HttpClient client, @Advice.FieldValue("impl") HttpClient inner)
-                throws ReflectiveOperationException {
-            return (HttpClient) Class.forName(Hooks.NAME, true, ClassLoader.getSystemClassLoader())
-                    .getMethod("tappedJdkClient", HttpClient.class, HttpClient.class)
-                    .invoke(null, client, inner);
-        }
 
         @Advice.OnMethodExit
         @SuppressWarnings("UnusedVariable") // Byte Buddy returns what is assigned.

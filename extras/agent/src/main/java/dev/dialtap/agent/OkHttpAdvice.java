@@ -8,13 +8,14 @@ import org.jspecify.annotations.Nullable;
 final class OkHttpAdvice {
     private OkHttpAdvice() {}
 
+    /** For {@code newCall}, and for {@code newWebSocket}, which does not call it. */
     static final class NewCall {
         @Advice.OnMethodEnter(skipOn = Advice.OnNonDefaultValue.class, suppress = Throwable.class)
-        static @Nullable Object enter(@Advice.This Object client, @Advice.Argument(0) Object request)
+        static @Nullable Object enter(@Advice.This Object client, @Advice.AllArguments Object[] arguments)
                 throws ReflectiveOperationException {
             return Class.forName(Hooks.NAME, true, ClassLoader.getSystemClassLoader())
                     .getMethod("tappedOkHttpCall", Object.class, Object.class)
-                    .invoke(null, client, request);
+                    .invoke(null, client, arguments);
         }
 
         @Advice.OnMethodExit
@@ -28,29 +29,6 @@ final class OkHttpAdvice {
         }
 
         private NewCall() {}
-    }
-
-    /** OkHttp opens a WebSocket without {@code newCall}. */
-    static final class NewWebSocket {
-        @Advice.OnMethodEnter(skipOn = Advice.OnNonDefaultValue.class, suppress = Throwable.class)
-        static @Nullable Object enter(@Advice.This Object client, @Advice.AllArguments Object[] requestAndListener)
-                throws ReflectiveOperationException {
-            return Class.forName(Hooks.NAME, true, ClassLoader.getSystemClassLoader())
-                    .getMethod("tappedOkHttpCall", Object.class, Object.class)
-                    .invoke(null, client, requestAndListener);
-        }
-
-        @Advice.OnMethodExit
-        @SuppressWarnings("UnusedVariable") // Byte Buddy returns what is assigned.
-        static void exit(
-                @Advice.Enter @Nullable Object tapped,
-                @Advice.Return(readOnly = false, typing = Assigner.Typing.DYNAMIC) Object socket) {
-            if (tapped != null) {
-                socket = tapped;
-            }
-        }
-
-        private NewWebSocket() {}
     }
 
     static final class Enqueue {

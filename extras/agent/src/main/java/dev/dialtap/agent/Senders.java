@@ -27,10 +27,7 @@ final class Senders {
      * pooled thread, the copy belongs to the original's module.
      */
     static void built(Object client) throws ReflectiveOperationException {
-        ClassLoader thread = ofThread();
-        Optional<ClassLoader> module = firstOnStack(code -> Application.of(code.getClassLoader()) != null)
-                .map(Class::getClassLoader)
-                .map(code -> Application.of(code) == Application.of(thread) ? thread : code);
+        Optional<ClassLoader> module = moduleOnStack();
         // The copies of an OkHttp client share its dispatcher.
         Object family = client instanceof HttpClient
                 ? client
@@ -38,6 +35,11 @@ final class Senders {
         WeakReference<ClassLoader> builder = new WeakReference<>(module.orElse(NO_MODULE));
         WeakReference<ClassLoader> original = BUILT_BY.putIfAbsent(family, builder);
         BUILT_BY.put(client, module.isPresent() || original == null ? builder : original);
+    }
+
+    /** The module whose code this thread is running. */
+    static ClassLoader current() {
+        return moduleOnStack().orElseGet(Senders::ofThread);
     }
 
     static void builtByThisThread(Object call) {
@@ -68,6 +70,13 @@ final class Senders {
                         .filter(isThreads)
                         .isPresent();
         return threadsCodeSends ? thread : builder;
+    }
+
+    private static Optional<ClassLoader> moduleOnStack() {
+        ClassLoader thread = ofThread();
+        return firstOnStack(code -> Application.of(code.getClassLoader()) != null)
+                .map(Class::getClassLoader)
+                .map(code -> Application.of(code) == Application.of(thread) ? thread : code);
     }
 
     private static ClassLoader ofThread() {

@@ -13,18 +13,20 @@ import okhttp3.ResponseBody;
 import okhttp3.WebSocketListener;
 import org.jspecify.annotations.Nullable;
 
-/** Maps a client and a request to a tapped call, and a callback to one that runs in the sender's origin. */
+/** Maps a client and the arguments of its method to a tapped call or WebSocket, and a callback to one that runs in the sender's origin. */
 public final class AgentTap implements BinaryOperator<@Nullable Object> {
     @Override
     public @Nullable Object apply(@Nullable Object target, @Nullable Object argument) {
         if (argument instanceof Callback callback) {
             return new CallbackInOrigin(callback, OutboundCalls.get().origin());
         }
-        if (target instanceof OkHttpClient client
-                && argument instanceof Object[] opening
-                && opening[0] instanceof Request request
-                && opening[1] instanceof WebSocketListener listener
-                && !hasTap(client)) {
+        if (!(target instanceof OkHttpClient client
+                        && argument instanceof Object[] arguments
+                        && arguments[0] instanceof Request request)
+                || hasTap(client)) {
+            return null;
+        }
+        if (arguments.length > 1 && arguments[1] instanceof WebSocketListener listener) {
             // The handshake runs on OkHttp's thread and without event listeners, so the tap is given its origin here.
             return client.newBuilder()
                     .addInterceptor(new OkHttpTap(OutboundCalls.get().origin()))
@@ -32,9 +34,7 @@ public final class AgentTap implements BinaryOperator<@Nullable Object> {
                     .newWebSocket(request, listener);
         }
         // The client is wrapped for each call, because applications with and without DialTap may share it.
-        return target instanceof OkHttpClient client && argument instanceof Request request && !hasTap(client)
-                ? OkHttpTap.wrap(client).newCall(request)
-                : null;
+        return arguments.length == 1 ? OkHttpTap.wrap(client).newCall(request) : null;
     }
 
     /** Matches by class name, since a tap that the application added comes from another class loader. */

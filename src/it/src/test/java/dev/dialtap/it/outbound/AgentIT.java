@@ -82,10 +82,9 @@ class AgentIT {
         assertThat(get("alone", path)).contains("north").isEqualTo(get("off", path));
 
         assertThat(received.get(0)).isEqualTo(received.get(1));
-        // These two send from the JDK's common pool.
-        boolean root = library == Library.OPENAI_ASYNC || library == Library.ANTHROPIC_ASYNC;
+
         JsonNode entry = billedOnce("alone");
-        assertThat(entry.at("/project/id").asText()).isEqualTo(root ? "" : "atlas");
+        assertThat(entry.at("/project/id").asText()).isEqualTo("atlas");
     }
 
     @ParameterizedTest
@@ -127,8 +126,17 @@ class AgentIT {
     }
 
     @ParameterizedTest
-    @EnumSource(names = {"LANGCHAIN4J", "OPENAI", "ANTHROPIC", "GOOGLE"})
-    void eachAttemptOfARetriedCallHasItsEntry(Library library) {
+    @EnumSource(
+            names = {
+                "LANGCHAIN4J",
+                "LANGCHAIN4J_ASYNC",
+                "OPENAI",
+                "OPENAI_ASYNC",
+                "ANTHROPIC",
+                "ANTHROPIC_ASYNC",
+                "GOOGLE"
+            })
+    void eachAttemptOfARetriedCallHasItsEntryAndItsParent(Library library) {
         AtomicInteger attempts = new AtomicInteger();
         MODELS.on(chat, (exchange, request) -> {
             if (attempts.incrementAndGet() == 1) {
@@ -142,6 +150,9 @@ class AgentIT {
                 .isEqualTo("Go north");
 
         assertThat(outbound("alone", 2))
+                .allSatisfy(
+                        entry -> assertThat(entry.at("/project/id").asText()).isEqualTo("atlas"))
+                .allMatch(entry -> entry.at("/trace").has("core_parent_span_id"))
                 .extracting(entry -> entry.at("/response/status").asInt())
                 .containsExactly(429, 200);
     }

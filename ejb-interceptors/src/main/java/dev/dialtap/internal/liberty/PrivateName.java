@@ -19,6 +19,10 @@ public enum PrivateName {
             "io.openliberty.microprofile.telemetry20.internal.rest.TelemetryClientFilter", "otel.span.client.context"),
     /** A task that brings its own thread context, and so gets none from a managed executor. */
     CONTEXTUAL_TASK("com.ibm.ws.concurrent.ContextualAction", "getContextDescriptor"),
+    /** SRVE0918E: a write without a call of {@code isReady}, once the response has a {@code WriteListener}. */
+    BLOCKING_WRITE_REFUSED("com.ibm.ws.webcontainer31.osgi.response.BlockingWriteNotAllowedException", "<init>"),
+    /** A write past the response's {@code Content-Length}. */
+    EXCESS_WRITE_REFUSED("com.ibm.wsspi.http.channel.exception.WriteBeyondContentLengthException", "<init>"),
     UPGRADE_HANDLER("com.ibm.ws.webcontainer31.srt.SRTServletRequest31", "getHttpUpgradeHandler"),
     SOCKET_CONFIG("com.ibm.ws.wsoc.WsocUpgradeHandler", "endpointConfig"),
     CLIENT_BUILDER("org.jboss.resteasy.client.jaxrs.internal.ResteasyClientBuilderImpl", "build"),

@@ -1,6 +1,8 @@
 package dev.dialtap.internal.web;
 
 import dev.dialtap.internal.call.Call;
+import dev.dialtap.internal.liberty.PrivateName;
+import java.io.IOException;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -72,6 +74,18 @@ final class ResponseCapture {
 
     void close() {
         state = State.CLOSED;
+    }
+
+    /** Notes a failed write or flush. It means that the client left, unless the server refused the write itself. */
+    IOException writeFailed(IOException failure) {
+        Call call = scope.call();
+        if (!PrivateName.BLOCKING_WRITE_REFUSED.is(failure.getClass())
+                && !PrivateName.EXCESS_WRITE_REFUSED.is(failure.getClass())) {
+            clientLeft();
+        } else if (call != null && state != State.CLOSED) {
+            call.failed(failure);
+        }
+        return failure;
     }
 
     void clientLeft() {

@@ -32,7 +32,7 @@ final class TeeOutputStream extends ServletOutputStream {
         try {
             original.write(value);
         } catch (IOException e) {
-            throw clientLeft(e);
+            throw seen.writeFailed(e);
         }
     }
 
@@ -43,7 +43,7 @@ final class TeeOutputStream extends ServletOutputStream {
         try {
             original.write(bytes, offset, length);
         } catch (IOException e) {
-            throw clientLeft(e);
+            throw seen.writeFailed(e);
         }
     }
 
@@ -113,12 +113,7 @@ final class TeeOutputStream extends ServletOutputStream {
         } catch (CharConversionException refusedByAFiltersStream) {
             throw refusedByAFiltersStream;
         } catch (IOException e) {
-            throw clientLeft(e);
+            throw seen.writeFailed(e);
         }
-    }
-
-    private IOException clientLeft(IOException sign) {
-        seen.clientLeft();
-        return sign;
     }
 }

@@ -127,8 +127,7 @@ final class TeeResponse extends HttpServletResponseWrapper {
         try {
             step.run();
         } catch (IOException e) {
-            capture().clientLeft();
-            throw e;
+            throw capture().writeFailed(e);
         }
     }
 

@@ -138,6 +138,16 @@ class AnswersIT {
         assertThat(entry.at("/token_usage/prompt_tokens").asInt()).isEqualTo(25);
     }
 
+    @ParameterizedTest
+    @CsvSource({"blocking, BlockingWriteNotAllowedException", "excess, WriteBeyondContentLengthException"})
+    void aWriteThatTheServerRefusesIsAFailureAndNoDisconnect(String way, String exception) {
+        Probes.server().client().post("/probe/refused/" + way + "/chat/completions", Canned.QUESTION, CHAT, chat);
+
+        JsonNode entry = log.await(chat);
+        assertThat(entry.at("/outcome/error_type").asText()).endsWith(exception);
+        assertThat(entry.at("/outcome/status").asText()).isEqualTo("failed");
+    }
+
     @Test
     void aBodyThatTheApplicationNeverReadsIsLoggedAsEmpty() {
         client.post("/answers/unread/chat/completions", Canned.QUESTION, CHAT, chat);

@@ -1,5 +1,7 @@
 package dev.dialtap.internal.runtime;
 
+import static java.util.Objects.requireNonNullElseGet;
+
 import dev.dialtap.internal.util.ModuleLoaders;
 import java.util.EnumMap;
 import java.util.EnumSet;
@@ -9,6 +11,7 @@ import java.util.function.Supplier;
 import java.util.logging.Level;
 import java.util.logging.Logger;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 
 /** The libraries that call models, for the startup line that says whether each one's calls are logged. */
 public enum ClientLibrary {
@@ -81,7 +84,7 @@ public enum ClientLibrary {
     private static void log(String module, Set<ClientLibrary> libraries) {
         Map<Tap, String> found = new EnumMap<>(Tap.class);
         for (ClientLibrary library : libraries) {
-            if (has(library.markerClass)) {
+            if (has(library.markerClass) && !(library == LANGCHAIN4J && langChain4jOnlyUsesSdks())) {
                 found.merge(library.tap.get(), library.label, (before, label) -> before + ", " + label);
             }
         }
@@ -90,6 +93,18 @@ public enum ClientLibrary {
                 .map(each -> each.getKey().sentence.formatted(each.getValue()))
                 .collect(Collectors.joining(". ", "DialTap clients in " + module + ". ", ""));
         Logger.getLogger("dev.dialtap").log(missesCalls ? Level.WARNING : Level.INFO, line);
+    }
+
+    /**
+     * Whether LangChain4j has no HTTP client, and so sends only through a cloud's SDK, which the line lists by itself.
+     * Before 1.0 its client was OkHttp.
+     */
+    private static boolean langChain4jOnlyUsesSdks() {
+        return Stream.of(BEDROCK, AZURE_OPENAI, AZURE_INFERENCE, VERTEX).anyMatch(sdk -> has(sdk.markerClass))
+                && requireNonNullElseGet(ModuleLoaders.current(), ClassLoader::getSystemClassLoader)
+                                .getResource("META-INF/services/dev.langchain4j.http.client.HttpClientBuilderFactory")
+                        == null
+                && !has(OKHTTP.markerClass);
     }
 
     private static Tap ofLangChain4j() {
@@ -148,11 +163,7 @@ public enum ClientLibrary {
     }
 
     private static boolean has(String className) {
-        try {
-            return load(className) != null;
-        } catch (ClassNotFoundException | LinkageError e) {
-            return false;
-        }
+        return ModuleLoaders.find(className, ModuleLoaders.current()).isPresent();
     }
 
     private static Class<?> load(String className) throws ClassNotFoundException {

@@ -103,7 +103,7 @@ public final class AssembledAnswer {
     }
 
     /**
-     * For {@link LlmProtocol#complete}: replaces the string member {@code joined}, whose fragments add up to JSON, with
+     * For {@link AnswerReader#complete}: replaces the string member {@code joined}, whose fragments add up to JSON, with
      * that JSON under {@code name}. JSON that was cut short stays a string.
      */
     public static void parseJoined(JsonObject holder, String joined, String name) {
@@ -186,7 +186,7 @@ public final class AssembledAnswer {
 
     /** The answer as JSON text, cut at the cap; null if no event added anything, or after {@link #stop()}. */
     @Nullable
-    BodyText toText(LlmProtocol api) {
+    BodyText toText(AnswerReader api) {
         if (root.isBlank()) {
             return null;
         }

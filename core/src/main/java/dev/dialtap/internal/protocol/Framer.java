@@ -18,6 +18,11 @@ public interface Framer extends ByteSink {
         void endOfParts(boolean namedError);
     }
 
+    /** Makes the framer of one stream. */
+    interface Framing {
+        Framer open(Listener events);
+    }
+
     /** A binary framing. The log shows one line of JSON for each of its events. */
     interface Binary extends Framer {
         /** Whether all bytes so far were whole frames. */

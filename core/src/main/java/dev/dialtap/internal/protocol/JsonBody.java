@@ -2,20 +2,21 @@ package dev.dialtap.internal.protocol;
 
 import dev.dialtap.internal.protocol.ResponseMetadata.Ending;
 import dev.dialtap.internal.protocol.json.JsonScanner;
+import dev.dialtap.internal.protocol.json.JsonSelector;
 import dev.dialtap.internal.protocol.json.JsonTreeBuilder;
 
 /** An answer that is one JSON document. Only its metadata is kept. */
 final class JsonBody implements ResponseBody {
-    private final LlmProtocol api;
+    private final AnswerReader api;
     private final MetadataBuilder metadata;
     private final JsonTreeBuilder tree;
     private final JsonScanner scanner;
     private boolean read;
 
-    JsonBody(LlmProtocol api, MetadataBuilder metadata) {
+    JsonBody(JsonSelector selector, AnswerReader api, MetadataBuilder metadata) {
         this.api = api;
         this.metadata = metadata;
-        tree = new JsonTreeBuilder(api.bodySelector());
+        tree = new JsonTreeBuilder(selector);
         scanner = new JsonScanner(tree);
     }
 
@@ -59,8 +60,7 @@ final class JsonBody implements ResponseBody {
     private void readFacts() {
         if (!read) {
             read = true;
-            ErrorReader.read(tree.root(), false, metadata);
-            api.readBody(tree.root(), metadata);
+            metadata.readDocument(tree.root(), api);
         }
     }
 }

@@ -1,130 +1,138 @@
 package dev.dialtap.internal.protocol;
 
-import dev.dialtap.internal.billing.usage.Counts;
-import dev.dialtap.internal.protocol.body.BodyText;
 import dev.dialtap.internal.protocol.content.FilePlaces;
 import dev.dialtap.internal.protocol.content.MessageFormat;
 import dev.dialtap.internal.protocol.content.SensitiveMembers;
-import dev.dialtap.internal.protocol.json.Json;
-import dev.dialtap.internal.protocol.json.JsonObject;
 import dev.dialtap.internal.protocol.json.JsonSelector;
-import java.util.function.Function;
+import java.util.List;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /**
- * All that is particular to one LLM API. To add an API, implement this and list it in {@code KnownProtocols}. Limits,
- * decompression, masking, pricing and tracing then apply to it. {@code OpenAiModerationsProtocol} is a small example.
+ * All that is particular to one LLM API. To add an API, build one with {@link #named} and list it in
+ * {@code KnownProtocols}. Limits, decompression, masking, pricing and tracing then apply to it. {@code MistralOcr} is a
+ * small example.
  *
- * <p>One instance serves all calls, on many threads. See {@link #forOneResponse()} for state.
+ * <p>One instance serves all calls, on many threads. The state of a response is in its {@link AnswerReader}.
  */
-public interface LlmProtocol {
-    ApiSpec spec();
+public class LlmProtocol {
+    /**
+     * What an API is called.
+     *
+     * @param api the value of {@code dial.api}. An {@code LlmApi} constant of this name, in upper case, binds a method to it.
+     * @param vendor the vendor that defines the API, by its name in the price catalogue. The model is looked up under it if
+     *     the upstream's URI names no provider. Null for a self-hosted server, whose models have no list price.
+     * @param operation the value of {@code gen_ai.operation.name}
+     */
+    public record Names(String api, @Nullable String vendor, String operation) {
+        /** The only way on to a protocol, so that no API can leave out what privacy and tracing must find in its bodies. */
+        public ProtocolBuilder content(FilePlaces files, SensitiveMembers sensitive, MessageFormat messages) {
+            return new ProtocolBuilder(this, new Content(files, sensitive, messages));
+        }
+    }
+
+    record Content(FilePlaces files, SensitiveMembers sensitive, MessageFormat messages) {}
+
+    record Routing(List<Endpoint> endpoints, Route.Kind ofPost, Route.Kind ofOtherMethods) {}
+
+    record Answers(JsonSelector body, JsonSelector event, Supplier<AnswerReader> readers) {}
+
+    private final Names names;
+    private final Content content;
+    private final Routing routing;
+    private final RequestFormat requests;
+    private final Answers answers;
+
+    LlmProtocol(Names names, Content content, Routing routing, RequestFormat requests, Answers answers) {
+        this.names = names;
+        this.content = content;
+        this.routing = routing;
+        this.requests = requests;
+        this.answers = answers;
+    }
+
+    protected LlmProtocol(LlmProtocol model) {
+        this(model.names, model.content, model.routing, model.requests, model.answers);
+    }
+
+    /** Begins a protocol. {@link Names} explains the arguments. */
+    public static Names named(String api, @Nullable String vendor, String operation) {
+        return new Names(api, vendor, operation);
+    }
+
+    public String name() {
+        return names.api;
+    }
+
+    public @Nullable String vendor() {
+        return names.vendor;
+    }
+
+    public String operation() {
+        return names.operation;
+    }
+
+    /** The files in base64, which {@code analytics.collectInlineFiles=false} removes. */
+    public FilePlaces filePlaces() {
+        return content.files;
+    }
+
+    public SensitiveMembers sensitiveMembers() {
+        return content.sensitive;
+    }
+
+    /** How the bodies become the messages on a span. */
+    public MessageFormat messageFormat() {
+        return content.messages;
+    }
+
+    public RequestFormat requests() {
+        return requests;
+    }
+
+    public JsonSelector bodySelector() {
+        return answers.body;
+    }
+
+    public JsonSelector eventSelector() {
+        return answers.event;
+    }
+
+    public AnswerReader newReader() {
+        return answers.readers.get();
+    }
 
     /** The route of a request, or null if it is not for this API. The path is decoded and has no trailing slash. */
-    @Nullable
-    Route route(String method, String path);
-
-    /** The route of a method that {@code @Analytics} binds to this API, at a path that is not one of the API's. */
-    default Route boundRoute(String method) {
-        return Route.of(this, "POST");
-    }
-
-    default RequestParameters readRequest(Json request) {
-        return CommonParameters.read(request).build();
-    }
-
-    /** Whether a request may be a multipart form. {@link #readRequest} then gets its fields as members. */
-    default boolean takesForms() {
-        return false;
-    }
-
-    /** The usage that the request implies, for a successful answer that states none, such as speech as audio. */
-    default @Nullable Counts usageOfRequest(Json request) {
+    public @Nullable Route route(String method, String path) {
+        for (Endpoint endpoint : routing.endpoints) {
+            Route route = endpoint.route(this, method, path);
+            if (route != null) {
+                return route;
+            }
+        }
         return null;
     }
 
-    /** The instance that reads one response. A protocol that keeps state between events returns a new one. */
-    default LlmProtocol forOneResponse() {
-        return this;
+    /** The route of a method that {@code @Analytics} binds to this API, at a path that is not one of the API's. */
+    public Route boundRoute(String method) {
+        return Route.of(this, kindOf(method) == Route.Kind.OTHER ? "POST" : method);
     }
 
-    /**
-     * The route after the answer is read, for a path where only the answer shows the API or operation. It is called on
-     * the instance from {@link #forOneResponse()}.
-     */
-    default Route answered(Route asked) {
-        return asked;
+    Route.Kind kindOf(String method) {
+        return method.equals("POST") ? routing.ofPost : routing.ofOtherMethods;
     }
 
-    /** Takes what the response's headers say, before any of its body. Names are matched in any case. */
-    default void readHeaders(Function<String, @Nullable String> header, MetadataBuilder metadata) {}
-
-    /** Takes a response's decoded bytes before they are parsed, for a body that is no single answer. */
-    default void readBytes(byte[] bytes, int offset, int length) {}
-
-    /** Renders an answer for the log. An API whose answers are binary overrides this. */
-    default BodyText render(BodyText answer) {
-        return answer;
+    /** This protocol with the vendor and operation that an answer showed. */
+    public LlmProtocol servedAs(@Nullable String vendor, String operation) {
+        return new LlmProtocol(new Names(names.api, vendor, operation), content, routing, requests, answers);
     }
 
-    /** The framer for an answer with this first byte; null if the answer is one JSON document. */
-    default @Nullable Framer framer(byte firstByte, Framer.Listener events) {
-        return firstByte == '{' || firstByte == '[' ? null : new SseFramer(events);
+    public LlmProtocol readBy(Supplier<AnswerReader> readers) {
+        return new LlmProtocol(names, content, routing, requests, new Answers(answers.body, answers.event, readers));
     }
 
-    /** Takes the id, model, usage and finish reasons of an answer that is not streamed. */
-    void readBody(Json body, MetadataBuilder metadata);
-
-    /** Reads one stream event's metadata. It must be idempotent. */
-    default void readEvent(Json event, MetadataBuilder metadata) {
-        readBody(event, metadata);
-    }
-
-    /**
-     * Adds an event to the answer. Only a {@link JsonSelector#FRAGMENT} may be appended. Nothing may depend on a
-     * fragment's text, because events that differ only in that text are not parsed.
-     */
-    default void merge(Json event, AssembledAnswer answer) {
-        answer.setAll(answer.root(), event);
-    }
-
-    /** Adds the members that the API's non-streamed answers always have, and that no event has set. */
-    default void complete(JsonObject answer) {}
-
-    default String name() {
-        return spec().name();
-    }
-
-    /** The instance that read an answer may override this, and {@link #operation()}, with what the answer showed. */
-    default @Nullable String vendor() {
-        return spec().vendor();
-    }
-
-    default String operation() {
-        return spec().operation();
-    }
-
-    default FilePlaces filePlaces() {
-        return spec().content().files();
-    }
-
-    default SensitiveMembers sensitiveMembers() {
-        return spec().content().sensitive();
-    }
-
-    default MessageFormat messageFormat() {
-        return spec().content().messages();
-    }
-
-    default JsonSelector requestSelector() {
-        return spec().selectors().request();
-    }
-
-    default JsonSelector bodySelector() {
-        return spec().selectors().body();
-    }
-
-    default JsonSelector eventSelector() {
-        return spec().selectors().event();
+    @Override
+    public String toString() {
+        return name();
     }
 }

@@ -42,6 +42,18 @@ public final class MetadataBuilder {
     private boolean hasOutput;
     private long events;
 
+    /** Reads an answer that lies inside another document, as a batch's result does. */
+    public static ResponseMetadata ofEmbedded(Json answer, AnswerReader reader) {
+        MetadataBuilder metadata = new MetadataBuilder();
+        metadata.readDocument(answer, reader);
+        return metadata.ofWholeBody();
+    }
+
+    void readDocument(Json answer, AnswerReader reader) {
+        ErrorReader.read(answer, false, this);
+        reader.readBody(answer, this);
+    }
+
     /** Takes the {@code id} and {@code model} of an answer, unless they are empty. */
     public void identify(Json answer) {
         identify(answer.get("id").text(), answer.get("model").text());

@@ -4,6 +4,8 @@ package dev.dialtap.internal.protocol;
 public enum OpaqueFramer implements Framer {
     INSTANCE;
 
+    public static final Framing FRAMING = events -> INSTANCE;
+
     @Override
     public void write(byte[] bytes, int offset, int length) {}
 

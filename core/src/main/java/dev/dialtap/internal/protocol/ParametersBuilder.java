@@ -1,132 +1,105 @@
 package dev.dialtap.internal.protocol;
 
+import dev.dialtap.internal.billing.usage.Counts;
 import dev.dialtap.internal.protocol.json.Json;
+import dev.dialtap.internal.protocol.json.JsonArray;
+import dev.dialtap.internal.protocol.json.JsonVerbatim;
 import java.math.BigDecimal;
 import java.util.ArrayList;
-import java.util.Collection;
+import java.util.EnumMap;
 import java.util.List;
+import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
-/** Collects a request's parameters from wherever an API has them. A value of the wrong type is left out. */
+/** Collects what a request states. A value of the wrong type is left out. */
 public final class ParametersBuilder {
     private static final int MAX_FORMATS = 8;
 
+    private final Map<Parameter, Json> values = new EnumMap<>(Parameter.class);
     private final NotesBuilder notes = new NotesBuilder();
-    private @Nullable String model;
-    private @Nullable Boolean stream;
-    private @Nullable Boolean background;
-    private @Nullable Long maxTokens;
-    private @Nullable Double temperature;
-    private @Nullable Double topP;
-    private @Nullable Long topK;
-    private @Nullable Long choiceCount;
-    private @Nullable Double frequencyPenalty;
-    private @Nullable Double presencePenalty;
-    private @Nullable Long seed;
-    private @Nullable String reasoningLevel;
-    private @Nullable String previousResponseId;
     private @Nullable String outputType;
-    private @Nullable String endUser;
-    private List<String> encodingFormats = List.of();
+    private @Nullable Counts usage;
 
     public NotesBuilder notes() {
         return notes;
     }
 
-    public ParametersBuilder model(Json name) {
-        model = name.text();
-        return this;
+    /** Takes a value, unless it is blank or the parameter already has one. An end user must be more than white space. */
+    public void offer(Parameter parameter, Json value) {
+        if (parameter == Parameter.END_USER ? !value.textOrEmpty().isBlank() : !value.isBlank()) {
+            values.putIfAbsent(parameter, value);
+        }
     }
 
-    public ParametersBuilder stream(@Nullable Boolean asked) {
-        stream = asked;
-        return this;
+    public void stream(boolean asked) {
+        values.put(Parameter.STREAM, JsonVerbatim.of(Boolean.toString(asked)));
     }
 
-    public ParametersBuilder background(Json asked) {
-        background = asked.flag();
-        return this;
-    }
-
-    public ParametersBuilder maxTokens(Json limit) {
-        maxTokens = limit.wholeNumber();
-        return this;
-    }
-
-    public ParametersBuilder sampling(Json temperature, Json topP, Json topK) {
-        this.temperature = finite(temperature);
-        this.topP = finite(topP);
-        this.topK = topK.wholeNumber();
-        return this;
-    }
-
-    public ParametersBuilder choiceCount(Json count) {
-        choiceCount = count.wholeNumber();
-        return this;
-    }
-
-    public ParametersBuilder penalties(Json frequency, Json presence) {
-        frequencyPenalty = finite(frequency);
-        presencePenalty = finite(presence);
-        return this;
-    }
-
-    public ParametersBuilder seed(Json value) {
-        seed = value.wholeNumber();
-        return this;
-    }
-
-    public ParametersBuilder reasoningLevel(Json level) {
-        reasoningLevel = level.text();
-        return this;
-    }
-
-    public ParametersBuilder previousResponseId(Json id) {
-        previousResponseId = id.text();
-        return this;
-    }
-
-    public ParametersBuilder outputType(@Nullable String type) {
+    /** Sets {@link RequestParameters.Output#outputType}, for an API that has no {@link Parameter#FORMAT_TYPE}. */
+    public void outputType(String type) {
         outputType = type;
-        return this;
     }
 
-    public ParametersBuilder encodingFormats(Collection<Json> formats) {
-        List<String> names = new ArrayList<>();
-        for (Json format : formats) {
-            String name = format.text();
-            if (name != null && names.size() < MAX_FORMATS) {
-                names.add(name);
-            }
-        }
-        encodingFormats = List.copyOf(names);
-        return this;
+    /** Sets the usage that the request implies, for a successful answer that states none, such as speech as audio. */
+    public void usage(Counts implied) {
+        usage = implied;
     }
 
-    /** Takes the first of the members that is a string and not blank. */
-    public ParametersBuilder endUser(Json... members) {
-        for (Json member : members) {
-            String name = member.text();
-            if (endUser == null && name != null && !name.isBlank()) {
-                endUser = name;
-            }
-        }
-        return this;
+    @Nullable
+    Counts usage() {
+        return usage;
     }
 
-    public RequestParameters build() {
+    RequestParameters build() {
         return new RequestParameters(
-                model,
-                new RequestParameters.Delivery(stream, background, previousResponseId),
-                new RequestParameters.Sampling(temperature, topP, topK, frequencyPenalty, presencePenalty, seed),
-                new RequestParameters.Output(maxTokens, choiceCount, reasoningLevel, outputType, encodingFormats),
-                endUser,
+                get(Parameter.MODEL).text(),
+                new RequestParameters.Delivery(
+                        get(Parameter.STREAM).flag(),
+                        get(Parameter.BACKGROUND).flag(),
+                        get(Parameter.PREVIOUS_RESPONSE_ID).text()),
+                new RequestParameters.Sampling(
+                        finite(Parameter.TEMPERATURE),
+                        finite(Parameter.TOP_P),
+                        get(Parameter.TOP_K).wholeNumber(),
+                        finite(Parameter.FREQUENCY_PENALTY),
+                        finite(Parameter.PRESENCE_PENALTY),
+                        get(Parameter.SEED).wholeNumber()),
+                new RequestParameters.Output(
+                        get(Parameter.MAX_TOKENS).wholeNumber(),
+                        get(Parameter.CHOICE_COUNT).wholeNumber(),
+                        get(Parameter.REASONING_LEVEL).text(),
+                        outputType(),
+                        encodingFormats()),
+                get(Parameter.END_USER).text(),
                 notes.build());
     }
 
-    private static @Nullable Double finite(Json value) {
-        BigDecimal number = value.number();
+    private Json get(Parameter parameter) {
+        return values.getOrDefault(parameter, Json.MISSING);
+    }
+
+    private @Nullable Double finite(Parameter parameter) {
+        BigDecimal number = get(parameter).number();
         double approximation = number == null ? Double.NaN : number.doubleValue();
         return Double.isFinite(approximation) ? approximation : null;
+    }
+
+    private @Nullable String outputType() {
+        return switch (get(Parameter.FORMAT_TYPE).textOrEmpty()) {
+            case "text" -> "text";
+            case "json_object", "json_schema" -> "json";
+            default -> outputType;
+        };
+    }
+
+    private List<String> encodingFormats() {
+        Json stated = get(Parameter.ENCODING_FORMAT);
+        List<String> names = new ArrayList<>();
+        for (Json format : stated instanceof JsonArray ? stated.elements() : List.of(stated)) {
+            if (format.text() != null && names.size() < MAX_FORMATS) {
+                names.add(format.textOrEmpty());
+            }
+        }
+        return List.copyOf(names);
     }
 }

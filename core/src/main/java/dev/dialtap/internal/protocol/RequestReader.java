@@ -24,15 +24,15 @@ public final class RequestReader implements ByteSink {
 
     private final LeadingWhitespace preamble = new LeadingWhitespace();
     private final MemberNames names = new MemberNames();
-    private final LlmProtocol protocol;
+    private final RequestFormat format;
     private final JsonTreeBuilder tree;
     private final JsonScanner scanner;
     // The JSON scanner or a form reader, chosen by the body's first byte.
     private @Nullable ByteSink reader;
 
     public RequestReader(LlmProtocol protocol) {
-        this.protocol = protocol;
-        tree = new JsonTreeBuilder(protocol.requestSelector(), CONTENT_ROOM);
+        format = protocol.requests();
+        tree = new JsonTreeBuilder(format.selector(), CONTENT_ROOM);
         scanner = new JsonScanner(tree, names);
     }
 
@@ -41,7 +41,7 @@ public final class RequestReader implements ByteSink {
         int end = offset + length;
         int from = preamble.skip(bytes, offset, end);
         if (reader == null && from < end) {
-            reader = bytes[from] == '-' && protocol.takesForms() ? new FormReader(MAX_PARAMETER_BYTES) : scanner;
+            reader = bytes[from] == '-' && format.takesForms() ? new FormReader(MAX_PARAMETER_BYTES) : scanner;
         }
         if (reader != null) {
             reader.write(bytes, from, end - from);
@@ -55,12 +55,12 @@ public final class RequestReader implements ByteSink {
 
     /** The parameters so far. A body that is malformed or cut gives those before the fault. */
     public RequestParameters finish() {
-        return protocol.readRequest(root());
+        return read().build();
     }
 
-    /** See {@link LlmProtocol#usageOfRequest}. */
+    /** See {@link ParametersBuilder#usage(Counts)}. */
     public @Nullable Counts usage() {
-        return tree.isCut() ? null : protocol.usageOfRequest(root());
+        return tree.isCut() ? null : read().usage();
     }
 
     /** The body's kept bytes as the log shows them. A form becomes a JSON object, without its files. */
@@ -72,6 +72,10 @@ public final class RequestReader implements ByteSink {
         int from = new LeadingWhitespace().skip(kept.bytes(), 0, kept.length());
         whole.write(kept.bytes(), from, kept.length() - from);
         return kept.renderedAs(ByteBuilder.of(whole.fields().toString()), false);
+    }
+
+    private ParametersBuilder read() {
+        return format.read(root(), reader instanceof FormReader);
     }
 
     private Json root() {

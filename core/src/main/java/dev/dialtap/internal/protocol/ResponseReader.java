@@ -16,6 +16,7 @@ public final class ResponseReader implements ByteSink {
     private static final int BATCH_BYTES = 8 * 1024;
 
     private final LlmProtocol protocol;
+    private final AnswerReader reader;
     private final int maxAssembledBytes;
     private final LeadingWhitespace preamble = new LeadingWhitespace();
     private final MetadataBuilder metadata = new MetadataBuilder();
@@ -25,7 +26,8 @@ public final class ResponseReader implements ByteSink {
     private boolean assembling = true;
 
     public ResponseReader(LlmProtocol protocol, int maxAssembledBytes) {
-        this.protocol = protocol.forOneResponse();
+        this.protocol = protocol;
+        reader = protocol.newReader();
         this.maxAssembledBytes = maxAssembledBytes;
     }
 
@@ -33,7 +35,7 @@ public final class ResponseReader implements ByteSink {
     public void headers(Function<String, @Nullable String> header) {
         if (body == null) {
             metadata.billing().readHeaders(header);
-            protocol.readHeaders(header, metadata);
+            reader.readHeaders(header, metadata);
             fromHeaders = metadata.ofDamagedBody(Ending.UNREAD);
         }
     }
@@ -45,11 +47,12 @@ public final class ResponseReader implements ByteSink {
         if (from == end) {
             return;
         }
-        protocol.readBytes(bytes, from, end - from);
+        reader.readBytes(bytes, from, end - from);
         if (body == null) {
-            EventReader events = new EventReader(protocol, metadata, new AssembledAnswer(maxAssembledBytes));
-            Framer framer = protocol.framer(bytes[from], events);
-            body = framer == null ? new JsonBody(protocol, metadata) : new StreamBody(framer, events);
+            Framer.Framing framing = reader.framing(bytes[from]);
+            body = framing == null
+                    ? new JsonBody(protocol.bodySelector(), reader, metadata)
+                    : new StreamBody(framing, protocol.eventSelector(), reader, metadata, maxAssembledBytes);
             if (!assembling) {
                 body.stopAssembling();
             }
@@ -86,7 +89,7 @@ public final class ResponseReader implements ByteSink {
     /** The route, corrected by what the response showed about the API. */
     public Route answered(Route asked) {
         readBatched();
-        return protocol.answered(asked);
+        return reader.answered(asked);
     }
 
     /** How many events a stream has had. */
@@ -99,7 +102,7 @@ public final class ResponseReader implements ByteSink {
     public ResponseMetadata soFar() {
         readBatched();
         if (body instanceof StreamBody stream) {
-            stream.framer().flush();
+            stream.flush();
         }
         return hasEvent() ? metadata.ofStream() : metadata.ofWholeBody();
     }
@@ -126,7 +129,7 @@ public final class ResponseReader implements ByteSink {
 
     /** The body's kept bytes as the log shows them. */
     public BodyText render(BodyText kept) {
-        return protocol.render(kept);
+        return reader.render(kept);
     }
 
     /** Ends the body. */

@@ -47,13 +47,17 @@ public record Route(
         STATUS
     }
 
-    /** The default route: POST is a generating call, and any other method is {@link Kind#OTHER}. */
+    /** The route of a method at a path that surely is the API's, and says nothing more. */
     public static Route of(LlmProtocol protocol, String method) {
-        return new Route(protocol, method.equals("POST") ? Kind.GENERATE : Kind.OTHER, null, null, Proof.PATH);
+        return new Route(protocol, protocol.kindOf(method), null, null, Proof.PATH);
     }
 
     public Route as(Kind changed) {
         return new Route(protocol, changed, model, streamed, proof);
+    }
+
+    public Route countingTokens() {
+        return as(Kind.COUNT_TOKENS);
     }
 
     public Route withProtocol(LlmProtocol changed) {

@@ -1,40 +1,25 @@
 package dev.dialtap.internal.protocol;
 
 import static dev.dialtap.internal.protocol.json.JsonSelector.SKIPPED;
-import static dev.dialtap.internal.protocol.json.JsonSelector.facts;
 
 import dev.dialtap.internal.billing.PriceInput;
-import dev.dialtap.internal.protocol.ApiSpec.Content;
-import dev.dialtap.internal.protocol.ApiSpec.Selectors;
+import dev.dialtap.internal.protocol.content.FilePlaces;
+import dev.dialtap.internal.protocol.content.MessageFormat;
+import dev.dialtap.internal.protocol.content.SensitiveMembers;
 import dev.dialtap.internal.protocol.json.Json;
-import dev.dialtap.internal.protocol.json.JsonSelector;
 
 /** Stands for an API at a model vendor's host that no protocol reads. Only the model that a request names is taken. */
-public final class UnknownApi implements LlmProtocol {
-    private static final JsonSelector REQUEST = facts("model");
+public final class UnknownApi implements AnswerReader {
+    private static final LlmProtocol PROTOCOL = LlmProtocol.named(PriceInput.Api.UNKNOWN, null, "unknown")
+            .content(FilePlaces.NONE, SensitiveMembers.NONE, MessageFormat.NONE)
+            .requests(RequestFormat.MODEL_ONLY.orForm())
+            .answers(SKIPPED, UnknownApi::new);
 
-    private static final ApiSpec SPEC =
-            new ApiSpec(PriceInput.Api.UNKNOWN, null, "unknown", Content.NONE, new Selectors(REQUEST, SKIPPED));
-
-    @Override
-    public ApiSpec spec() {
-        return SPEC;
-    }
-
-    /** Matches every path, because the request's host has already selected this protocol. */
-    @Override
-    public Route route(String method, String path) {
-        return Route.of(this, "POST").provenBy(Route.Proof.STATUS);
-    }
+    public static final Route ROUTE = Route.of(PROTOCOL, "POST").provenBy(Route.Proof.STATUS);
 
     @Override
-    public boolean takesForms() {
-        return true;
-    }
-
-    @Override
-    public Framer framer(byte firstByte, Framer.Listener events) {
-        return OpaqueFramer.INSTANCE;
+    public Framer.Framing framing(byte firstByte) {
+        return OpaqueFramer.FRAMING;
     }
 
     @Override

@@ -12,10 +12,6 @@ public record Parsed(ResponseMetadata metadata, BodyText assembled) {
         return new Parsed(reader.finish(), reader.assembled());
     }
 
-    static Parsed of(ResponseBody body) {
-        return new Parsed(body.finish(), body.assembled());
-    }
-
     public boolean stream() {
         return metadata.stream();
     }

@@ -62,10 +62,9 @@ class StreamPropertiesTest {
             """)
     void templatesAreUsedWhateverThePadding(LlmApi api, String event) {
         AtomicInteger parsed = new AtomicInteger();
-        SseFramer body = new SseFramer(new EventReader(
-                Spies.counting(KnownProtocols.ALL.of(api), parsed),
-                new MetadataBuilder(),
-                new AssembledAnswer(Wire.CAP)));
+        LlmProtocol protocol = Spies.counting(KnownProtocols.ALL.of(api), parsed);
+        StreamBody body = new StreamBody(
+                SseFramer::new, protocol.eventSelector(), protocol.newReader(), new MetadataBuilder(), Wire.CAP);
 
         for (int n = 0; n < 100; n++) {
             Wire.write(body, Wire.sse(event.formatted(n, " ".repeat(n % 7))));

@@ -22,7 +22,8 @@ record FrameFileRemover(Framer.Binary framer, JsonFileRemover inEvents) implemen
      */
     static @Nullable FileRemover ifBinary(LlmProtocol protocol, byte first, ByteSink next, ByteSink assembly) {
         Lines lines = new Lines(protocol.filePlaces(), next, assembly);
-        return protocol.forOneResponse().framer(first, lines) instanceof Framer.Binary framer
+        Framer.Framing framing = protocol.newReader().framing(first);
+        return framing != null && framing.open(lines) instanceof Framer.Binary framer
                 ? new FrameFileRemover(framer, lines.inEvents)
                 : null;
     }

@@ -74,7 +74,7 @@ public final class InlineFiles implements ByteSink {
 
     private FileRemover removerFor(byte first) {
         FilePlaces places = protocol.filePlaces();
-        if (assembly == null && first == '-' && protocol.takesForms()) {
+        if (assembly == null && first == '-' && protocol.requests().takesForms()) {
             return new FormFileRemover(places, cap, this::pass);
         }
         FileRemover ofFrames = assembly == null ? null : FrameFileRemover.ifBinary(protocol, first, next, assembly);

@@ -1,31 +1,49 @@
 package dev.dialtap.internal.protocol.batch;
 
+import dev.dialtap.internal.protocol.PathPattern;
 import dev.dialtap.internal.protocol.json.Json;
 import dev.dialtap.internal.protocol.json.JsonSelector;
 import java.util.List;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
-/** All that is particular to one vendor's batch API. {@link BatchProtocol} reads its calls. */
-public interface BatchApi extends ResultFormat {
-    /** The batch call at this decoded path; null if there is none. */
-    @Nullable
-    BatchPath path(String method, String path);
+/**
+ * All that is particular to one vendor's batch API. {@link BatchProtocol} reads its calls.
+ *
+ * @param statusSelector the members of a batch object that {@code statusReader} needs, built on {@link ErrorReader#BODY}
+ * @param statusReader returns null if the answer is no batch object
+ * @param inlineResults the members that lead to an array of results inside a batch object; empty if results are only
+ *     downloaded
+ * @param batchOfFile gives the batch that a downloaded file belongs to, if its {@code Content-Disposition} says
+ */
+public record BatchApi(
+        ResultFormat results,
+        List<Call> calls,
+        JsonSelector statusSelector,
+        Function<Json, @Nullable BatchStatus> statusReader,
+        List<String> inlineResults,
+        Function<String, @Nullable String> batchOfFile) {
 
-    /** The members of a batch object that {@link #readStatus} needs, built on {@link ErrorReader#BODY}. */
-    JsonSelector statusSelector();
+    /** A kind of request to the API. {@code meaning} gets the name at the star of {@code paths}. */
+    public record Call(String method, PathPattern paths, Function<String, BatchPath> meaning) {}
 
-    /** Null if the answer is no batch object. */
-    @Nullable
-    BatchStatus readStatus(Json answer);
-
-    /** The members that lead to an array of results inside a batch object; empty if results are only downloaded. */
-    default List<String> inlineResults() {
-        return List.of();
+    public static Call get(String paths, Function<String, BatchPath> meaning) {
+        return new Call("GET", PathPattern.of(paths), meaning);
     }
 
-    /** The batch that a downloaded file belongs to, if the response's headers say. */
-    default @Nullable String batchOfFile(Function<String, @Nullable String> header) {
+    public static Call post(String paths, Function<String, BatchPath> meaning) {
+        return new Call("POST", PathPattern.of(paths), meaning);
+    }
+
+    /** The batch call at this decoded path; null if there is none. */
+    @Nullable
+    BatchPath path(String method, String path) {
+        for (Call call : calls) {
+            String name = call.method.equals(method) ? call.paths.match(path) : null;
+            if (name != null) {
+                return call.meaning.apply(name);
+            }
+        }
         return null;
     }
 }

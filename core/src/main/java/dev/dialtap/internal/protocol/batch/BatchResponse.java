@@ -1,14 +1,18 @@
 package dev.dialtap.internal.protocol.batch;
 
+import dev.dialtap.internal.protocol.AnswerReader;
 import dev.dialtap.internal.protocol.MetadataBuilder;
+import dev.dialtap.internal.protocol.Route;
 import dev.dialtap.internal.protocol.json.Json;
 import java.util.List;
+import java.util.Objects;
 import java.util.function.Consumer;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /** What the response to one batch call has shown so far. Not thread-safe. */
-public final class BatchResponse {
+public final class BatchResponse implements AnswerReader {
+    private final BatchProtocol protocol;
     private final BatchApi api;
     private final BatchPath path;
     private final Consumer<BatchResult> sink;
@@ -16,12 +20,15 @@ public final class BatchResponse {
     private @Nullable BatchStatus status;
     private @Nullable String batchInHeaders;
 
-    BatchResponse(BatchApi api, BatchPath path, Consumer<BatchResult> sink) {
+    BatchResponse(BatchProtocol protocol, BatchApi api, BatchPath path, Consumer<BatchResult> sink) {
+        this.protocol = protocol;
         this.api = api;
         this.path = path;
         this.sink = sink;
         List<String> arrayPath = path.action().isDownload() ? List.of() : api.inlineResults();
-        results = path.action().isDownload() || !arrayPath.isEmpty() ? new ResultReader(api, arrayPath, sink) : null;
+        results = path.action().isDownload() || !arrayPath.isEmpty()
+                ? new ResultReader(api.results(), arrayPath, sink)
+                : null;
     }
 
     public BatchPath.Action action() {
@@ -57,19 +64,27 @@ public final class BatchResponse {
         return sink;
     }
 
-    void readHeaders(Function<String, @Nullable String> header) {
-        batchInHeaders = api.batchOfFile(header);
+    @Override
+    public Route answered(Route asked) {
+        return asked.withProtocol(protocol).as(batchId() != null ? Route.Kind.FREE : asked.kind());
     }
 
-    void readBytes(byte[] bytes, int offset, int length) {
+    @Override
+    public void readHeaders(Function<String, @Nullable String> header, MetadataBuilder metadata) {
+        batchInHeaders = api.batchOfFile().apply(Objects.requireNonNullElse(header.apply("Content-Disposition"), ""));
+    }
+
+    @Override
+    public void readBytes(byte[] bytes, int offset, int length) {
         if (results != null) {
             results.write(bytes, offset, length);
         }
     }
 
     /** Takes the body's first JSON document. A download's first line has been read as a result by then. */
-    void readBody(Json body, MetadataBuilder metadata) {
-        status = path.action().isDownload() ? null : api.readStatus(body);
+    @Override
+    public void readBody(Json body, MetadataBuilder metadata) {
+        status = path.action().isDownload() ? null : api.statusReader().apply(body);
         if (status != null || results() != null) {
             metadata.recognized();
             metadata.identify(batchId(), null);

@@ -1,8 +1,10 @@
 package dev.dialtap.internal.protocol.batch;
 
-import dev.dialtap.internal.protocol.EmbeddedAnswer;
+import dev.dialtap.internal.protocol.AnswerReader;
 import dev.dialtap.internal.protocol.LlmProtocol;
+import dev.dialtap.internal.protocol.MetadataBuilder;
 import dev.dialtap.internal.protocol.ResponseMetadata;
+import dev.dialtap.internal.protocol.Route;
 import dev.dialtap.internal.protocol.body.ByteSink;
 import dev.dialtap.internal.protocol.json.Json;
 import dev.dialtap.internal.protocol.json.JsonArray;
@@ -51,7 +53,7 @@ public final class ResultReader implements ByteSink {
         for (int depth = arrayPath.size() - 1; depth >= 0; depth--) {
             array = JsonSelector.SKIPPED.with(array, arrayPath.get(depth));
         }
-        tree = new JsonTreeBuilder(arrayPath.isEmpty() ? format.resultSelector() : array);
+        tree = new JsonTreeBuilder(arrayPath.isEmpty() ? format.selector() : array);
         scanner = new JsonScanner(tree);
         state = arrayPath.isEmpty() ? State.BETWEEN_RESULTS : State.BEFORE_ARRAY;
     }
@@ -94,7 +96,7 @@ public final class ResultReader implements ByteSink {
             found = found.get(member);
         }
         if (found instanceof JsonArray) {
-            tree = new JsonTreeBuilder(format.resultSelector());
+            tree = new JsonTreeBuilder(format.selector());
             scanner = new JsonScanner(tree);
             state = State.BETWEEN_RESULTS;
         }
@@ -123,7 +125,7 @@ public final class ResultReader implements ByteSink {
         int to = found == ValueEndFinder.NOT_YET ? end : found;
         scanner.write(bytes, from, to - from);
         if (found != ValueEndFinder.NOT_YET) {
-            take(scanner.isWhole() ? format.readResult(tree.root()) : ResultFormat.NoAnswer.FOREIGN);
+            take(scanner.isWhole() ? format.reader().apply(tree.root()) : ResultFormat.NoAnswer.FOREIGN);
         }
         return to;
     }
@@ -134,11 +136,13 @@ public final class ResultReader implements ByteSink {
             return;
         }
         if (line instanceof ResultFormat.Answered answered) {
-            LlmProtocol protocol = answered.protocol().forOneResponse();
-            ResponseMetadata answer = EmbeddedAnswer.read(answered.answer(), (body, metadata) -> {
-                protocol.readBody(body, metadata);
+            AnswerReader reader = answered.protocol().newReader();
+            ResponseMetadata answer = MetadataBuilder.ofEmbedded(answered.answer(), (body, metadata) -> {
+                reader.readBody(body, metadata);
                 metadata.billing().serviceTier(BatchResult.TIER);
             });
+            LlmProtocol protocol =
+                    reader.answered(Route.of(answered.protocol(), "POST")).protocol();
             results.accept(new BatchResult(keyOf(answered, answer), protocol.name(), protocol.operation(), answer));
             answers++;
         }

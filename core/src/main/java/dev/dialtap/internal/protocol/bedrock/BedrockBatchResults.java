@@ -1,37 +1,29 @@
 package dev.dialtap.internal.protocol.bedrock;
 
-import static java.util.Objects.requireNonNull;
+import static dev.dialtap.internal.protocol.json.JsonSelector.PRESENCE;
+import static dev.dialtap.internal.protocol.json.JsonSelector.facts;
 
 import dev.dialtap.internal.protocol.LlmProtocol;
 import dev.dialtap.internal.protocol.batch.ResultFormat;
+import dev.dialtap.internal.protocol.batch.ResultFormat.Answered;
+import dev.dialtap.internal.protocol.batch.ResultFormat.Line;
+import dev.dialtap.internal.protocol.batch.ResultFormat.NoAnswer;
 import dev.dialtap.internal.protocol.json.Json;
 import dev.dialtap.internal.protocol.json.JsonSelector;
 import java.util.List;
 
 /** The output files of Bedrock's batch inference. They lie in S3, so only the command-line tool reads them. */
-public final class BedrockBatchResults implements ResultFormat {
-    private static final LlmProtocol INVOKE = new BedrockInvokeProtocol();
-    private static final JsonSelector RESULT = JsonSelector.facts("recordId")
-            .with(JsonSelector.PRESENCE, "error")
-            .with(INVOKE.bodySelector(), "modelOutput");
+public final class BedrockBatchResults {
+    private static final LlmProtocol INVOKE = BedrockInvoke.PROTOCOL;
+    private static final JsonSelector RESULT =
+            facts("recordId").with(PRESENCE, "error").with(INVOKE.bodySelector(), "modelOutput");
 
-    @Override
-    public String name() {
-        return "bedrock" + NAME_ENDING;
-    }
+    public static final ResultFormat FORMAT =
+            new ResultFormat("bedrock" + ResultFormat.NAME_ENDING, "aws", RESULT, BedrockBatchResults::readResult);
 
-    @Override
-    public String vendor() {
-        return requireNonNull(INVOKE.vendor());
-    }
+    private BedrockBatchResults() {}
 
-    @Override
-    public JsonSelector resultSelector() {
-        return RESULT;
-    }
-
-    @Override
-    public Line readResult(Json line) {
+    private static Line readResult(Json line) {
         if (!line.get("error").isBlank()) {
             return NoAnswer.UNBILLED;
         }

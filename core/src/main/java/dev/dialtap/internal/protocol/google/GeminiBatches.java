@@ -1,75 +1,60 @@
 package dev.dialtap.internal.protocol.google;
 
+import static dev.dialtap.internal.protocol.json.JsonSelector.FACT;
+import static dev.dialtap.internal.protocol.json.JsonSelector.PRESENCE;
+
 import dev.dialtap.internal.protocol.LlmProtocol;
-import dev.dialtap.internal.protocol.Route;
+import dev.dialtap.internal.protocol.Route.Proof;
 import dev.dialtap.internal.protocol.batch.BatchApi;
 import dev.dialtap.internal.protocol.batch.BatchPath;
+import dev.dialtap.internal.protocol.batch.BatchPath.Action;
 import dev.dialtap.internal.protocol.batch.BatchStatus;
+import dev.dialtap.internal.protocol.batch.ResultFormat;
+import dev.dialtap.internal.protocol.batch.ResultFormat.Answered;
+import dev.dialtap.internal.protocol.batch.ResultFormat.Line;
+import dev.dialtap.internal.protocol.batch.ResultFormat.NoAnswer;
 import dev.dialtap.internal.protocol.json.Json;
 import dev.dialtap.internal.protocol.json.JsonSelector;
 import java.util.List;
-import java.util.Set;
-import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /** Gemini's Batch API. An ended batch has its results inline, or names a file of them. */
-public final class GeminiBatches implements BatchApi {
-    private static final Set<String> CREATING = Set.of("batchGenerateContent", "asyncBatchEmbedContent");
-    private static final Pattern BATCH = Pattern.compile("/v1(?:alpha|beta)/batches/[^/:]+(:cancel)?$");
-    private static final Pattern FILE = Pattern.compile("/(files/[^/]+):download$");
+public final class GeminiBatches {
+    private static final List<BatchApi.Call> CALLS = List.of(
+            BatchApi.post(
+                    Gemini.MODEL + "{batchGenerateContent,asyncBatchEmbedContent}",
+                    model -> new BatchPath(Action.CREATE, model, Proof.PATH)),
+            BatchApi.get("/v1{alpha,beta}/batches/*", id -> new BatchPath(Action.POLL, id, Proof.PATH)),
+            BatchApi.post("/v1{alpha,beta}/batches/*:cancel", id -> new BatchPath(Action.POLL, id, Proof.PATH)),
+            BatchApi.get("/files/*:download", id -> new BatchPath(Action.FILE, "files/" + id, Proof.ANSWER)));
+
+    /** The batch object repeats these results under {@code metadata.output}, which is not read. */
+    private static final List<String> INLINE_RESULTS = List.of("response", "inlinedResponses", "inlinedResponses");
+
     private static final Pattern COUNT = Pattern.compile("\\d{1,18}");
-    private static final LlmProtocol GENERATE = new GeminiProtocol();
-    private static final LlmProtocol EMBED = new GeminiEmbeddingsProtocol();
+    private static final LlmProtocol GENERATE = Gemini.PROTOCOL;
+    private static final LlmProtocol EMBED = GeminiEmbeddings.PROTOCOL;
 
-    private static final JsonSelector OUTPUT = JsonSelector.facts("responsesFile");
     private static final JsonSelector STATUS = GoogleErrors.BODY
-            .with(JsonSelector.FACT, "name", "done")
-            .with(OUTPUT, "response")
-            .with(
-                    JsonSelector.SKIPPED
-                            .with(OUTPUT, "output")
-                            .with(JsonSelector.facts("successfulRequestCount"), "batchStats"),
-                    "metadata");
+            .with(FACT, "{name,done,response.responsesFile}")
+            .with(FACT, "metadata.{output.responsesFile,batchStats.successfulRequestCount}");
     private static final JsonSelector ANSWER =
-            GENERATE.bodySelector().and(EMBED.bodySelector()).with(JsonSelector.PRESENCE, "embedding");
-    private static final JsonSelector RESULT = ANSWER.with(JsonSelector.FACT, "key")
-            .with(JsonSelector.PRESENCE, "status", "done")
-            .with(ANSWER, "response");
+            GENERATE.bodySelector().and(EMBED.bodySelector()).with(PRESENCE, "embedding");
+    private static final JsonSelector RESULT =
+            ANSWER.with(FACT, "key").with(PRESENCE, "status", "done").with(ANSWER, "response");
 
-    @Override
-    public String name() {
-        return "gemini" + NAME_ENDING;
-    }
+    public static final BatchApi API = new BatchApi(
+            new ResultFormat("gemini" + ResultFormat.NAME_ENDING, "google", RESULT, GeminiBatches::readResult),
+            CALLS,
+            STATUS,
+            GeminiBatches::readStatus,
+            INLINE_RESULTS,
+            disposition -> null);
 
-    @Override
-    public String vendor() {
-        return "google";
-    }
+    private GeminiBatches() {}
 
-    @Override
-    public @Nullable BatchPath path(String method, String path) {
-        ModelPath model = method.equals("POST") ? ModelPath.of(path) : null;
-        if (model != null && CREATING.contains(model.action())) {
-            return new BatchPath(BatchPath.Action.CREATE, model.model(), Route.Proof.PATH);
-        }
-        Matcher batch = path.contains("/batches/") ? BATCH.matcher(path) : null;
-        if (batch != null && batch.find() && method.equals(batch.group(1) == null ? "GET" : "POST")) {
-            return new BatchPath(BatchPath.Action.POLL, null, Route.Proof.PATH);
-        }
-        Matcher file = method.equals("GET") && path.endsWith(":download") ? FILE.matcher(path) : null;
-        return file != null && file.find()
-                ? new BatchPath(BatchPath.Action.FILE, file.group(1), Route.Proof.ANSWER)
-                : null;
-    }
-
-    @Override
-    public JsonSelector statusSelector() {
-        return STATUS;
-    }
-
-    @Override
-    public @Nullable BatchStatus readStatus(Json answer) {
+    private static @Nullable BatchStatus readStatus(Json answer) {
         String name = answer.get("name").text();
         if (name == null || !name.startsWith("batches/")) {
             return null;
@@ -86,20 +71,8 @@ public final class GeminiBatches implements BatchApi {
                 answer.get("done").isTrue() ? new BatchStatus.End(file.text(), succeeded, succeeded, null) : null);
     }
 
-    /** The batch object repeats these results under {@code metadata.output}, which is not read. */
-    @Override
-    public List<String> inlineResults() {
-        return List.of("response", "inlinedResponses", "inlinedResponses");
-    }
-
-    @Override
-    public JsonSelector resultSelector() {
-        return RESULT;
-    }
-
     /** A line holds its answer in {@code response}, or is the answer or the error itself. */
-    @Override
-    public Line readResult(Json line) {
+    private static Line readResult(Json line) {
         if (line.get("done").isKept()) {
             return NoAnswer.FOREIGN;
         }

@@ -21,7 +21,10 @@ public record JsonPath(List<String> steps) {
 
     /** One path for each combination of alternatives, in the order in which they are written. */
     public static List<JsonPath> parse(String... notations) {
-        return Stream.of(notations).flatMap(JsonPath::expand).toList();
+        return Stream.of(notations)
+                .flatMap(JsonPath::alternatives)
+                .map(JsonPath::withoutAlternatives)
+                .toList();
     }
 
     /** The values that this path leads to. A member that is absent gives {@link Json#MISSING}. */
@@ -35,6 +38,19 @@ public record JsonPath(List<String> steps) {
         return values.toList();
     }
 
+    /** The one value at this path, or the first array on the way to it. */
+    public Json valueIn(Json root) {
+        Json value = root;
+        for (int index = 0; index < steps.size() && !steps.get(index).equals(ELEMENTS); index++) {
+            value = value.get(steps.get(index));
+        }
+        return value;
+    }
+
+    public String lastName() {
+        return steps.get(steps.size() - 1);
+    }
+
     /** The steps that are member names. */
     List<String> names() {
         return steps.stream()
@@ -42,16 +58,20 @@ public record JsonPath(List<String> steps) {
                 .toList();
     }
 
-    private static Stream<JsonPath> expand(String notation) {
+    /** Expands the braces of a notation. */
+    public static Stream<String> alternatives(String notation) {
         int open = notation.indexOf('{');
         if (open < 0) {
-            return Stream.of(new JsonPath(
-                    Stream.of(notation.replace(ELEMENTS, "." + ELEMENTS).split("\\."))
-                            .filter(step -> !step.isEmpty())
-                            .toList()));
+            return Stream.of(notation);
         }
         int close = notation.indexOf('}');
         return Stream.of(notation.substring(open + 1, close).split(",", -1))
-                .flatMap(choice -> expand(notation.substring(0, open) + choice + notation.substring(close + 1)));
+                .flatMap(choice -> alternatives(notation.substring(0, open) + choice + notation.substring(close + 1)));
+    }
+
+    private static JsonPath withoutAlternatives(String notation) {
+        return new JsonPath(Stream.of(notation.replace(ELEMENTS, "." + ELEMENTS).split("\\."))
+                .filter(step -> !step.isEmpty())
+                .toList());
     }
 }

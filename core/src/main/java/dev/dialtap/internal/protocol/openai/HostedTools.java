@@ -68,8 +68,8 @@ final class HostedTools {
     }
 
     /** Reads the {@code tools} of a request, or an answer's copy of them. */
-    static void readOffered(Json tools, NotesBuilder notes) {
-        for (Json tool : tools.elements()) {
+    static void readOffered(Json holder, NotesBuilder notes) {
+        for (Json tool : holder.get("tools").elements()) {
             if (tool.get("type").textOrEmpty().startsWith("web_search_preview")) {
                 notes.sign(Sign.PREVIEW_SEARCH, true);
             }
@@ -85,7 +85,7 @@ final class HostedTools {
         for (Json tool : response.get("tools").elements()) {
             imageModel = MetadataBuilder.latest(imageModel, tool.get("model").text());
         }
-        readOffered(response.get("tools"), metadata.billing().notes());
+        readOffered(response, metadata.billing().notes());
         Json stated = response.get("tool_usage");
         TOOL_USAGE.noteUnknown(stated, "tool_usage.", metadata.billing().notes());
         statedSearches = MetadataBuilder.latest(

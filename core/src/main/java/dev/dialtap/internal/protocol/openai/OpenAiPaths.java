@@ -1,25 +1,32 @@
 package dev.dialtap.internal.protocol.openai;
 
-import dev.dialtap.internal.protocol.LlmProtocol;
+import dev.dialtap.internal.protocol.Endpoint;
+import dev.dialtap.internal.protocol.PathPattern;
 import dev.dialtap.internal.protocol.Route;
-import org.jspecify.annotations.Nullable;
 
-/** OpenAI's endpoints whose names are common words. */
+/** OpenAI's endpoints whose names are common words. They need less proof after {@code /v1} or Azure's deployment. */
 final class OpenAiPaths {
     private OpenAiPaths() {}
 
-    /**
-     * The route of a path with this ending, or null.
-     *
-     * @param usual the proof that is needed right after {@code /v1}, or after Azure's deployment
-     * @param elsewhere the proof that is needed after anything else
-     */
-    static @Nullable Route route(
-            LlmProtocol protocol, String method, String path, String ending, Route.Proof usual, Route.Proof elsewhere) {
-        if (!path.endsWith(ending)) {
-            return null;
-        }
-        boolean isUsual = path.endsWith("/v1" + ending) || path.contains("/openai/deployments/");
-        return Route.of(protocol, method).provenBy(isUsual ? usual : elsewhere);
+    /** An endpoint that applications' own paths often resemble. */
+    static Endpoint common(String endings) {
+        return endpoint(endings, Route.Proof.EITHER_BODY, Route.Proof.ANSWER);
+    }
+
+    /** An endpoint that applications' own paths seldom resemble. */
+    static Endpoint rare(String endings) {
+        return endpoint(endings, Route.Proof.PATH, Route.Proof.EITHER_BODY);
+    }
+
+    private static Endpoint endpoint(String endings, Route.Proof usual, Route.Proof elsewhere) {
+        PathPattern anywhere = PathPattern.of(endings);
+        PathPattern versioned = PathPattern.of("/v1" + endings);
+        return (api, method, path) -> {
+            if (anywhere.match(path) == null) {
+                return null;
+            }
+            boolean isUsual = versioned.match(path) != null || path.contains("/openai/deployments/");
+            return Route.of(api, method).provenBy(isUsual ? usual : elsewhere);
+        };
     }
 }

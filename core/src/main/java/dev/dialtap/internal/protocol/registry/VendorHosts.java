@@ -43,7 +43,6 @@ public final class VendorHosts {
 
     private static final Pattern MODEL_IN_URI =
             Pattern.compile("(?:/models/|[?&](?:model|deployment)=)([\\w.@-]{1,128})(?:[:&]|$)");
-    private static final UnknownApi UNKNOWN = new UnknownApi();
 
     private VendorHosts() {}
 
@@ -61,7 +60,7 @@ public final class VendorHosts {
             return null;
         }
         Matcher model = MODEL_IN_URI.matcher(uri.toString());
-        return UNKNOWN.route(method, uri.getPath()).withModel(model.find() ? model.group(1) : null);
+        return UnknownApi.ROUTE.withModel(model.find() ? model.group(1) : null);
     }
 
     private static String hostAndPath(URI uri) {

@@ -11,7 +11,8 @@ import dev.dialtap.internal.call.Call;
 import dev.dialtap.internal.call.CallHarness;
 import dev.dialtap.internal.protocol.LlmProtocol;
 import dev.dialtap.internal.protocol.Protocols;
-import dev.dialtap.internal.protocol.Route;
+import dev.dialtap.internal.protocol.Spies;
+import dev.dialtap.internal.protocol.json.JsonSelector;
 import dev.dialtap.internal.protocol.registry.KnownProtocols;
 import dev.dialtap.internal.telemetry.CallSpan;
 import dev.dialtap.internal.telemetry.SpanFactory;
@@ -20,11 +21,11 @@ import java.io.ByteArrayInputStream;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.io.InputStream;
-import java.lang.reflect.Proxy;
 import java.net.URI;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.atomic.AtomicInteger;
+import java.util.function.Consumer;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
@@ -93,17 +94,20 @@ class FailingParserTest {
     private static CallHarness failingIn(String failing, int atCall, Throwable failure) {
         LlmProtocol chat = KnownProtocols.ALL.of(LlmApi.OPENAI_CHAT_COMPLETIONS);
         AtomicInteger calls = new AtomicInteger();
-        LlmProtocol fragile = (LlmProtocol) Proxy.newProxyInstance(
-                LlmProtocol.class.getClassLoader(), new Class<?>[] {LlmProtocol.class}, (proxy, method, arguments) -> {
-                    if (method.getName().equals(failing) && calls.incrementAndGet() >= atCall) {
-                        throw failure;
-                    }
-                    return switch (method.getName()) {
-                        case "route" -> Route.of((LlmProtocol) proxy, "POST");
-                        case "forOneResponse" -> proxy;
-                        default -> method.invoke(chat, arguments);
-                    };
-                });
+        Consumer<String> fuse = method -> {
+            if (method.equals(failing) && calls.incrementAndGet() >= atCall) {
+                if (failure instanceof Error error) {
+                    throw error;
+                }
+                throw (RuntimeException) failure;
+            }
+        };
+        LlmProtocol fragile = LlmProtocol.named(chat.name(), chat.vendor(), chat.operation())
+                .content(chat.filePlaces(), chat.sensitiveMembers(), chat.messageFormat())
+                .at("/chat/completions")
+                .requests(chat.requests()
+                        .andThen(JsonSelector.SKIPPED, (request, parameters) -> fuse.accept("readRequest")))
+                .answers(chat.bodySelector(), chat.eventSelector(), Spies.watched(chat, fuse)::newReader);
         return new CallHarness(
                 new Protocols(List.of(fragile)), List.of(), SpanFactory.NONE, 0, "analytics.outboundCalls=true");
     }

@@ -16,8 +16,8 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
 class ResultReaderTest {
-    private static final OpenAiBatches OPENAI = new OpenAiBatches();
-    private static final GeminiBatches GEMINI = new GeminiBatches();
+    private static final ResultFormat OPENAI = OpenAiBatches.API.results();
+    private static final BatchApi GEMINI = GeminiBatches.API;
 
     private final List<BatchResult> results = new ArrayList<>();
 
@@ -105,10 +105,10 @@ class ResultReaderTest {
                                 OPENAI,
                                 "{\"custom_id\":\"a\",\"response\":{\"status_code\":400,\"body\":{\"error\":{\"code\":\"x\"}}}}"),
                         read(OPENAI, "{\"custom_id\":\"a\",\"response\":null,\"error\":{\"code\":\"batch_expired\"}}"),
-                        read(new AnthropicBatches(), TestBatches.anthropicError()),
-                        read(GEMINI, "{\"key\":\"a\",\"error\":{\"code\":3}}"),
+                        read(AnthropicBatches.API.results(), TestBatches.anthropicError()),
+                        read(GEMINI.results(), "{\"key\":\"a\",\"error\":{\"code\":3}}"),
                         read(
-                                new BedrockBatchResults(),
+                                BedrockBatchResults.FORMAT,
                                 "{\"recordId\":\"a\",\"modelInput\":{},\"error\":{\"errorCode\":400}}")))
                 .allMatch(reader -> reader.isIntact() && reader.lines() == 1);
         assertThat(results).isEmpty();
@@ -126,7 +126,7 @@ class ResultReaderTest {
     @Test
     void resultsWithoutIdsAreToldApartByPosition() {
         read(
-                GEMINI,
+                GEMINI.results(),
                 "{\"response\":{\"embedding\":{\"values\":[0.1]},\"usageMetadata\":{\"promptTokenCount\":7}}}\n"
                         .repeat(2));
 
@@ -143,7 +143,7 @@ class ResultReaderTest {
 
     private static ResultReader reader(boolean inline, List<BatchResult> into) {
         return inline
-                ? new ResultReader(GEMINI, GEMINI.inlineResults(), into::add)
+                ? new ResultReader(GEMINI.results(), GEMINI.inlineResults(), into::add)
                 : new ResultReader(OPENAI, List.of(), into::add);
     }
 }

@@ -129,7 +129,7 @@ class BedrockProtocolTest {
                 "{'generation':'a'}",
                 "{'generation':'b','stop_reason':'stop','amazon-bedrock-invocationMetrics':{'inputTokenCount':9,'outputTokenCount':2}}");
 
-        Parsed read = Wire.read(new ResponseReader(new BedrockInvokeProtocol(), Wire.CAP), stream, () -> 5);
+        Parsed read = Wire.read(new ResponseReader(BedrockInvoke.PROTOCOL, Wire.CAP), stream, () -> 5);
 
         assertThat(read.usage()).isEqualTo(Counts.ofSides(9L, 2L));
         assertThat(Wire.assembled(read).get("generation").asText()).isEqualTo("ab");
@@ -147,11 +147,11 @@ class BedrockProtocolTest {
     }
 
     private static Parsed converse(byte[] stream) {
-        return Wire.read(new ResponseReader(new BedrockConverseProtocol(), Wire.CAP), stream, () -> 7);
+        return Wire.read(new ResponseReader(BedrockConverse.PROTOCOL, Wire.CAP), stream, () -> 7);
     }
 
     private static Parsed invoke(Map<String, String> headers) {
-        ResponseReader reader = new ResponseReader(new BedrockInvokeProtocol(), Wire.CAP);
+        ResponseReader reader = new ResponseReader(BedrockInvoke.PROTOCOL, Wire.CAP);
         reader.headers(headers::get);
         Wire.write(reader, "{\"novel\":1}");
         return Parsed.of(reader);

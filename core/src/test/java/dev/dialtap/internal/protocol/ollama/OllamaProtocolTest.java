@@ -48,7 +48,7 @@ class OllamaProtocolTest {
 
     @Test
     void oneObjectThatIsDoneIsNoStreamEvenOverManyLines() {
-        ResponseReader reader = new ResponseReader(OllamaProtocol.chat(), Wire.CAP);
+        ResponseReader reader = new ResponseReader(Ollama.CHAT, Wire.CAP);
         Wire.write(reader, Wire.json(END.replace(",", ",\n  ")) + "\n");
 
         assertThat(reader.hasEvent()).isFalse();

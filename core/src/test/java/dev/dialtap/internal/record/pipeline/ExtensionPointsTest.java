@@ -10,16 +10,13 @@ import dev.dialtap.internal.billing.usage.Counts;
 import dev.dialtap.internal.call.Call;
 import dev.dialtap.internal.call.CallHarness;
 import dev.dialtap.internal.log.line.EntryJson;
-import dev.dialtap.internal.protocol.ApiSpec;
-import dev.dialtap.internal.protocol.ApiSpec.Content;
-import dev.dialtap.internal.protocol.ApiSpec.Selectors;
+import dev.dialtap.internal.protocol.AnswerReader;
 import dev.dialtap.internal.protocol.AssembledAnswer;
 import dev.dialtap.internal.protocol.LlmProtocol;
 import dev.dialtap.internal.protocol.MetadataBuilder;
-import dev.dialtap.internal.protocol.ParametersBuilder;
+import dev.dialtap.internal.protocol.Parameter;
 import dev.dialtap.internal.protocol.Protocols;
-import dev.dialtap.internal.protocol.RequestParameters;
-import dev.dialtap.internal.protocol.Route;
+import dev.dialtap.internal.protocol.RequestFormat;
 import dev.dialtap.internal.protocol.Wire;
 import dev.dialtap.internal.protocol.body.Bodies;
 import dev.dialtap.internal.protocol.content.FilePlace;
@@ -41,34 +38,18 @@ import org.junit.jupiter.api.Test;
 /** Each thing that the architecture page says takes one class is added here in one class. */
 class ExtensionPointsTest {
     /** An API with a path, parameters, usage and events of its own. */
-    private static final class PoemProtocol implements LlmProtocol {
+    private static final class Poems implements AnswerReader {
         private static final JsonSelector ANSWER =
                 JsonSelector.facts("words_in", "words_out", "done").with(JsonSelector.FRAGMENT, "verse");
 
-        private static final ApiSpec SPEC = new ApiSpec(
-                "poems",
-                "poems",
-                "rhyme",
-                new Content(
+        private static final LlmProtocol PROTOCOL = LlmProtocol.named("poems", "poems", "rhyme")
+                .content(
                         FilePlaces.NONE.with(FilePlace.IMAGE, "muses[].portrait"),
                         SensitiveMembers.NONE.with(SensitiveMembers.Kind.CREDENTIAL, "library.card"),
-                        MessageFormat.NONE.withInput("theme").withOutput("verse")),
-                new Selectors(JsonSelector.facts("poet"), ANSWER));
-
-        @Override
-        public ApiSpec spec() {
-            return SPEC;
-        }
-
-        @Override
-        public Route route(String method, String path) {
-            return path.endsWith("/poems") ? Route.of(this, method) : null;
-        }
-
-        @Override
-        public RequestParameters readRequest(Json request) {
-            return new ParametersBuilder().model(request.get("poet")).build();
-        }
+                        MessageFormat.NONE.withInput("theme").withOutput("verse"))
+                .at("/poems")
+                .requests(RequestFormat.of().with(Parameter.MODEL, "poet"))
+                .answers(ANSWER, Poems::new);
 
         @Override
         public void readBody(Json body, MetadataBuilder metadata) {
@@ -91,7 +72,7 @@ class ExtensionPointsTest {
     @Test
     void anApiInOneClassIsReadAssembledPricedAndLogged() {
         CallHarness harness = new CallHarness(
-                new Protocols(List.of(new PoemProtocol())),
+                new Protocols(List.of(Poems.PROTOCOL)),
                 List.of(),
                 SpanFactory.NONE,
                 0,
@@ -115,7 +96,7 @@ class ExtensionPointsTest {
 
     @Test
     void anApiInOneClassHasItsFilesRemovedItsCredentialsMaskedAndItsMessagesRead() {
-        Protocols poems = new Protocols(List.of(new PoemProtocol()));
+        Protocols poems = new Protocols(List.of(Poems.PROTOCOL));
         CallHarness harness =
                 new CallHarness(poems, List.of(), SpanFactory.NONE, 0, "analytics.collectInlineFiles=false");
         String request = Wire.json("{'theme':'frogs','muses':[{'portrait':'%s'}],'library':{'card':'%s'}}");

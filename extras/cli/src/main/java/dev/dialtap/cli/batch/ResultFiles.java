@@ -30,10 +30,10 @@ public record ResultFiles(Format format, List<Path> files) {
 
         ResultFormat results() {
             return switch (this) {
-                case OPENAI -> new OpenAiBatches();
-                case ANTHROPIC -> new AnthropicBatches();
-                case GEMINI, GEMINI_INLINE -> new GeminiBatches();
-                case BEDROCK -> new BedrockBatchResults();
+                case OPENAI -> OpenAiBatches.API.results();
+                case ANTHROPIC -> AnthropicBatches.API.results();
+                case GEMINI, GEMINI_INLINE -> GeminiBatches.API.results();
+                case BEDROCK -> BedrockBatchResults.FORMAT;
             };
         }
     }
@@ -41,7 +41,7 @@ public record ResultFiles(Format format, List<Path> files) {
     /** Throws {@link IllegalArgumentException} at the first thing that is no result. */
     void read(Consumer<BatchResult> results) throws IOException {
         for (Path file : files) {
-            List<String> arrayPath = format == Format.GEMINI_INLINE ? new GeminiBatches().inlineResults() : List.of();
+            List<String> arrayPath = format == Format.GEMINI_INLINE ? GeminiBatches.API.inlineResults() : List.of();
             ResultReader reader = new ResultReader(format.results(), arrayPath, results);
             try (InputStream bytes = Files.newInputStream(file);
                     InputStream text = BOMInputStream.builder()

@@ -1,5 +1,6 @@
 package dev.dialtap.internal.protocol.bedrock;
 
+import dev.dialtap.internal.protocol.AnswerReader;
 import dev.dialtap.internal.protocol.Framer;
 import dev.dialtap.internal.protocol.LlmProtocol;
 import dev.dialtap.internal.protocol.MetadataBuilder;
@@ -9,13 +10,13 @@ import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /** What Bedrock's APIs share: the model in the path, the framing, and an id and an error type in headers. */
-abstract class BedrockProtocol implements LlmProtocol {
+abstract class BedrockReader implements AnswerReader {
     private static final String MODEL = "/model/";
 
     /**
      * The route of {@code /model/<id>/<action>}. The id may be an ARN, which contains a slash once the path is decoded.
      */
-    final @Nullable Route route(String method, String path, String action) {
+    static @Nullable Route route(LlmProtocol api, String method, String path, String action) {
         int end = path.length() - action.length();
         int marker = path.endsWith(action) ? path.lastIndexOf(MODEL, end - MODEL.length() - 1) : -1;
         if (marker < 0) {
@@ -23,7 +24,7 @@ abstract class BedrockProtocol implements LlmProtocol {
         }
         String model = path.substring(marker + MODEL.length(), end);
         return model.startsWith("arn:") || !model.contains("/")
-                ? Route.of(this, method).withModel(model)
+                ? Route.of(api, method).withModel(model)
                 : null;
     }
 
@@ -40,10 +41,8 @@ abstract class BedrockProtocol implements LlmProtocol {
     }
 
     @Override
-    public final @Nullable Framer framer(byte firstByte, Framer.Listener events) {
-        return AmazonEventFramer.beginsWith(firstByte)
-                ? new AmazonEventFramer(events)
-                : LlmProtocol.super.framer(firstByte, events);
+    public final Framer.@Nullable Framing framing(byte firstByte) {
+        return AmazonEventFramer.beginsWith(firstByte) ? AmazonEventFramer::new : AnswerReader.super.framing(firstByte);
     }
 
     @Override

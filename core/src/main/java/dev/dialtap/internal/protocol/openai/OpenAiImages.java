@@ -8,19 +8,15 @@ import static dev.dialtap.internal.protocol.content.SensitiveMembers.Kind.ENCODE
 import static dev.dialtap.internal.protocol.json.JsonSelector.CONTENT;
 import static dev.dialtap.internal.protocol.json.JsonSelector.FACT;
 import static dev.dialtap.internal.protocol.json.JsonSelector.PRESENCE;
-import static dev.dialtap.internal.protocol.json.JsonSelector.facts;
+import static dev.dialtap.internal.protocol.json.JsonSelector.SKIPPED;
 
 import dev.dialtap.internal.billing.usage.Counts;
-import dev.dialtap.internal.protocol.ApiSpec;
-import dev.dialtap.internal.protocol.ApiSpec.Content;
-import dev.dialtap.internal.protocol.ApiSpec.Selectors;
+import dev.dialtap.internal.protocol.AnswerReader;
 import dev.dialtap.internal.protocol.AssembledAnswer;
-import dev.dialtap.internal.protocol.CommonParameters;
 import dev.dialtap.internal.protocol.ErrorReader;
 import dev.dialtap.internal.protocol.LlmProtocol;
 import dev.dialtap.internal.protocol.MetadataBuilder;
-import dev.dialtap.internal.protocol.RequestParameters;
-import dev.dialtap.internal.protocol.Route;
+import dev.dialtap.internal.protocol.RequestFormat;
 import dev.dialtap.internal.protocol.UsageMembers;
 import dev.dialtap.internal.protocol.content.FilePlaces;
 import dev.dialtap.internal.protocol.content.MessageFormat;
@@ -29,18 +25,17 @@ import dev.dialtap.internal.protocol.json.Json;
 import dev.dialtap.internal.protocol.json.JsonArray;
 import dev.dialtap.internal.protocol.json.JsonObject;
 import dev.dialtap.internal.protocol.json.JsonSelector;
-import java.util.List;
-import org.jspecify.annotations.Nullable;
 
 /** OpenAI Images: generations, edits and variations. */
-public final class OpenAiImagesProtocol implements LlmProtocol {
+public final class OpenAiImages implements AnswerReader {
     private static final FilePlaces FILES = FilePlaces.describedBy("output_format", "mime_type")
             .with(IMAGE, "b64_json")
             .with(IMAGE.describedAbove(), "data[].b64_json")
             .with(DATA_URL, "{images[],mask}.image_url", "image", "data[].url");
 
-    private static final List<String> ENDINGS = List.of("/images/generations", "/images/edits", "/images/variations");
-    private static final JsonSelector REQUEST = facts("model", "stream", "n", "user");
+    private static final RequestFormat REQUEST = RequestFormat.of("model", "stream", "n", "user")
+            .andThen(SKIPPED, (request, parameters) -> parameters.outputType("image"))
+            .orForm();
     private static final JsonSelector BODY = ErrorReader.BODY
             .with(FACT, "model", "created")
             .with(PRESENCE, "data[].{b64_json,url}")
@@ -48,38 +43,11 @@ public final class OpenAiImagesProtocol implements LlmProtocol {
     private static final JsonSelector EVENT =
             ErrorReader.EVENT.with(OpenAiUsage.SELECTOR, "usage", "svg_usage").withOthers(CONTENT);
 
-    private static final ApiSpec SPEC = new ApiSpec(
-            "openai_images",
-            "openai",
-            "image_generation",
-            new Content(
-                    FILES, SensitiveMembers.NONE.with(ENCODED, "**.b64_json"), MessageFormat.NONE.withInput("prompt")),
-            new Selectors(REQUEST, BODY, EVENT));
-
-    @Override
-    public ApiSpec spec() {
-        return SPEC;
-    }
-
-    @Override
-    public @Nullable Route route(String method, String path) {
-        for (String ending : ENDINGS) {
-            if (path.endsWith(ending)) {
-                return OpenAiPaths.route(this, method, path, ending, Route.Proof.EITHER_BODY, Route.Proof.ANSWER);
-            }
-        }
-        return null;
-    }
-
-    @Override
-    public RequestParameters readRequest(Json request) {
-        return CommonParameters.read(request).outputType("image").build();
-    }
-
-    @Override
-    public boolean takesForms() {
-        return true;
-    }
+    public static final LlmProtocol PROTOCOL = LlmProtocol.named("openai_images", "openai", "image_generation")
+            .content(FILES, SensitiveMembers.NONE.with(ENCODED, "**.b64_json"), MessageFormat.NONE.withInput("prompt"))
+            .at(OpenAiPaths.common("/images/{generations,edits,variations}"))
+            .requests(REQUEST)
+            .answers(BODY, EVENT, OpenAiImages::new);
 
     @Override
     public void readBody(Json body, MetadataBuilder metadata) {

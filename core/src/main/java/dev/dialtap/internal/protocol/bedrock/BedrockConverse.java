@@ -7,14 +7,12 @@ import static dev.dialtap.internal.protocol.json.JsonSelector.PRESENCE;
 import static dev.dialtap.internal.protocol.json.JsonSelector.facts;
 
 import dev.dialtap.internal.billing.usage.Counts;
-import dev.dialtap.internal.protocol.ApiSpec;
-import dev.dialtap.internal.protocol.ApiSpec.Content;
-import dev.dialtap.internal.protocol.ApiSpec.Selectors;
 import dev.dialtap.internal.protocol.AssembledAnswer;
 import dev.dialtap.internal.protocol.ErrorReader;
+import dev.dialtap.internal.protocol.LlmProtocol;
 import dev.dialtap.internal.protocol.MetadataBuilder;
 import dev.dialtap.internal.protocol.ParametersBuilder;
-import dev.dialtap.internal.protocol.RequestParameters;
+import dev.dialtap.internal.protocol.RequestFormat;
 import dev.dialtap.internal.protocol.Route;
 import dev.dialtap.internal.protocol.json.Json;
 import dev.dialtap.internal.protocol.json.JsonObject;
@@ -26,15 +24,15 @@ import org.jspecify.annotations.Nullable;
  * Bedrock's Converse. Each event is an object with one member, named after the event's type. Nova's own events have the
  * same form.
  */
-public final class BedrockConverseProtocol extends BedrockProtocol {
+public final class BedrockConverse extends BedrockReader {
     /** A guardrail is billed by units of text and by policy, which an answer does not count. */
     static final String GUARDRAIL = "guardrailConfig";
 
-    private static final String CONFIG = "inferenceConfig";
-    private static final String EXTRA = "additionalModelRequestFields";
-    private static final JsonSelector REQUEST = facts("model", "toolConfig.tools[].systemTool.name")
-            .with(FACT, CONFIG + ".{maxTokens,temperature,topP}", EXTRA + ".{top_k,reasoning_effort}")
-            .with(PRESENCE, GUARDRAIL);
+    private static final RequestFormat REQUEST = RequestFormat.of(
+                    "model",
+                    "inferenceConfig.{maxTokens,temperature,topP}",
+                    "additionalModelRequestFields.{top_k,reasoning_effort}")
+            .andThen(facts("toolConfig.tools[].systemTool.name").with(PRESENCE, GUARDRAIL), BedrockConverse::noteFees);
 
     private static final JsonSelector SUMMARY = facts(
                     "{stopReason,serviceTier.type,performanceConfig.latency,trace.promptRouter.invokedModelId}")
@@ -46,12 +44,11 @@ public final class BedrockConverseProtocol extends BedrockProtocol {
             .with(ConverseBlocks.SELECTOR, "contentBlockStart", "contentBlockDelta")
             .with(SUMMARY.with(PADDING, "p").withOthers(CONTENT), "messageStop", "metadata");
 
-    private static final ApiSpec SPEC = new ApiSpec(
-            "bedrock_converse",
-            "aws",
-            "chat",
-            new Content(ConverseContent.FILES, ConverseContent.SENSITIVE, ConverseContent.MESSAGES),
-            new Selectors(REQUEST, BODY, EVENT));
+    public static final LlmProtocol PROTOCOL = LlmProtocol.named("bedrock_converse", "aws", "chat")
+            .content(ConverseContent.FILES, ConverseContent.SENSITIVE, ConverseContent.MESSAGES)
+            .at(BedrockConverse::route)
+            .requests(REQUEST)
+            .answers(BODY, EVENT, BedrockConverse::new);
 
     /** Whether an answer or event, of those that InvokeModel passes on, is in this format. */
     static boolean isFormatOf(Json json) {
@@ -63,44 +60,6 @@ public final class BedrockConverseProtocol extends BedrockProtocol {
                         "messageStop",
                         "metadata")
                 .anyMatch(name -> json.get(name).isKept());
-    }
-
-    @Override
-    public ApiSpec spec() {
-        return SPEC;
-    }
-
-    @Override
-    public @Nullable Route route(String method, String path) {
-        Route counting = route(method, path, "/count-tokens");
-        if (counting != null) {
-            return counting.as(Route.Kind.COUNT_TOKENS);
-        }
-        boolean stream = path.endsWith("-stream");
-        Route route = route(method, path, stream ? "/converse-stream" : "/converse");
-        return route == null ? null : route.withStream(stream);
-    }
-
-    @Override
-    public RequestParameters readRequest(Json request) {
-        Json config = request.get(CONFIG);
-        ParametersBuilder parameters = new ParametersBuilder();
-        parameters.notes().unknown(GUARDRAIL, request.get(GUARDRAIL).isBlank() ? 0 : 1);
-        for (Json tool : request.get("toolConfig").get("tools").elements()) {
-            String hosted = tool.get("systemTool").get("name").text();
-            if (hosted != null) {
-                parameters.notes().unknown("systemTool." + hosted, 1);
-            }
-        }
-        return parameters
-                .model(request.get("model"))
-                .maxTokens(config.get("maxTokens"))
-                .sampling(
-                        config.get("temperature"),
-                        config.get("topP"),
-                        request.get(EXTRA).get("top_k"))
-                .reasoningLevel(request.get(EXTRA).get("reasoning_effort"))
-                .build();
     }
 
     @Override
@@ -138,5 +97,25 @@ public final class BedrockConverseProtocol extends BedrockProtocol {
     @Override
     public void complete(JsonObject answer) {
         ConverseBlocks.complete(answer);
+    }
+
+    private static @Nullable Route route(LlmProtocol api, String method, String path) {
+        Route counting = route(api, method, path, "/count-tokens");
+        if (counting != null) {
+            return counting.countingTokens();
+        }
+        boolean stream = path.endsWith("-stream");
+        Route route = route(api, method, path, stream ? "/converse-stream" : "/converse");
+        return route == null ? null : route.withStream(stream);
+    }
+
+    private static void noteFees(Json request, ParametersBuilder parameters) {
+        parameters.notes().unknown(GUARDRAIL, request.get(GUARDRAIL).isBlank() ? 0 : 1);
+        for (Json tool : request.get("toolConfig").get("tools").elements()) {
+            String hosted = tool.get("systemTool").get("name").text();
+            if (hosted != null) {
+                parameters.notes().unknown("systemTool." + hosted, 1);
+            }
+        }
     }
 }

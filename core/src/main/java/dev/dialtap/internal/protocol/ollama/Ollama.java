@@ -11,17 +11,16 @@ import static dev.dialtap.internal.protocol.json.JsonSelector.facts;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.dialtap.internal.billing.usage.Counts;
-import dev.dialtap.internal.protocol.ApiSpec;
-import dev.dialtap.internal.protocol.ApiSpec.Content;
-import dev.dialtap.internal.protocol.ApiSpec.Selectors;
+import dev.dialtap.internal.protocol.AnswerReader;
 import dev.dialtap.internal.protocol.AssembledAnswer;
-import dev.dialtap.internal.protocol.CommonParameters;
 import dev.dialtap.internal.protocol.ErrorReader;
 import dev.dialtap.internal.protocol.Framer;
 import dev.dialtap.internal.protocol.LlmProtocol;
 import dev.dialtap.internal.protocol.MetadataBuilder;
 import dev.dialtap.internal.protocol.NdjsonFramer;
-import dev.dialtap.internal.protocol.RequestParameters;
+import dev.dialtap.internal.protocol.Parameter;
+import dev.dialtap.internal.protocol.ParametersBuilder;
+import dev.dialtap.internal.protocol.RequestFormat;
 import dev.dialtap.internal.protocol.Route;
 import dev.dialtap.internal.protocol.content.FilePlaces;
 import dev.dialtap.internal.protocol.content.MessageFormat;
@@ -36,7 +35,7 @@ import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /** Ollama's chat and generate, which differ only in where the text is. */
-public final class OllamaProtocol implements LlmProtocol {
+public final class Ollama implements AnswerReader {
     private static final FilePlaces FILES = FilePlaces.NONE.with(BASE64, "{,messages[].}images[]", "image");
     private static final SensitiveMembers SENSITIVE =
             SensitiveMembers.NONE.with(PROMPT_TOKENS, "context").with(ANSWER_TOKENS, "context", "**.logprobs");
@@ -50,8 +49,11 @@ public final class OllamaProtocol implements LlmProtocol {
             .withInput("messages", "prompt")
             .withOutput("");
 
-    private static final JsonSelector REQUEST = facts("{model,stream,think,format}")
-            .with(FACT, "options.{num_predict,temperature,top_p,top_k,frequency_penalty,presence_penalty,seed}");
+    private static final RequestFormat REQUEST = RequestFormat.of(
+                    "model", "options.{temperature,top_p,top_k,frequency_penalty,presence_penalty,seed}")
+            .with(Parameter.MAX_TOKENS, "options.num_predict")
+            .with(Parameter.REASONING_LEVEL, "think")
+            .andThen(facts("stream", "format"), Ollama::readRequest);
 
     private static final JsonSelector LIST = CONTENT.withElements(CONTENT);
     private static final JsonSelector MESSAGE = CONTENT.with(FRAGMENT, "content", "thinking")
@@ -67,60 +69,17 @@ public final class OllamaProtocol implements LlmProtocol {
 
     private static final Set<String> NO_INFERENCE = Set.of("load", "unload");
 
-    private final String endpoint;
-    private final ApiSpec spec;
+    public static final LlmProtocol CHAT = protocol("chat", "chat");
+    public static final LlmProtocol GENERATE = protocol("generate", "text_completion");
+
     private boolean onlyLoaded;
 
-    private OllamaProtocol(String endpoint, ApiSpec spec) {
-        this.endpoint = endpoint;
-        this.spec = spec;
-    }
-
-    public static OllamaProtocol chat() {
-        return of("chat", "chat");
-    }
-
-    public static OllamaProtocol generate() {
-        return of("generate", "text_completion");
-    }
-
-    private static OllamaProtocol of(String endpoint, String operation) {
-        return new OllamaProtocol(
-                endpoint,
-                new ApiSpec(
-                        "ollama_" + endpoint,
-                        null,
-                        operation,
-                        new Content(FILES, SENSITIVE, MESSAGES),
-                        new Selectors(REQUEST, LINE)));
-    }
-
-    @Override
-    public ApiSpec spec() {
-        return spec;
-    }
-
-    @Override
-    public @Nullable Route route(String method, String path) {
-        return path.endsWith("/api/" + endpoint) ? Route.of(this, method).provenBy(Route.Proof.ANSWER) : null;
-    }
-
-    @Override
-    public RequestParameters readRequest(Json request) {
-        Json options = request.get("options");
-        return CommonParameters.read(options).model(request.get("model")).stream(
-                        request.isBlank()
-                                ? null
-                                : requireNonNullElse(request.get("stream").flag(), true))
-                .maxTokens(options.get("num_predict"))
-                .reasoningLevel(request.get("think"))
-                .outputType(request.get("format").isBlank() ? null : "json")
-                .build();
-    }
-
-    @Override
-    public LlmProtocol forOneResponse() {
-        return new OllamaProtocol(endpoint, spec);
+    private static LlmProtocol protocol(String endpoint, String operation) {
+        return LlmProtocol.named("ollama_" + endpoint, null, operation)
+                .content(FILES, SENSITIVE, MESSAGES)
+                .maybeAt("/api/" + endpoint)
+                .requests(REQUEST)
+                .answers(LINE, Ollama::new);
     }
 
     @Override
@@ -129,8 +88,8 @@ public final class OllamaProtocol implements LlmProtocol {
     }
 
     @Override
-    public @Nullable Framer framer(byte firstByte, Framer.Listener events) {
-        return firstByte == '{' ? new NdjsonFramer(events) : LlmProtocol.super.framer(firstByte, events);
+    public Framer.@Nullable Framing framing(byte firstByte) {
+        return firstByte == '{' ? NdjsonFramer::new : AnswerReader.super.framing(firstByte);
     }
 
     @Override
@@ -154,6 +113,16 @@ public final class OllamaProtocol implements LlmProtocol {
     @Override
     public void merge(Json line, AssembledAnswer assembly) {
         mergeMembers(assembly.root(), line, Set.of("response", "thinking"), assembly);
+    }
+
+    private static void readRequest(Json request, ParametersBuilder parameters) {
+        if (!request.isBlank()) {
+            // Ollama streams by default.
+            parameters.stream(requireNonNullElse(request.get("stream").flag(), true));
+        }
+        if (!request.get("format").isBlank()) {
+            parameters.outputType("json");
+        }
     }
 
     private void readEnd(Json line, MetadataBuilder metadata) {

@@ -7,19 +7,16 @@ import static dev.dialtap.internal.protocol.content.SensitiveMembers.Kind.ANSWER
 import static dev.dialtap.internal.protocol.json.JsonSelector.CONTENT;
 import static dev.dialtap.internal.protocol.json.JsonSelector.FACT;
 import static dev.dialtap.internal.protocol.json.JsonSelector.FRAGMENT;
-import static dev.dialtap.internal.protocol.json.JsonSelector.facts;
 
 import dev.dialtap.internal.billing.usage.Counts;
-import dev.dialtap.internal.protocol.ApiSpec;
-import dev.dialtap.internal.protocol.ApiSpec.Content;
-import dev.dialtap.internal.protocol.ApiSpec.Selectors;
+import dev.dialtap.internal.protocol.AnswerReader;
 import dev.dialtap.internal.protocol.AssembledAnswer;
 import dev.dialtap.internal.protocol.ErrorReader;
 import dev.dialtap.internal.protocol.Framer;
 import dev.dialtap.internal.protocol.LlmProtocol;
 import dev.dialtap.internal.protocol.MetadataBuilder;
 import dev.dialtap.internal.protocol.OpaqueFramer;
-import dev.dialtap.internal.protocol.Route;
+import dev.dialtap.internal.protocol.RequestFormat;
 import dev.dialtap.internal.protocol.SseFramer;
 import dev.dialtap.internal.protocol.content.FilePlaces;
 import dev.dialtap.internal.protocol.content.MessageFormat;
@@ -29,64 +26,37 @@ import dev.dialtap.internal.protocol.json.JsonSelector;
 import org.jspecify.annotations.Nullable;
 
 /** OpenAI's transcriptions and translations of audio, which are billed by tokens or by duration. */
-public final class OpenAiTranscriptionsProtocol implements LlmProtocol {
+public final class OpenAiAudioToText implements AnswerReader {
     private static final FilePlaces FILES = FilePlaces.describedBy("format")
             .with(DATA_URL, "known_speaker_references[]")
             .with(AUDIO, "input_audio.data");
 
-    private static final JsonSelector REQUEST = facts("model", "stream", "temperature");
     private static final JsonSelector BODY =
             ErrorReader.BODY.with(FACT, "model", "duration").with(OpenAiUsage.SELECTOR, "usage");
     private static final JsonSelector EVENT =
             ErrorReader.EVENT.with(FRAGMENT, "delta").with(CONTENT, "text").with(OpenAiUsage.SELECTOR, "usage");
 
-    private final ApiSpec spec;
+    public static final LlmProtocol TRANSCRIPTIONS = protocol("transcription");
+    public static final LlmProtocol TRANSLATIONS = protocol("translation");
 
-    private OpenAiTranscriptionsProtocol(String operation) {
-        spec = new ApiSpec(
-                "openai_" + operation + "s",
-                "openai",
-                operation,
-                new Content(
+    private static LlmProtocol protocol(String operation) {
+        return LlmProtocol.named("openai_" + operation + "s", "openai", operation)
+                .content(
                         FILES,
                         SensitiveMembers.NONE.with(ANSWER_TOKENS, "{words,segments}", "**.logprobs"),
-                        MessageFormat.NONE.withInput("prompt").withOutput("text")),
-                new Selectors(REQUEST, BODY, EVENT));
-    }
-
-    public static OpenAiTranscriptionsProtocol transcriptions() {
-        return new OpenAiTranscriptionsProtocol("transcription");
-    }
-
-    public static OpenAiTranscriptionsProtocol translations() {
-        return new OpenAiTranscriptionsProtocol("translation");
+                        MessageFormat.NONE.withInput("prompt").withOutput("text"))
+                .at(OpenAiPaths.rare("/audio/" + operation + "s"))
+                .requests(RequestFormat.of("model", "stream", "temperature").orForm())
+                .answers(BODY, EVENT, OpenAiAudioToText::new);
     }
 
     @Override
-    public ApiSpec spec() {
-        return spec;
-    }
-
-    @Override
-    public @Nullable Route route(String method, String path) {
-        return path.contains("/audio/")
-                ? OpenAiPaths.route(
-                        this, method, path, "/audio/" + operation() + "s", Route.Proof.PATH, Route.Proof.EITHER_BODY)
-                : null;
-    }
-
-    @Override
-    public boolean takesForms() {
-        return true;
-    }
-
-    @Override
-    public @Nullable Framer framer(byte firstByte, Framer.Listener events) {
+    public Framer.@Nullable Framing framing(byte firstByte) {
         // Any other answer is the transcript itself, as text or subtitles.
         return switch (firstByte) {
             case '{' -> null;
-            case 'd', 'e', ':' -> new SseFramer(events);
-            default -> OpaqueFramer.INSTANCE;
+            case 'd', 'e', ':' -> SseFramer::new;
+            default -> OpaqueFramer.FRAMING;
         };
     }
 

@@ -3,9 +3,7 @@ package dev.dialtap.internal.protocol.ollama;
 import static dev.dialtap.internal.protocol.json.JsonSelector.FACT;
 import static dev.dialtap.internal.protocol.json.JsonSelector.PRESENCE;
 
-import dev.dialtap.internal.protocol.ApiSpec;
-import dev.dialtap.internal.protocol.ApiSpec.Content;
-import dev.dialtap.internal.protocol.ApiSpec.Selectors;
+import dev.dialtap.internal.protocol.AnswerReader;
 import dev.dialtap.internal.protocol.LlmProtocol;
 import dev.dialtap.internal.protocol.MetadataBuilder;
 import dev.dialtap.internal.protocol.Route;
@@ -13,49 +11,28 @@ import dev.dialtap.internal.protocol.content.MessageFormat;
 import dev.dialtap.internal.protocol.content.SensitiveMembers;
 import dev.dialtap.internal.protocol.json.Json;
 import dev.dialtap.internal.protocol.json.JsonSelector;
-import dev.dialtap.internal.protocol.openai.OpenAiEmbeddingsProtocol;
-import org.jspecify.annotations.Nullable;
+import dev.dialtap.internal.protocol.openai.OpenAiEmbeddings;
 
 /** Ollama's embed, and its older embeddings, whose path also ends like that of OpenAI's. */
-public final class OllamaEmbeddingsProtocol implements LlmProtocol {
-    private static final LlmProtocol OPENAI = new OpenAiEmbeddingsProtocol();
+public final class OllamaEmbeddings implements AnswerReader {
+    private static final LlmProtocol OPENAI = OpenAiEmbeddings.PROTOCOL;
     private static final JsonSelector BODY =
             OPENAI.bodySelector().with(FACT, "prompt_eval_count").with(PRESENCE, "embedding", "embeddings");
 
-    private static final ApiSpec SPEC = new ApiSpec(
-            "ollama_embeddings",
-            null,
-            "embeddings",
-            new Content(OPENAI.filePlaces(), SensitiveMembers.NONE, MessageFormat.NONE),
-            new Selectors(OPENAI.requestSelector(), BODY));
+    public static final LlmProtocol PROTOCOL = LlmProtocol.named("ollama_embeddings", null, "embeddings")
+            .content(OPENAI.filePlaces(), SensitiveMembers.NONE, MessageFormat.NONE)
+            .at(
+                    "/api/embeddings",
+                    route -> route.withProtocol(route.protocol().readBy(() -> new OllamaEmbeddings(true))))
+            .maybeAt("/api/embed")
+            .requests(OPENAI.requests())
+            .answers(BODY, () -> new OllamaEmbeddings(false));
 
     private final boolean mayBeOpenAi;
     private boolean isOllama;
 
-    public OllamaEmbeddingsProtocol() {
-        this(false);
-    }
-
-    private OllamaEmbeddingsProtocol(boolean mayBeOpenAi) {
+    private OllamaEmbeddings(boolean mayBeOpenAi) {
         this.mayBeOpenAi = mayBeOpenAi;
-    }
-
-    @Override
-    public ApiSpec spec() {
-        return SPEC;
-    }
-
-    @Override
-    public @Nullable Route route(String method, String path) {
-        if (path.endsWith("/api/embeddings")) {
-            return Route.of(new OllamaEmbeddingsProtocol(true), method);
-        }
-        return path.endsWith("/api/embed") ? Route.of(this, method).provenBy(Route.Proof.ANSWER) : null;
-    }
-
-    @Override
-    public LlmProtocol forOneResponse() {
-        return new OllamaEmbeddingsProtocol(mayBeOpenAi);
     }
 
     @Override
@@ -67,7 +44,7 @@ public final class OllamaEmbeddingsProtocol implements LlmProtocol {
     public void readBody(Json body, MetadataBuilder metadata) {
         metadata.identify(body);
         if (mayBeOpenAi) {
-            OPENAI.readBody(body, metadata);
+            OPENAI.newReader().readBody(body, metadata);
         }
         isOllama = metadata.usage() == null && !body.get("embedding").isBlank();
         if (!body.get("embeddings").isBlank() && !body.get("model").isBlank()) {

@@ -3,15 +3,13 @@ package dev.dialtap.internal.protocol.google;
 import static dev.dialtap.internal.billing.usage.Quantity.INPUT;
 import static dev.dialtap.internal.billing.usage.Quantity.TOTAL;
 import static dev.dialtap.internal.protocol.json.JsonSelector.FACT;
-import static dev.dialtap.internal.protocol.json.JsonSelector.facts;
 
 import dev.dialtap.internal.billing.usage.Counts;
-import dev.dialtap.internal.protocol.ApiSpec;
-import dev.dialtap.internal.protocol.ApiSpec.Content;
-import dev.dialtap.internal.protocol.ApiSpec.Selectors;
+import dev.dialtap.internal.protocol.AnswerReader;
 import dev.dialtap.internal.protocol.CountReader;
 import dev.dialtap.internal.protocol.LlmProtocol;
 import dev.dialtap.internal.protocol.MetadataBuilder;
+import dev.dialtap.internal.protocol.PathPattern;
 import dev.dialtap.internal.protocol.Route;
 import dev.dialtap.internal.protocol.StatedCost;
 import dev.dialtap.internal.protocol.UsageMembers;
@@ -22,43 +20,22 @@ import dev.dialtap.internal.protocol.json.JsonSelector;
 import org.jspecify.annotations.Nullable;
 
 /** Gemini's embeddings, and Vertex's older ones at {@code :predict}. */
-public final class GeminiEmbeddingsProtocol implements LlmProtocol {
+public final class GeminiEmbeddings implements AnswerReader {
     private static final GoogleUsage USAGE = GoogleUsage.GENERATE_CONTENT;
     private static final UsageMembers USAGE_MEMBERS = StatedCost.MEMBERS
             .and("promptTokenCount", "totalTokenCount")
             .and(USAGE.detailsMembers(), "promptTokensDetails", "promptTokenDetails");
-    private static final JsonSelector REQUEST = facts("model");
+    private static final PathPattern PREDICT = PathPattern.of(Gemini.MODEL + "predict");
 
     private static final JsonSelector BODY = GoogleErrors.BODY
             .with(USAGE_MEMBERS.selector(), "usageMetadata")
             .with(FACT, "predictions[].embeddings.statistics.token_count");
 
-    private static final ApiSpec SPEC = new ApiSpec(
-            "gemini_embeddings",
-            "google",
-            "embeddings",
-            new Content(GeminiContent.FILES, SensitiveMembers.NONE, MessageFormat.NONE),
-            new Selectors(REQUEST, BODY));
-
-    @Override
-    public ApiSpec spec() {
-        return SPEC;
-    }
-
-    @Override
-    public @Nullable Route route(String method, String path) {
-        ModelPath named = ModelPath.of(path);
-        if (named == null) {
-            return null;
-        }
-        Route route = Route.of(this, method).withModel(named.model());
-        if (named.action().equals("predict") && path.contains("/publishers/google/")) {
-            // Image models use this action too, so unless the model's name says "embedding", the response must confirm
-            // the API.
-            return named.model().contains("embedding") ? route : route.provenBy(Route.Proof.ANSWER);
-        }
-        return named.action().equals("embedContent") || named.action().equals("batchEmbedContents") ? route : null;
-    }
+    public static final LlmProtocol PROTOCOL = LlmProtocol.named("gemini_embeddings", "google", "embeddings")
+            .content(GeminiContent.FILES, SensitiveMembers.NONE, MessageFormat.NONE)
+            .at(Gemini.MODEL + "{embedContent,batchEmbedContents}")
+            .at(GeminiEmbeddings::routePrediction)
+            .answers(BODY, GeminiEmbeddings::new);
 
     @Override
     public void readBody(Json body, MetadataBuilder metadata) {
@@ -76,5 +53,15 @@ public final class GeminiEmbeddingsProtocol implements LlmProtocol {
             Counts media = USAGE.inputMedia(usage.first("promptTokensDetails", "promptTokenDetails"), counts);
             metadata.usage(media.with(INPUT, input).with(TOTAL, input));
         }
+    }
+
+    /** Image models use this action too, so the answer must confirm the API unless the model's name says "embedding". */
+    private static @Nullable Route routePrediction(LlmProtocol api, String method, String path) {
+        String model = PREDICT.match(path);
+        if (model == null || !path.contains("/publishers/google/")) {
+            return null;
+        }
+        Route route = Route.of(api, method).withModel(model);
+        return model.contains("embedding") ? route : route.provenBy(Route.Proof.ANSWER);
     }
 }

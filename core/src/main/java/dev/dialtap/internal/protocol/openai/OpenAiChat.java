@@ -6,15 +6,14 @@ import static dev.dialtap.internal.protocol.json.JsonSelector.PADDING;
 import static dev.dialtap.internal.protocol.json.JsonSelector.SKIPPED;
 import static dev.dialtap.internal.protocol.json.JsonSelector.facts;
 
-import dev.dialtap.internal.protocol.ApiSpec;
-import dev.dialtap.internal.protocol.ApiSpec.Content;
-import dev.dialtap.internal.protocol.ApiSpec.Selectors;
+import dev.dialtap.internal.protocol.AnswerReader;
 import dev.dialtap.internal.protocol.AssembledAnswer;
 import dev.dialtap.internal.protocol.ErrorReader;
 import dev.dialtap.internal.protocol.LlmProtocol;
 import dev.dialtap.internal.protocol.MetadataBuilder;
+import dev.dialtap.internal.protocol.Parameter;
+import dev.dialtap.internal.protocol.RequestFormat;
 import dev.dialtap.internal.protocol.Route;
-import dev.dialtap.internal.protocol.VertexPaths;
 import dev.dialtap.internal.protocol.json.Json;
 import dev.dialtap.internal.protocol.json.JsonArray;
 import dev.dialtap.internal.protocol.json.JsonObject;
@@ -22,14 +21,13 @@ import dev.dialtap.internal.protocol.json.JsonSelector;
 import dev.dialtap.internal.protocol.json.JsonString;
 import dev.dialtap.internal.protocol.json.JsonVerbatim;
 import java.util.List;
-import org.jspecify.annotations.Nullable;
 
 /** OpenAI Chat Completions. */
-public final class OpenAiChatProtocol implements LlmProtocol {
-    private static final JsonSelector REQUEST = facts(
-                    "{model,stream,max_tokens,max_completion_tokens,n,safety_identifier,user}")
-            .with(FACT, "{temperature,top_p,top_k,frequency_penalty,presence_penalty,seed}")
-            .with(FACT, "{reasoning_effort,reasoning.effort,response_format.type}");
+public final class OpenAiChat implements AnswerReader {
+    private static final RequestFormat REQUEST = RequestFormat.of(
+                    "{model,stream,max_completion_tokens,max_tokens,n,safety_identifier,user}",
+                    "{temperature,top_p,top_k,frequency_penalty,presence_penalty,seed,reasoning_effort,reasoning.effort}")
+            .with(Parameter.FORMAT_TYPE, "response_format.type");
 
     private static final JsonSelector CHOICE = facts("index", "finish_reason").with(ErrorReader.ERROR, "error");
     private static final JsonSelector BODY = ErrorReader.BODY
@@ -65,24 +63,14 @@ public final class OpenAiChatProtocol implements LlmProtocol {
             "audio");
     private static final Json ZERO = JsonVerbatim.of("0");
 
-    private static final ApiSpec SPEC = new ApiSpec(
-            "openai_chat_completions",
-            "openai",
-            "chat",
-            new Content(ChatContent.FILES, ChatContent.SENSITIVE, ChatContent.MESSAGES),
-            new Selectors(REQUEST, BODY, CHUNK));
-
-    @Override
-    public ApiSpec spec() {
-        return SPEC;
-    }
-
-    @Override
-    public @Nullable Route route(String method, String path) {
-        return path.endsWith("/chat/completions")
-                ? Route.of(this, method)
-                : VertexPaths.route(this, "mistralai", method, path);
-    }
+    public static final LlmProtocol PROTOCOL = LlmProtocol.named("openai_chat_completions", "openai", "chat")
+            .content(ChatContent.FILES, ChatContent.SENSITIVE, ChatContent.MESSAGES)
+            .at("/chat/completions")
+            // Mistral's models on Vertex
+            .at("/publishers/mistralai/models/count-tokens:{raw,streamRaw}Predict", Route::countingTokens)
+            .at("/publishers/mistralai/models/*:{raw,streamRaw}Predict")
+            .requests(REQUEST)
+            .answers(BODY, CHUNK, OpenAiChat::new);
 
     @Override
     public void readBody(Json body, MetadataBuilder metadata) {

@@ -6,17 +6,15 @@ import static dev.dialtap.internal.protocol.json.JsonSelector.FACT;
 import static dev.dialtap.internal.protocol.json.JsonSelector.FRAGMENT;
 import static dev.dialtap.internal.protocol.json.JsonSelector.facts;
 
-import dev.dialtap.internal.protocol.ApiSpec;
-import dev.dialtap.internal.protocol.ApiSpec.Content;
-import dev.dialtap.internal.protocol.ApiSpec.Selectors;
+import dev.dialtap.internal.protocol.AnswerReader;
 import dev.dialtap.internal.protocol.AssembledAnswer;
-import dev.dialtap.internal.protocol.CommonParameters;
 import dev.dialtap.internal.protocol.ErrorReader;
 import dev.dialtap.internal.protocol.Framer;
 import dev.dialtap.internal.protocol.LlmProtocol;
 import dev.dialtap.internal.protocol.MetadataBuilder;
 import dev.dialtap.internal.protocol.NdjsonFramer;
-import dev.dialtap.internal.protocol.RequestParameters;
+import dev.dialtap.internal.protocol.Parameter;
+import dev.dialtap.internal.protocol.RequestFormat;
 import dev.dialtap.internal.protocol.Route;
 import dev.dialtap.internal.protocol.content.MessageFormat;
 import dev.dialtap.internal.protocol.content.SensitiveMembers;
@@ -25,7 +23,7 @@ import dev.dialtap.internal.protocol.json.JsonObject;
 import dev.dialtap.internal.protocol.json.JsonSelector;
 import dev.dialtap.internal.protocol.json.JsonString;
 import dev.dialtap.internal.protocol.openai.ChatContent;
-import dev.dialtap.internal.protocol.openai.OpenAiChatProtocol;
+import dev.dialtap.internal.protocol.openai.OpenAiChat;
 import java.util.List;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
@@ -34,8 +32,7 @@ import org.jspecify.annotations.Nullable;
  * Cohere's chat. Version 2 streams server-sent events, and version 1 lines of JSON. Writer serves OpenAI's format at
  * the same path, so an answer with {@code choices} is read as OpenAI's.
  */
-public final class CohereChatProtocol implements LlmProtocol {
-    private static final LlmProtocol OPENAI = new OpenAiChatProtocol();
+public final class CohereChat implements AnswerReader {
 
     private static final MessageFormat MESSAGES = MessageFormat.of((block, parts) -> {
                 parts.addReasoning(block.get("tool_plan"));
@@ -45,9 +42,10 @@ public final class CohereChatProtocol implements LlmProtocol {
             .withInput("messages", "message")
             .withOutput("message", "text");
 
-    private static final JsonSelector REQUEST = facts(
-                    "{model,stream,max_tokens,temperature,p,k,seed,frequency_penalty,presence_penalty,response_format.type}")
-            .and(OPENAI.requestSelector());
+    private static final RequestFormat REQUEST = RequestFormat.of()
+            .with(Parameter.TOP_P, "p")
+            .with(Parameter.TOP_K, "k")
+            .or(OpenAiChat.PROTOCOL.requests());
 
     private static final JsonSelector SUMMARY =
             facts("id", "generation_id", "finish_reason").with(BilledUnits.SELECTOR, "usage", "meta");
@@ -57,56 +55,32 @@ public final class CohereChatProtocol implements LlmProtocol {
             .with(SUMMARY.with(CohereDeltas.SELECTOR, "message").with(CONTENT, "error"), "delta")
             .with(FRAGMENT, "text")
             .with(SUMMARY.withOthers(CONTENT), "response")
-            .and(OPENAI.eventSelector());
+            .and(OpenAiChat.PROTOCOL.eventSelector());
 
-    private static final ApiSpec SPEC = new ApiSpec(
-            "cohere_chat",
-            "cohere",
-            "chat",
-            new Content(ChatContent.FILES, SensitiveMembers.NONE.with(ANSWER_TOKENS, "**.logprobs"), MESSAGES),
-            new Selectors(REQUEST, EVENT));
+    public static final LlmProtocol PROTOCOL = LlmProtocol.named("cohere_chat", "cohere", "chat")
+            .content(ChatContent.FILES, SensitiveMembers.NONE.with(ANSWER_TOKENS, "**.logprobs"), MESSAGES)
+            .maybeAt("/{v2,v1}/chat")
+            .requests(REQUEST)
+            .answers(EVENT, CohereChat::new);
 
+    private final AnswerReader openAi = new OpenAiChat();
     private boolean isOpenAi;
 
     @Override
-    public ApiSpec spec() {
-        return SPEC;
-    }
-
-    @Override
-    public @Nullable Route route(String method, String path) {
-        return path.endsWith("/v2/chat") || path.endsWith("/v1/chat")
-                ? Route.of(this, method).provenBy(Route.Proof.ANSWER)
-                : null;
-    }
-
-    @Override
-    public RequestParameters readRequest(Json request) {
-        return CommonParameters.read(request)
-                .sampling(request.get("temperature"), request.first("p", "top_p"), request.first("k", "top_k"))
-                .build();
-    }
-
-    @Override
-    public LlmProtocol forOneResponse() {
-        return new CohereChatProtocol();
-    }
-
-    @Override
     public Route answered(Route asked) {
-        return isOpenAi ? asked.withProtocol(OPENAI) : asked;
+        return isOpenAi ? asked.withProtocol(OpenAiChat.PROTOCOL) : asked;
     }
 
     @Override
-    public @Nullable Framer framer(byte firstByte, Framer.Listener events) {
-        return firstByte == '{' ? new NdjsonFramer(events) : LlmProtocol.super.framer(firstByte, events);
+    public Framer.@Nullable Framing framing(byte firstByte) {
+        return firstByte == '{' ? NdjsonFramer::new : AnswerReader.super.framing(firstByte);
     }
 
     @Override
     public void readBody(Json event, MetadataBuilder metadata) {
         isOpenAi |= event.get("choices").isKept();
         if (isOpenAi) {
-            OPENAI.readEvent(event, metadata);
+            openAi.readEvent(event, metadata);
             return;
         }
         for (Json summary : List.of(event, event.get("delta"), event.get("response"))) {
@@ -130,7 +104,7 @@ public final class CohereChatProtocol implements LlmProtocol {
     @Override
     public void merge(Json event, AssembledAnswer assembly) {
         if (isOpenAi) {
-            OPENAI.merge(event, assembly);
+            openAi.merge(event, assembly);
             return;
         }
         JsonObject answer = assembly.root();
@@ -147,7 +121,7 @@ public final class CohereChatProtocol implements LlmProtocol {
     @Override
     public void complete(JsonObject answer) {
         if (isOpenAi) {
-            OPENAI.complete(answer);
+            openAi.complete(answer);
         } else if (answer.get("message") instanceof JsonObject message) {
             message.putIfMissing("role", JsonString.of("assistant"));
         }

@@ -5,19 +5,17 @@ import static dev.dialtap.internal.protocol.json.JsonSelector.FACT;
 import static dev.dialtap.internal.protocol.json.JsonSelector.FRAGMENT;
 import static dev.dialtap.internal.protocol.json.JsonSelector.PRESENCE;
 import static dev.dialtap.internal.protocol.json.JsonSelector.SKIPPED;
-import static dev.dialtap.internal.protocol.json.JsonSelector.facts;
 
-import dev.dialtap.internal.protocol.ApiSpec;
-import dev.dialtap.internal.protocol.ApiSpec.Content;
-import dev.dialtap.internal.protocol.ApiSpec.Selectors;
+import dev.dialtap.internal.protocol.AnswerReader;
 import dev.dialtap.internal.protocol.AssembledAnswer;
 import dev.dialtap.internal.protocol.CountReader;
 import dev.dialtap.internal.protocol.Framer;
 import dev.dialtap.internal.protocol.JsonArrayFramer;
 import dev.dialtap.internal.protocol.LlmProtocol;
 import dev.dialtap.internal.protocol.MetadataBuilder;
+import dev.dialtap.internal.protocol.Parameter;
 import dev.dialtap.internal.protocol.ParametersBuilder;
-import dev.dialtap.internal.protocol.RequestParameters;
+import dev.dialtap.internal.protocol.RequestFormat;
 import dev.dialtap.internal.protocol.Route;
 import dev.dialtap.internal.protocol.SseFramer;
 import dev.dialtap.internal.protocol.UsageMembers;
@@ -27,7 +25,9 @@ import dev.dialtap.internal.protocol.json.JsonSelector;
 import org.jspecify.annotations.Nullable;
 
 /** Gemini's generateContent. Each chunk of a stream has the shape of a whole answer. */
-public final class GeminiProtocol implements LlmProtocol {
+public final class Gemini implements AnswerReader {
+    /** A model's path up to its action. Tuned models are under {@code tunedModels} or {@code endpoints}. */
+    static final String MODEL = "/{models,tunedModels,endpoints}/*:";
 
     private static final String CONFIG = "generationConfig";
     private static final String USAGE = "usageMetadata";
@@ -36,81 +36,36 @@ public final class GeminiProtocol implements LlmProtocol {
             GoogleUsage.GENERATE_CONTENT.members().and("serviceTier", "trafficType", "initialPromptTokenCount");
 
     // An empty object switches a tool on, so a tool's object is entered to tell it from a null.
-    private static final JsonSelector REQUEST = facts("model")
-            .with(PRESENCE.withOthers(SKIPPED), "tools[].*")
-            .with(PRESENCE, "tools[].functionDeclarations")
-            .with(FACT, CONFIG + ".{maxOutputTokens,temperature,topP,topK,candidateCount,seed,responseMimeType}")
-            .with(FACT, CONFIG + ".{frequencyPenalty,presencePenalty,thinkingConfig.thinkingLevel}");
+    private static final JsonSelector TOOLS =
+            SKIPPED.with(PRESENCE.withOthers(SKIPPED), "tools[].*").with(PRESENCE, "tools[].functionDeclarations");
+    private static final RequestFormat REQUEST = RequestFormat.of(
+                    "model", CONFIG + ".{maxOutputTokens,temperature,topP,topK,seed,frequencyPenalty,presencePenalty}")
+            .with(Parameter.CHOICE_COUNT, CONFIG + ".candidateCount")
+            .with(Parameter.REASONING_LEVEL, CONFIG + ".thinkingConfig.thinkingLevel")
+            .andThen(TOOLS.with(FACT, CONFIG + ".responseMimeType"), Gemini::readRequest);
 
     private static final JsonSelector PART = CONTENT.with(FRAGMENT, "text").withOthers(CONTENT);
     private static final JsonSelector BODY = select(GoogleErrors.BODY, SKIPPED, SKIPPED);
     private static final JsonSelector CHUNK =
             select(GoogleErrors.EVENT, SKIPPED.with(PART, "parts[]").withOthers(CONTENT), CONTENT);
 
-    private static final ApiSpec SPEC = new ApiSpec(
-            "gemini_generate_content",
-            "google",
-            "generate_content",
-            new Content(GeminiContent.FILES, GeminiContent.SENSITIVE, GeminiContent.MESSAGES),
-            new Selectors(REQUEST, BODY, CHUNK));
+    public static final LlmProtocol PROTOCOL = LlmProtocol.named(
+                    "gemini_generate_content", "google", "generate_content")
+            .content(GeminiContent.FILES, GeminiContent.SENSITIVE, GeminiContent.MESSAGES)
+            .at(MODEL + "generateContent", route -> route.withStream(false))
+            .at(MODEL + "streamGenerateContent", route -> route.withStream(true))
+            .at(MODEL + "{countTokens,computeTokens}", Route::countingTokens)
+            .requests(REQUEST)
+            .answers(BODY, CHUNK, Gemini::new);
 
     private final Grounding grounding = new Grounding();
 
     @Override
-    public ApiSpec spec() {
-        return SPEC;
-    }
-
-    @Override
-    public @Nullable Route route(String method, String path) {
-        ModelPath named = ModelPath.of(path);
-        if (named == null) {
-            return null;
-        }
-        Route route = Route.of(this, method).withModel(named.model());
-        return switch (named.action()) {
-            case "generateContent" -> route.withStream(false);
-            case "streamGenerateContent" -> route.withStream(true);
-            case "countTokens", "computeTokens" -> route.as(Route.Kind.COUNT_TOKENS);
-            default -> null;
-        };
-    }
-
-    @Override
-    public RequestParameters readRequest(Json request) {
-        Json config = request.get(CONFIG);
-        String type = config.get("responseMimeType").text();
-        ParametersBuilder parameters = new ParametersBuilder();
-        for (Json tool : request.get("tools").elements()) {
-            tool.members().forEach((name, settings) -> {
-                if (settings instanceof JsonObject || !settings.isBlank()) {
-                    Grounding.readOffered(name, parameters.notes());
-                }
-            });
-        }
-        return parameters
-                .model(request.get("model"))
-                .maxTokens(config.get("maxOutputTokens"))
-                .sampling(config.get("temperature"), config.get("topP"), config.get("topK"))
-                .choiceCount(config.get("candidateCount"))
-                .penalties(config.get("frequencyPenalty"), config.get("presencePenalty"))
-                .seed(config.get("seed"))
-                .reasoningLevel(config.get("thinkingConfig").get("thinkingLevel"))
-                .outputType(type == null ? null : type.equals("application/json") ? "json" : "text")
-                .build();
-    }
-
-    @Override
-    public LlmProtocol forOneResponse() {
-        return new GeminiProtocol();
-    }
-
-    @Override
-    public @Nullable Framer framer(byte firstByte, Framer.Listener events) {
+    public Framer.@Nullable Framing framing(byte firstByte) {
         return switch (firstByte) {
             case '{' -> null;
-            case '[' -> new JsonArrayFramer(events);
-            default -> SseFramer.withBareJson(events);
+            case '[' -> JsonArrayFramer::new;
+            default -> SseFramer::withBareJson;
         };
     }
 
@@ -156,6 +111,20 @@ public final class GeminiProtocol implements LlmProtocol {
             metadata.output(part.first("text", "functionCall", "inlineData", "executableCode"));
         }
         grounding.read(candidate, metadata.billing());
+    }
+
+    private static void readRequest(Json request, ParametersBuilder parameters) {
+        String type = request.get(CONFIG).get("responseMimeType").text();
+        if (type != null) {
+            parameters.outputType(type.equals("application/json") ? "json" : "text");
+        }
+        for (Json tool : request.get("tools").elements()) {
+            tool.members().forEach((name, settings) -> {
+                if (settings instanceof JsonObject || !settings.isBlank()) {
+                    Grounding.readOffered(name, parameters.notes());
+                }
+            });
+        }
     }
 
     /** @param rest the selector for members that hold no metadata */

@@ -8,16 +8,14 @@ import static dev.dialtap.internal.protocol.json.JsonSelector.PADDING;
 import static dev.dialtap.internal.protocol.json.JsonSelector.facts;
 import static java.util.Objects.requireNonNullElse;
 
-import dev.dialtap.internal.protocol.ApiSpec;
-import dev.dialtap.internal.protocol.ApiSpec.Content;
-import dev.dialtap.internal.protocol.ApiSpec.Selectors;
+import dev.dialtap.internal.protocol.AnswerReader;
 import dev.dialtap.internal.protocol.AssembledAnswer;
 import dev.dialtap.internal.protocol.BillingBuilder;
-import dev.dialtap.internal.protocol.CommonParameters;
 import dev.dialtap.internal.protocol.LlmProtocol;
 import dev.dialtap.internal.protocol.MetadataBuilder;
+import dev.dialtap.internal.protocol.Parameter;
 import dev.dialtap.internal.protocol.ParametersBuilder;
-import dev.dialtap.internal.protocol.RequestParameters;
+import dev.dialtap.internal.protocol.RequestFormat;
 import dev.dialtap.internal.protocol.ResponseMetadata.Ending;
 import dev.dialtap.internal.protocol.Route;
 import dev.dialtap.internal.protocol.UsageMembers;
@@ -30,13 +28,15 @@ import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /** Gemini's Interactions. */
-public final class GeminiInteractionsProtocol implements LlmProtocol {
+public final class GeminiInteractions implements AnswerReader {
     private static final Pattern PATH = Pattern.compile(
             "/v1(alpha|beta\\d?)?(/projects/[^/]+/locations/[^/]+)?/interactions(/[^/]+(?:/cancel)?)?$");
-    private static final String CONFIG = "generation_config";
-    private static final JsonSelector REQUEST = facts(
-                    "{model,agent,stream,background,previous_interaction_id,tools[].type}")
-            .with(FACT, CONFIG + ".{max_output_tokens,temperature,top_p,seed,thinking_level}");
+    private static final RequestFormat REQUEST = RequestFormat.of(
+                    "{model,stream,background}", "generation_config.{max_output_tokens,temperature,top_p,seed}")
+            .with(Parameter.MODEL, "agent")
+            .with(Parameter.PREVIOUS_RESPONSE_ID, "previous_interaction_id")
+            .with(Parameter.REASONING_LEVEL, "generation_config.thinking_level")
+            .andThen(facts("tools[].type"), GeminiInteractions::readTools);
 
     private static final UsageMembers USAGE_MEMBERS = GoogleUsage.INTERACTIONS
             .members()
@@ -52,43 +52,11 @@ public final class GeminiInteractionsProtocol implements LlmProtocol {
             .with(InteractionSteps.DELTA, "delta")
             .with(PADDING, "event_id");
 
-    private static final ApiSpec SPEC = new ApiSpec(
-            "gemini_interactions",
-            "google",
-            "generate_content",
-            new Content(InteractionsContent.FILES, InteractionsContent.SENSITIVE, InteractionsContent.MESSAGES),
-            new Selectors(REQUEST, BODY, EVENT));
-
-    @Override
-    public ApiSpec spec() {
-        return SPEC;
-    }
-
-    @Override
-    public @Nullable Route route(String method, String path) {
-        Matcher parts = path.contains("/interactions") ? PATH.matcher(path) : null;
-        if (parts == null || !parts.find()) {
-            return null;
-        }
-        if (parts.group(3) != null) {
-            return Route.of(this, method).as(Route.Kind.FETCH).provenBy(Route.Proof.ANSWER);
-        }
-        return Route.of(this, method).provenBy(parts.group(1) == null ? Route.Proof.ANSWER : Route.Proof.EITHER_BODY);
-    }
-
-    @Override
-    public RequestParameters readRequest(Json request) {
-        ParametersBuilder parameters = CommonParameters.read(request.get(CONFIG));
-        for (Json tool : request.get("tools").elements()) {
-            Grounding.readOffered(requireNonNullElse(tool.get("type").text(), "function"), parameters.notes());
-        }
-        return parameters.model(request.first("model", "agent")).stream(
-                        request.get("stream").flag())
-                .background(request.get("background"))
-                .reasoningLevel(request.get(CONFIG).get("thinking_level"))
-                .previousResponseId(request.get("previous_interaction_id"))
-                .build();
-    }
+    public static final LlmProtocol PROTOCOL = LlmProtocol.named("gemini_interactions", "google", "generate_content")
+            .content(InteractionsContent.FILES, InteractionsContent.SENSITIVE, InteractionsContent.MESSAGES)
+            .at(GeminiInteractions::route)
+            .requests(REQUEST)
+            .answers(BODY, EVENT, GeminiInteractions::new);
 
     @Override
     public void readBody(Json interaction, MetadataBuilder metadata) {
@@ -174,5 +142,22 @@ public final class GeminiInteractionsProtocol implements LlmProtocol {
 
     private static String typeOf(Json event) {
         return event.get("event_type").textOrEmpty();
+    }
+
+    private static @Nullable Route route(LlmProtocol api, String method, String path) {
+        Matcher parts = path.contains("/interactions") ? PATH.matcher(path) : null;
+        if (parts == null || !parts.find()) {
+            return null;
+        }
+        if (parts.group(3) != null) {
+            return Route.of(api, method).as(Route.Kind.FETCH).provenBy(Route.Proof.ANSWER);
+        }
+        return Route.of(api, method).provenBy(parts.group(1) == null ? Route.Proof.ANSWER : Route.Proof.EITHER_BODY);
+    }
+
+    private static void readTools(Json request, ParametersBuilder parameters) {
+        for (Json tool : request.get("tools").elements()) {
+            Grounding.readOffered(requireNonNullElse(tool.get("type").text(), "function"), parameters.notes());
+        }
     }
 }

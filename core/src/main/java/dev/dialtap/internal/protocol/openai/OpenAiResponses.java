@@ -7,16 +7,13 @@ import static dev.dialtap.internal.protocol.json.JsonSelector.SKIPPED;
 import static dev.dialtap.internal.protocol.json.JsonSelector.facts;
 
 import dev.dialtap.internal.billing.usage.UsageNotes.Sign;
-import dev.dialtap.internal.protocol.ApiSpec;
-import dev.dialtap.internal.protocol.ApiSpec.Content;
-import dev.dialtap.internal.protocol.ApiSpec.Selectors;
+import dev.dialtap.internal.protocol.AnswerReader;
 import dev.dialtap.internal.protocol.AssembledAnswer;
-import dev.dialtap.internal.protocol.CommonParameters;
 import dev.dialtap.internal.protocol.ErrorReader;
 import dev.dialtap.internal.protocol.LlmProtocol;
 import dev.dialtap.internal.protocol.MetadataBuilder;
-import dev.dialtap.internal.protocol.ParametersBuilder;
-import dev.dialtap.internal.protocol.RequestParameters;
+import dev.dialtap.internal.protocol.Parameter;
+import dev.dialtap.internal.protocol.RequestFormat;
 import dev.dialtap.internal.protocol.ResponseMetadata.Ending;
 import dev.dialtap.internal.protocol.Route;
 import dev.dialtap.internal.protocol.json.Json;
@@ -30,11 +27,15 @@ import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /** OpenAI Responses. */
-public final class OpenAiResponsesProtocol implements LlmProtocol {
+public final class OpenAiResponses implements AnswerReader {
     private static final Pattern PATH = Pattern.compile("(/v1|/openai)?/responses(?:/([^/]+)(/cancel)?)?$");
-    private static final JsonSelector REQUEST = facts(
-                    "{model,stream,background,previous_response_id,safety_identifier,user}")
-            .with(FACT, "{max_output_tokens,temperature,top_p,reasoning.effort,text.format.type,tools[].type}");
+    private static final RequestFormat REQUEST = RequestFormat.of(
+                    "{model,stream,background,previous_response_id,safety_identifier,user}",
+                    "{max_output_tokens,temperature,top_p,reasoning.effort}")
+            .with(Parameter.FORMAT_TYPE, "text.format.type")
+            .andThen(
+                    facts("tools[].type"),
+                    (request, parameters) -> HostedTools.readOffered(request, parameters.notes()));
 
     private static final JsonSelector BODY = HostedTools.selectInResponse(ErrorReader.BODY, SKIPPED)
             .with(FACT, "id", "model", "status", "service_tier")
@@ -64,49 +65,14 @@ public final class OpenAiResponsesProtocol implements LlmProtocol {
             "response.cancelled", "cancelled",
             "response.failed", "failed");
 
-    private static final ApiSpec SPEC = new ApiSpec(
-            "openai_responses",
-            "openai",
-            "generate_content",
-            new Content(ResponsesContent.FILES, ResponsesContent.SENSITIVE, ResponsesContent.MESSAGES),
-            new Selectors(REQUEST, BODY, EVENT));
+    public static final LlmProtocol PROTOCOL = LlmProtocol.named("openai_responses", "openai", "generate_content")
+            .content(ResponsesContent.FILES, ResponsesContent.SENSITIVE, ResponsesContent.MESSAGES)
+            .at(OpenAiResponses::route)
+            .methods(Route.Kind.GENERATE, Route.Kind.FETCH)
+            .requests(REQUEST)
+            .answers(BODY, EVENT, OpenAiResponses::new);
 
     private final HostedTools tools = new HostedTools();
-
-    @Override
-    public ApiSpec spec() {
-        return SPEC;
-    }
-
-    @Override
-    public @Nullable Route route(String method, String path) {
-        Matcher parts = path.contains("/responses") ? PATH.matcher(path) : null;
-        if (parts == null || !parts.find()) {
-            return null;
-        }
-        Route route = boundRoute(method).provenBy(parts.group(1) == null ? Route.Proof.EITHER_BODY : Route.Proof.PATH);
-        if ("input_tokens".equals(parts.group(2))) {
-            return route.as(Route.Kind.COUNT_TOKENS);
-        }
-        return parts.group(3) == null ? route : route.as(Route.Kind.FETCH);
-    }
-
-    @Override
-    public Route boundRoute(String method) {
-        return Route.of(this, method).as(method.equals("POST") ? Route.Kind.GENERATE : Route.Kind.FETCH);
-    }
-
-    @Override
-    public LlmProtocol forOneResponse() {
-        return new OpenAiResponsesProtocol();
-    }
-
-    @Override
-    public RequestParameters readRequest(Json request) {
-        ParametersBuilder parameters = CommonParameters.read(request);
-        HostedTools.readOffered(request.get("tools"), parameters.notes());
-        return parameters.build();
-    }
 
     @Override
     public void readBody(Json response, MetadataBuilder metadata) {
@@ -171,5 +137,18 @@ public final class OpenAiResponsesProtocol implements LlmProtocol {
         if (answer.get("output").isBlank()) {
             answer.put("output", new JsonArray());
         }
+    }
+
+    private static @Nullable Route route(LlmProtocol api, String method, String path) {
+        Matcher parts = path.contains("/responses") ? PATH.matcher(path) : null;
+        if (parts == null || !parts.find()) {
+            return null;
+        }
+        Route route =
+                Route.of(api, method).provenBy(parts.group(1) == null ? Route.Proof.EITHER_BODY : Route.Proof.PATH);
+        if ("input_tokens".equals(parts.group(2))) {
+            return route.countingTokens();
+        }
+        return parts.group(3) == null ? route : route.as(Route.Kind.FETCH);
     }
 }

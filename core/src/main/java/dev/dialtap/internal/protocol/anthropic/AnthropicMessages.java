@@ -7,26 +7,25 @@ import static dev.dialtap.internal.protocol.json.JsonSelector.FRAGMENT;
 import static dev.dialtap.internal.protocol.json.JsonSelector.facts;
 
 import dev.dialtap.internal.billing.usage.Counts;
-import dev.dialtap.internal.protocol.ApiSpec;
-import dev.dialtap.internal.protocol.ApiSpec.Content;
-import dev.dialtap.internal.protocol.ApiSpec.Selectors;
+import dev.dialtap.internal.protocol.AnswerReader;
 import dev.dialtap.internal.protocol.AssembledAnswer;
 import dev.dialtap.internal.protocol.ErrorReader;
 import dev.dialtap.internal.protocol.LlmProtocol;
 import dev.dialtap.internal.protocol.MetadataBuilder;
+import dev.dialtap.internal.protocol.Parameter;
+import dev.dialtap.internal.protocol.RequestFormat;
 import dev.dialtap.internal.protocol.Route;
-import dev.dialtap.internal.protocol.VertexPaths;
 import dev.dialtap.internal.protocol.json.Json;
 import dev.dialtap.internal.protocol.json.JsonArray;
 import dev.dialtap.internal.protocol.json.JsonObject;
 import dev.dialtap.internal.protocol.json.JsonSelector;
 import dev.dialtap.internal.protocol.json.JsonString;
-import org.jspecify.annotations.Nullable;
 
 /** Anthropic Messages. */
-public final class AnthropicMessagesProtocol implements LlmProtocol {
-    private static final JsonSelector REQUEST = facts("{model,stream,max_tokens,temperature,top_p,top_k}")
-            .with(FACT, "output_config.{effort,format.type}", "output_format.type", "metadata.user_id");
+public final class AnthropicMessages implements AnswerReader {
+    private static final RequestFormat REQUEST = RequestFormat.of(
+                    "{model,stream,max_tokens,temperature,top_p,top_k,output_config.effort,metadata.user_id}")
+            .with(Parameter.FORMAT_TYPE, "{output_config.format,output_format}.type");
 
     private static final JsonSelector BODY = ErrorReader.BODY
             .with(FACT, "{id,model,stop_reason,stop_details.category}", "content[].{to.model,trigger.category}")
@@ -55,34 +54,17 @@ public final class AnthropicMessagesProtocol implements LlmProtocol {
             .with(AnthropicUsage.SELECTOR, "usage")
             .with(CONTENT, "context_management");
 
-    private static final ApiSpec SPEC = new ApiSpec(
-            "anthropic_messages",
-            "anthropic",
-            "chat",
-            new Content(AnthropicContent.FILES, AnthropicContent.SENSITIVE, AnthropicContent.MESSAGES),
-            new Selectors(REQUEST, BODY, EVENT));
+    public static final LlmProtocol PROTOCOL = LlmProtocol.named("anthropic_messages", "anthropic", "chat")
+            .content(AnthropicContent.FILES, AnthropicContent.SENSITIVE, AnthropicContent.MESSAGES)
+            .at("/v1/messages")
+            .at("/v1/messages/count_tokens", Route::countingTokens)
+            // Vertex
+            .at("/publishers/anthropic/models/count-tokens:{raw,streamRaw}Predict", Route::countingTokens)
+            .at("/publishers/anthropic/models/*:{raw,streamRaw}Predict")
+            .requests(REQUEST)
+            .answers(BODY, EVENT, AnthropicMessages::new);
 
     private final AnthropicUsage usage = new AnthropicUsage();
-
-    @Override
-    public ApiSpec spec() {
-        return SPEC;
-    }
-
-    @Override
-    public @Nullable Route route(String method, String path) {
-        if (path.endsWith("/v1/messages/count_tokens")) {
-            return Route.of(this, method).as(Route.Kind.COUNT_TOKENS);
-        }
-        return path.endsWith("/v1/messages")
-                ? Route.of(this, method)
-                : VertexPaths.route(this, "anthropic", method, path);
-    }
-
-    @Override
-    public LlmProtocol forOneResponse() {
-        return new AnthropicMessagesProtocol();
-    }
 
     @Override
     public void readBody(Json message, MetadataBuilder metadata) {

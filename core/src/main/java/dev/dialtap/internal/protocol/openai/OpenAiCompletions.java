@@ -2,52 +2,39 @@ package dev.dialtap.internal.protocol.openai;
 
 import static dev.dialtap.internal.protocol.json.JsonSelector.FRAGMENT;
 
-import dev.dialtap.internal.protocol.ApiSpec;
-import dev.dialtap.internal.protocol.ApiSpec.Content;
-import dev.dialtap.internal.protocol.ApiSpec.Selectors;
+import dev.dialtap.internal.protocol.AnswerReader;
 import dev.dialtap.internal.protocol.AssembledAnswer;
 import dev.dialtap.internal.protocol.LlmProtocol;
 import dev.dialtap.internal.protocol.MetadataBuilder;
-import dev.dialtap.internal.protocol.Route;
 import dev.dialtap.internal.protocol.content.FilePlaces;
 import dev.dialtap.internal.protocol.content.MessageFormat;
 import dev.dialtap.internal.protocol.json.Json;
 import dev.dialtap.internal.protocol.json.JsonObject;
 import dev.dialtap.internal.protocol.json.JsonSelector;
 import dev.dialtap.internal.protocol.json.JsonString;
-import org.jspecify.annotations.Nullable;
 
 /**
  * OpenAI's legacy Completions, which Ollama, vLLM and others still serve. It differs from chat only in where the text
  * is.
  */
-public final class OpenAiCompletionsProtocol implements LlmProtocol {
-    private static final LlmProtocol CHAT = new OpenAiChatProtocol();
+public final class OpenAiCompletions implements AnswerReader {
+    private static final LlmProtocol CHAT = OpenAiChat.PROTOCOL;
     private static final JsonSelector CHUNK = CHAT.eventSelector().with(FRAGMENT, "choices[].text");
 
-    private static final ApiSpec SPEC = new ApiSpec(
-            "openai_completions",
-            "openai",
-            "text_completion",
-            new Content(
+    public static final LlmProtocol PROTOCOL = LlmProtocol.named("openai_completions", "openai", "text_completion")
+            .content(
                     FilePlaces.NONE,
                     ChatContent.SENSITIVE,
-                    MessageFormat.NONE.withInput("prompt").withOutput("choices[].text")),
-            new Selectors(CHAT.requestSelector(), CHAT.bodySelector(), CHUNK));
+                    MessageFormat.NONE.withInput("prompt").withOutput("choices[].text"))
+            .at(OpenAiPaths.common("/completions"))
+            .requests(CHAT.requests())
+            .answers(CHAT.bodySelector(), CHUNK, OpenAiCompletions::new);
 
-    @Override
-    public ApiSpec spec() {
-        return SPEC;
-    }
-
-    @Override
-    public @Nullable Route route(String method, String path) {
-        return OpenAiPaths.route(this, method, path, "/completions", Route.Proof.EITHER_BODY, Route.Proof.ANSWER);
-    }
+    private final AnswerReader chat = CHAT.newReader();
 
     @Override
     public void readBody(Json body, MetadataBuilder metadata) {
-        CHAT.readBody(body, metadata);
+        chat.readBody(body, metadata);
         if (body.get("object").is("text_completion")) {
             metadata.recognized();
         }

@@ -8,18 +8,15 @@ import static dev.dialtap.internal.protocol.json.JsonSelector.facts;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.dialtap.internal.billing.usage.Counts;
-import dev.dialtap.internal.protocol.ApiSpec;
-import dev.dialtap.internal.protocol.ApiSpec.Content;
-import dev.dialtap.internal.protocol.ApiSpec.Selectors;
+import dev.dialtap.internal.protocol.AnswerReader;
 import dev.dialtap.internal.protocol.AssembledAnswer;
-import dev.dialtap.internal.protocol.CommonParameters;
 import dev.dialtap.internal.protocol.ErrorReader;
 import dev.dialtap.internal.protocol.Framer;
 import dev.dialtap.internal.protocol.LlmProtocol;
 import dev.dialtap.internal.protocol.MetadataBuilder;
 import dev.dialtap.internal.protocol.OpaqueFramer;
-import dev.dialtap.internal.protocol.RequestParameters;
-import dev.dialtap.internal.protocol.Route;
+import dev.dialtap.internal.protocol.ParametersBuilder;
+import dev.dialtap.internal.protocol.RequestFormat;
 import dev.dialtap.internal.protocol.body.BodyText;
 import dev.dialtap.internal.protocol.content.FilePlaces;
 import dev.dialtap.internal.protocol.content.MessageFormat;
@@ -30,57 +27,28 @@ import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /** OpenAI's speech. The answer is audio, which says nothing of its cost, or events whose last has the tokens. */
-public final class OpenAiSpeechProtocol implements LlmProtocol {
+public final class OpenAiSpeech implements AnswerReader {
     private static final FilePlaces FILES = FilePlaces.NONE.with(AUDIO.streamed(), "audio");
 
-    private static final JsonSelector REQUEST = facts("model", "stream_format").with(CONTENT, "input");
+    private static final RequestFormat REQUEST =
+            RequestFormat.of("model").andThen(facts("stream_format").with(CONTENT, "input"), OpenAiSpeech::readRequest);
     private static final JsonSelector BODY = ErrorReader.BODY.with(OpenAiUsage.SELECTOR, "usage");
     private static final JsonSelector EVENT =
             ErrorReader.EVENT.with(PRESENCE, "audio").with(OpenAiUsage.SELECTOR, "usage");
 
-    private static final ApiSpec SPEC = new ApiSpec(
-            "openai_speech",
-            "openai",
-            "speech",
-            new Content(
+    public static final LlmProtocol PROTOCOL = LlmProtocol.named("openai_speech", "openai", "speech")
+            .content(
                     FILES,
                     SensitiveMembers.NONE,
-                    MessageFormat.NONE.withInstructions("instructions").withInput("input")),
-            new Selectors(REQUEST, BODY, EVENT));
+                    MessageFormat.NONE.withInstructions("instructions").withInput("input"))
+            .at(OpenAiPaths.rare("/audio/speech"))
+            .requests(REQUEST)
+            .answers(BODY, EVENT, OpenAiSpeech::new);
 
     // Raw audio can begin with any byte, so the first byte alone cannot tell it from an error page. The content type
     // decides.
     private boolean isText;
     private boolean isAudio;
-
-    @Override
-    public ApiSpec spec() {
-        return SPEC;
-    }
-
-    @Override
-    public @Nullable Route route(String method, String path) {
-        return OpenAiPaths.route(this, method, path, "/audio/speech", Route.Proof.PATH, Route.Proof.EITHER_BODY);
-    }
-
-    @Override
-    public RequestParameters readRequest(Json request) {
-        String format = request.get("stream_format").text();
-        return CommonParameters.read(request).stream(format == null ? null : format.equals("sse"))
-                .outputType("speech")
-                .build();
-    }
-
-    @Override
-    public @Nullable Counts usageOfRequest(Json request) {
-        String input = request.get("input").text();
-        return input == null ? null : Counts.NONE.with(INPUT_CHARACTER, (long) input.codePointCount(0, input.length()));
-    }
-
-    @Override
-    public LlmProtocol forOneResponse() {
-        return new OpenAiSpeechProtocol();
-    }
 
     @Override
     public void readHeaders(Function<String, @Nullable String> header, MetadataBuilder metadata) {
@@ -90,9 +58,9 @@ public final class OpenAiSpeechProtocol implements LlmProtocol {
     }
 
     @Override
-    public @Nullable Framer framer(byte firstByte, Framer.Listener events) {
+    public Framer.@Nullable Framing framing(byte firstByte) {
         isAudio |= !isText && "{de:".indexOf(firstByte) < 0;
-        return isAudio ? OpaqueFramer.INSTANCE : LlmProtocol.super.framer(firstByte, events);
+        return isAudio ? OpaqueFramer.FRAMING : AnswerReader.super.framing(firstByte);
     }
 
     @Override
@@ -112,5 +80,17 @@ public final class OpenAiSpeechProtocol implements LlmProtocol {
     @Override
     public void merge(Json event, AssembledAnswer assembly) {
         assembly.set(assembly.root(), "usage", event.get("usage"));
+    }
+
+    private static void readRequest(Json request, ParametersBuilder parameters) {
+        parameters.outputType("speech");
+        String format = request.get("stream_format").text();
+        if (format != null) {
+            parameters.stream(format.equals("sse"));
+        }
+        String input = request.get("input").text();
+        if (input != null) {
+            parameters.usage(Counts.NONE.with(INPUT_CHARACTER, (long) input.codePointCount(0, input.length())));
+        }
     }
 }

@@ -1,0 +1,50 @@
+package dev.dialtap.internal.protocol;
+
+import dev.dialtap.internal.protocol.body.BodyText;
+import dev.dialtap.internal.protocol.json.Json;
+import dev.dialtap.internal.protocol.json.JsonObject;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
+
+/** Reads one response in the terms of its API. Each response has its own instance, which may keep state between events. */
+public interface AnswerReader {
+    /** Takes what the response's headers say, before any of its body. Names are matched in any case. */
+    default void readHeaders(Function<String, @Nullable String> header, MetadataBuilder metadata) {}
+
+    /** Takes the decoded bytes before they are parsed, for a body that is no single answer. */
+    default void readBytes(byte[] bytes, int offset, int length) {}
+
+    /** How an answer with this first byte is split into events; null if the answer is one JSON document. */
+    default Framer.@Nullable Framing framing(byte firstByte) {
+        return firstByte == '{' || firstByte == '[' ? null : SseFramer::new;
+    }
+
+    /** Takes the id, model, usage and finish reasons of an answer that is not streamed. */
+    void readBody(Json body, MetadataBuilder metadata);
+
+    /** Reads one stream event's metadata. It must be idempotent. */
+    default void readEvent(Json event, MetadataBuilder metadata) {
+        readBody(event, metadata);
+    }
+
+    /**
+     * Adds an event to the answer. Only a {@link JsonSelector#FRAGMENT} may be appended. Nothing may depend on a
+     * fragment's text, because events that differ only in that text are not parsed.
+     */
+    default void merge(Json event, AssembledAnswer answer) {
+        answer.setAll(answer.root(), event);
+    }
+
+    /** Adds the members that the API's non-streamed answers always have, and that no event has set. */
+    default void complete(JsonObject answer) {}
+
+    /** Renders the answer for the log. An API whose answers are binary overrides this. */
+    default BodyText render(BodyText answer) {
+        return answer;
+    }
+
+    /** The route after the answer is read, for a path where only the answer shows the API or operation. */
+    default Route answered(Route asked) {
+        return asked;
+    }
+}

@@ -15,18 +15,14 @@ import java.time.Instant;
 import java.time.YearMonth;
 import java.time.ZoneId;
 import java.util.List;
-import java.util.concurrent.Callable;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
-import picocli.CommandLine.ParentCommand;
 
 @Command(name = "budget", description = "Checks a month's spend against budgets, and projects it to the month's end.")
 @SuppressWarnings("NullAway.Init") // picocli sets the fields.
-final class BudgetCommand implements Callable<Integer> {
-    @ParentCommand
-    private Main main;
+final class BudgetCommand extends ToolCommand {
 
     @Option(
             names = "--budgets",
@@ -46,8 +42,8 @@ final class BudgetCommand implements Callable<Integer> {
     private LogOptions options;
 
     @Override
-    public Integer call() throws IOException {
-        Streams streams = main.streams();
+    int run(Streams streams) throws IOException {
+
         Instant now = streams.clock().instant();
         ZoneId zone = options.zone();
         Period period = Period.ofMonth(
@@ -60,12 +56,11 @@ final class BudgetCommand implements Callable<Integer> {
         List<String> warnings = log.warnings(period);
         warnings.addAll(summary.warnings());
         warnings.addAll(report.warnings());
-        format.write(report.document(summary, warnings, log.damagedLines()), streams.out());
-        warnings.forEach(streams::note);
+        streams.print(report.document(summary, warnings, log.damagedLines()), format);
         return switch (report.worst()) {
             case OVER -> Main.OVER_BUDGET;
             case PROJECTED_OVER -> Main.PROJECTED_OVER_BUDGET;
-            case UNSURE, NO_CALLS, WITHIN -> log.damagedLines() > 0 ? Main.DAMAGED : Main.DONE;
+            case UNSURE, NO_CALLS, WITHIN -> log.exitCode();
         };
     }
 }

@@ -5,27 +5,23 @@ import dev.dialtap.cli.batch.Importer;
 import dev.dialtap.cli.batch.LoggedBatch;
 import dev.dialtap.cli.batch.ResultFiles;
 import dev.dialtap.cli.read.LogFiles;
-import dev.dialtap.cli.reprice.NewPrices;
 import dev.dialtap.internal.billing.Pricing;
 import java.io.IOException;
 import java.net.URI;
 import java.nio.file.Path;
 import java.time.LocalDate;
 import java.util.List;
-import java.util.concurrent.Callable;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
-import picocli.CommandLine.ParentCommand;
 
 @Command(
         name = "import",
         description = "Writes log entries for a batch's result files to standard output, unless the log has them.")
 @SuppressWarnings("NullAway.Init") // picocli sets the fields.
-final class ImportCommand implements Callable<Integer> {
-    @ParentCommand
-    private Main main;
+final class ImportCommand extends ToolCommand {
 
     @Option(
             names = "--format",
@@ -66,17 +62,8 @@ final class ImportCommand implements Callable<Integer> {
             description = "The seller's URL, such as that of an Azure resource or a Bedrock region.")
     private @Nullable URI upstream;
 
-    @Option(
-            names = "--settings",
-            paramLabel = "FILE",
-            description = "A properties file, or DIAL's JSON settings, with pricing keys.")
-    private @Nullable Path settings;
-
-    @Option(
-            names = "--catalog",
-            paramLabel = "FILE",
-            description = "A genai-prices catalogue, builtin, or builtin,FILE for both.")
-    private @Nullable String catalog;
+    @Mixin
+    private PriceOptions prices;
 
     @Option(names = "--force", description = "Imports although a server may yet bill the batch from its total.")
     private boolean force;
@@ -85,13 +72,12 @@ final class ImportCommand implements Callable<Integer> {
     private List<Path> files;
 
     @Override
-    public Integer call() throws IOException {
+    int run(Streams streams) throws IOException {
         if (batch.isBlank()) {
             throw new IllegalArgumentException("--batch is empty. Give the vendor's id of the batch.");
         }
-        Streams streams = main.streams();
-        Pricing pricing =
-                new Pricing(NewPrices.read(settings, catalog, streams::note).settings());
+
+        Pricing pricing = new Pricing(prices.read(streams).settings());
         LoggedBatch logged = new LoggedBatch(batch);
         LogReading reading = LogReading.read(LogFiles.withRolled(log), streams, false, logged::addAll);
         if (format == ResultFiles.Format.OPENAI && logged.isAwaitedAfterPoll() && !force) {
@@ -101,6 +87,6 @@ final class ImportCommand implements Callable<Integer> {
         }
         streams.note(new Importer(logged, pricing, streams.out())
                 .run(new ResultFiles(format, files), new BatchFacts(project, day, model, upstream)));
-        return reading.damagedLines() > 0 ? Main.DAMAGED : Main.DONE;
+        return reading.exitCode();
     }
 }

@@ -13,7 +13,7 @@ import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 
 /** The options of every command that adds up a log. A value that cannot be used throws {@link IllegalArgumentException}. */
-class LogOptions {
+final class LogOptions {
     @Option(
             names = "--zone",
             paramLabel = "ZONE",

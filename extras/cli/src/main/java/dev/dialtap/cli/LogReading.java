@@ -3,11 +3,9 @@ package dev.dialtap.cli;
 import dev.dialtap.cli.read.Entry;
 import dev.dialtap.cli.read.LogFiles;
 import dev.dialtap.cli.read.LogScanner;
-import dev.dialtap.cli.read.Progress;
 import dev.dialtap.cli.report.Coverage;
 import dev.dialtap.cli.report.Period;
 import java.io.IOException;
-import java.nio.file.Path;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
@@ -19,22 +17,16 @@ record LogReading(LogFiles files, Coverage coverage, long damagedLines, Instant 
     static LogReading read(LogFiles files, Streams streams, boolean withItems, Consumer<List<Entry>> sink)
             throws IOException {
         Coverage coverage = new Coverage();
-        List<LogScanner.Scanned> scanned = new ArrayList<>();
-        try (Progress progress = streams.progress()) {
-            LogScanner scanner = new LogScanner(streams.in(), withItems, progress);
-            for (List<Path> found = files.findNew(); !found.isEmpty(); found = files.findNew()) {
-                scanned.addAll(scanner.scan(found, (file, entries) -> {
-                    coverage.add(file, entries);
-                    sink.accept(entries);
-                }));
-            }
-        }
-        scanned.forEach(file -> file.damage().describe(file.name()).forEach(streams::note));
-        return new LogReading(
-                files,
-                coverage,
-                scanned.stream().mapToLong(file -> file.damage().count()).sum(),
-                streams.clock().instant());
+        LogScanner scanner = new LogScanner(streams.in(), withItems, streams.progress());
+        long damagedLines = scanner.scanAll(files, streams::note, (file, entries) -> {
+            coverage.add(file, entries);
+            sink.accept(entries);
+        });
+        return new LogReading(files, coverage, damagedLines, streams.clock().instant());
+    }
+
+    int exitCode() {
+        return damagedLines > 0 ? Main.DAMAGED : Main.DONE;
     }
 
     /** The reasons why the totals of that period may be too low. The list is mutable. */

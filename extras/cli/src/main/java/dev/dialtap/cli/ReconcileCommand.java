@@ -7,29 +7,25 @@ import dev.dialtap.cli.read.LogFiles;
 import dev.dialtap.cli.reconcile.Reconciliation;
 import dev.dialtap.cli.reconcile.Result;
 import dev.dialtap.cli.reconcile.vendor.ModelTable;
-import dev.dialtap.cli.reconcile.vendor.Span;
 import dev.dialtap.cli.reconcile.vendor.VendorFiles;
 import dev.dialtap.cli.report.Key;
 import dev.dialtap.cli.report.Period;
+import dev.dialtap.cli.report.Span;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.time.ZoneOffset;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.concurrent.Callable;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
-import picocli.CommandLine.ParentCommand;
 
 @Command(
         name = "reconcile",
         description = "Compares the log with a vendor's usage and cost files, and explains each gap.")
 @SuppressWarnings("NullAway.Init") // picocli sets the fields.
-final class ReconcileCommand implements Callable<Integer> {
-    @ParentCommand
-    private Main main;
+final class ReconcileCommand extends ToolCommand {
 
     @Option(
             names = "--vendor-file",
@@ -68,14 +64,14 @@ final class ReconcileCommand implements Callable<Integer> {
     private List<Path> logs = new ArrayList<>();
 
     @Override
-    public Integer call() throws IOException {
-        Streams streams = main.streams();
+    int run(Streams streams) throws IOException {
+
         if (by != null && !spread) {
             throw new IllegalArgumentException("--by says what --spread divides by. Add --spread.");
         }
         Key owner = Key.parse(requireNonNullElse(by, "project"), ZoneOffset.UTC);
         LogFiles logFiles = LogFiles.orStandardInput(logs, streams.inIsTerminal());
-        Period asked = askedPeriod();
+        Period asked = month == null ? new Period(null, null, ZoneOffset.UTC) : Period.ofMonth(month, ZoneOffset.UTC);
         VendorFiles files =
                 VendorFiles.read(vendorFiles, models == null ? ModelTable.EMPTY : ModelTable.read(models), asked);
         Span covered = files.span();
@@ -85,25 +81,14 @@ final class ReconcileCommand implements Callable<Integer> {
 
         Reconciliation reconciliation = new Reconciliation(files, owner);
         LogReading log = LogReading.read(logFiles, streams, true, reconciliation::addAll);
-        Result result = reconciliation.close(
-                new Span(
-                        requireNonNullElse(asked.from(), covered.from()),
-                        requireNonNullElse(asked.until(), covered.until())),
-                log.now());
+        Result result = reconciliation.close(asked.closedBy(covered), log.now());
 
         List<String> warnings = log.warnings(new Period(covered.from(), covered.until(), ZoneOffset.UTC));
         warnings.addAll(result.warnings());
-        format.write(result.document(format, spread, warnings), streams.out());
-        warnings.forEach(streams::note);
-        return !result.agrees()
-                ? Main.DIFFERS
-                : log.damagedLines() > 0 || !result.isComplete() ? Main.DAMAGED : Main.DONE;
-    }
-
-    private Period askedPeriod() {
-        if (month != null && !month.strip().matches("\\d{4}-\\d\\d")) {
-            throw new IllegalArgumentException("--month takes a month such as 2026-12.");
+        streams.print(result.document(format, spread, warnings), format);
+        if (!result.agrees()) {
+            return Main.DIFFERS;
         }
-        return Period.parse(month, month, ZoneOffset.UTC);
+        return result.isComplete() ? log.exitCode() : Main.DAMAGED;
     }
 }

@@ -2,6 +2,8 @@ package dev.dialtap.cli;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.dialtap.cli.format.Document;
+import dev.dialtap.cli.format.Format;
 import dev.dialtap.cli.format.Names;
 import dev.dialtap.cli.read.Progress;
 import java.io.BufferedWriter;
@@ -16,7 +18,6 @@ import java.io.Writer;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.InstantSource;
-import java.util.function.Consumer;
 
 /**
  * The process's standard streams and clock. Results go to {@code out}, and all else to {@code err}.
@@ -41,12 +42,10 @@ record Streams(
         err.println(Names.printable(message));
     }
 
-    /** Prints notes, first clearing any progress line. */
-    Consumer<String> notesAfter(Progress progress) {
-        return message -> {
-            progress.close();
-            note(message);
-        };
+    /** Writes the result, and repeats its warnings where a redirect does not hide them. */
+    void print(Document result, Format format) throws IOException {
+        format.write(result, out);
+        result.warnings().forEach(this::note);
     }
 
     Progress progress() {

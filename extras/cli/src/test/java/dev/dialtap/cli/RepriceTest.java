@@ -97,7 +97,7 @@ class RepriceTest {
                         new ByteArrayInputStream(ServerCalls.log(randomCalls(prices, 4_000), settings)),
                         true,
                         new Progress(null, InstantSource.system()))
-                .scan(List.of(LogFiles.STANDARD_INPUT), (file, found) -> entries.addAll(found));
+                .scan(List.of(LogFiles.STANDARD_INPUT), damage -> {}, (file, found) -> entries.addAll(found));
 
         assertThat(entries).hasSize(4_000);
         for (Entry logged : entries) {

@@ -7,6 +7,7 @@ import dev.dialtap.internal.record.batch.BatchEntries;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.io.Writer;
+import org.apache.commons.io.function.Uncheck;
 
 /** Writes the entries that a server would have written for a batch's results, apart from those that the log has. */
 public final class Importer {
@@ -55,11 +56,7 @@ public final class Importer {
         CallRecord priced = result.withCharges(pricing.price(result.priceInput(), result.charges()));
         written++;
         flagged += priced.charges().isFlagged() ? 1 : 0;
-        try {
-            write(priced);
-        } catch (IOException e) {
-            throw new UncheckedIOException(e);
-        }
+        Uncheck.run(() -> write(priced));
     }
 
     private void write(CallRecord entry) throws IOException {

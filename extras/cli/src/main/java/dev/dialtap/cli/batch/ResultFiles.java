@@ -1,6 +1,5 @@
 package dev.dialtap.cli.batch;
 
-import dev.dialtap.cli.read.FileFaults;
 import dev.dialtap.cli.read.LogText;
 import dev.dialtap.internal.protocol.anthropic.AnthropicBatches;
 import dev.dialtap.internal.protocol.batch.BatchResult;
@@ -11,12 +10,10 @@ import dev.dialtap.internal.protocol.google.GeminiBatches;
 import dev.dialtap.internal.protocol.openai.OpenAiBatches;
 import java.io.IOException;
 import java.io.InputStream;
-import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Locale;
 import java.util.function.Consumer;
-import org.apache.commons.io.input.BOMInputStream;
 
 /** The files that hold one batch's results, in a vendor's format. They may be compressed with gzip. */
 public record ResultFiles(Format format, List<Path> files) {
@@ -43,22 +40,20 @@ public record ResultFiles(Format format, List<Path> files) {
         for (Path file : files) {
             List<String> arrayPath = format == Format.GEMINI_INLINE ? GeminiBatches.API.inlineResults() : List.of();
             ResultReader reader = new ResultReader(format.results(), arrayPath, results);
-            try (InputStream bytes = Files.newInputStream(file);
-                    InputStream text = BOMInputStream.builder()
-                            .setInputStream(LogText.decode(bytes))
-                            .get()) {
-                byte[] piece = new byte[1 << 16];
-                for (int length = text.read(piece); length >= 0; length = text.read(piece)) {
-                    reader.write(piece, 0, length);
-                }
-            } catch (IOException e) {
-                throw new IOException(file + ": " + FileFaults.describe(e), e);
-            }
-            if (!reader.isIntact() || reader.lines() == 0) {
+            if (!LogText.read(file, text -> readAll(text, reader))) {
                 throw new IllegalArgumentException(
                         file + ": result " + (reader.lines() + 1) + " is missing, cut off or not in the format "
                                 + format.name().toLowerCase(Locale.ROOT) + ". Nothing was imported.");
             }
         }
+    }
+
+    /** Returns whether the text had results, and nothing else. */
+    private static boolean readAll(InputStream text, ResultReader reader) throws IOException {
+        byte[] piece = new byte[1 << 16];
+        for (int length = text.read(piece); length >= 0; length = text.read(piece)) {
+            reader.write(piece, 0, length);
+        }
+        return reader.isIntact() && reader.lines() > 0;
     }
 }

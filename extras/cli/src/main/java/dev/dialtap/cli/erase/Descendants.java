@@ -14,7 +14,6 @@ import java.util.stream.Collectors;
 
 /** Finds the descendants of the given calls. It reads the logs twice, to hold only their trees in memory. */
 final class Descendants {
-    private record Span(String tree, String id) {}
 
     private Descendants() {}
 
@@ -25,15 +24,13 @@ final class Descendants {
         }
         Set<String> trees = ancestors.stream().map(Entry.Lineage::tree).collect(Collectors.toSet());
         // Follow parent span ids, because another session's root call may share the trace id.
-        Map<Span, List<Entry.Lineage>> children = find(
-                        entry -> trees.contains(entry.lineage().tree()), logs)
-                .stream()
-                .collect(Collectors.groupingBy(call -> new Span(call.tree(), call.parent())));
+        Map<Entry.SpanId, List<Entry.Lineage>> children =
+                find(entry -> trees.contains(entry.lineage().tree()), logs).stream()
+                        .collect(Collectors.groupingBy(Entry.Lineage::parentId));
         Set<Entry.Lineage> below = new HashSet<>();
         Deque<Entry.Lineage> parents = new ArrayDeque<>(ancestors);
         while (!parents.isEmpty()) {
-            Entry.Lineage parent = parents.remove();
-            for (Entry.Lineage child : children.getOrDefault(new Span(parent.tree(), parent.span()), List.of())) {
+            for (Entry.Lineage child : children.getOrDefault(parents.remove().id(), List.of())) {
                 if (below.add(child)) {
                     parents.add(child);
                 }
@@ -44,11 +41,14 @@ final class Descendants {
 
     private static Set<Entry.Lineage> find(Predicate<Entry> wanted, Logs logs) throws IOException {
         Set<Entry.Lineage> found = ConcurrentHashMap.newKeySet();
-        logs.forEachEntry(entry -> {
-            if (wanted.test(entry) && entry.lineage().isKnown()) {
-                found.add(entry.lineage());
-            }
-        });
+        logs.scanner()
+                .scanAll(
+                        logs.files(),
+                        reportedByLaterPass -> {},
+                        (file, entries) -> entries.stream()
+                                .filter(entry ->
+                                        wanted.test(entry) && entry.lineage().isKnown())
+                                .forEach(entry -> found.add(entry.lineage())));
         return found;
     }
 }

@@ -5,7 +5,6 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import dev.dialtap.cli.read.Entry;
 import dev.dialtap.cli.read.FileFaults;
 import dev.dialtap.cli.read.LogFiles;
-import dev.dialtap.cli.read.LogScanner;
 import dev.dialtap.internal.log.file.LineReader;
 import dev.dialtap.internal.log.file.RolledFile;
 import java.io.IOException;
@@ -17,15 +16,13 @@ import java.util.Map;
 import java.util.TreeMap;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.atomic.LongAdder;
-import java.util.function.Consumer;
 
 /** Searches the files for a subject's entries, and rewrites those that have any. One file's failure does not stop the rest. */
 public final class Erasure {
     private final Subject subject;
     private final FileEraser eraser;
     private final boolean dryRun;
-
-    private final Consumer<String> notes;
+    private final Logs logs;
     private final Map<Path, Long> byFile = new TreeMap<>();
     private final LongAdder erasedBefore = new LongAdder();
     private long damagedLines;
@@ -38,23 +35,18 @@ public final class Erasure {
         }
     }
 
-    public Erasure(Subject subject, FileEraser eraser, boolean dryRun, Consumer<String> notes) {
+    public Erasure(Subject subject, FileEraser eraser, boolean dryRun, Logs logs) {
         this.subject = subject;
         this.eraser = eraser;
         this.dryRun = dryRun;
-
-        this.notes = notes;
+        this.logs = logs;
     }
 
-    public Result run(Logs logs) throws IOException {
+    public Result run() throws IOException {
         LogFiles files = logs.files();
-        LogScanner scanner = logs.scanner();
         for (List<Path> found = files.findNew(); !found.isEmpty(); found = files.findNew()) {
             Map<Path, Long> matches = new ConcurrentHashMap<>();
-            for (LogScanner.Scanned file : scanner.scan(found, (in, entries) -> count(in, entries, matches))) {
-                file.damage().describe(file.name()).forEach(notes);
-                damagedLines += file.damage().count();
-            }
+            damagedLines += logs.scanner().scan(found, logs.notes(), (file, entries) -> count(file, entries, matches));
             new TreeMap<>(matches).forEach(this::erase);
         }
         for (Path torn : files.torn()) {
@@ -86,13 +78,14 @@ public final class Erasure {
             }
             if (left > 0) {
                 damagedLines += left;
-                notes.accept(
-                        file + ": " + left
-                                + " of the entries could not be rewritten: they are not valid JSON, or lie in a console or container log");
+                logs.notes()
+                        .accept(
+                                file + ": " + left
+                                        + " of the entries could not be rewritten: they are not valid JSON, or lie in a console or container log");
             }
         } catch (IOException e) {
             failedFiles++;
-            notes.accept(file + " cannot be erased, and is unchanged: " + FileFaults.describe(e));
+            logs.notes().accept(file + " cannot be erased, and is unchanged: " + FileFaults.describe(e));
         }
     }
 
@@ -105,15 +98,16 @@ public final class Erasure {
 
     /** An unfinished line cannot be parsed or rewritten, so it is only reported. */
     private void checkTorn(Path torn) throws IOException {
-
         try (InputStream in = Files.newInputStream(torn)) {
             LineReader lines = new LineReader(in);
             long number = 1;
             for (byte[] line = lines.next(); line != null; line = lines.next(), number++) {
                 if (subject.isNamedIn().test(new String(line, UTF_8))) {
                     damagedLines++;
-                    notes.accept(torn + ":" + number
-                            + ": an unfinished line has that id or text. No bill counts this file, so delete it");
+                    logs.notes()
+                            .accept(
+                                    torn + ":" + number
+                                            + ": an unfinished line has that id or text. No bill counts this file, so delete it");
                 }
             }
         }

@@ -6,13 +6,12 @@ import static java.util.Objects.requireNonNullElse;
 import dev.dialtap.cli.read.Entry;
 import dev.dialtap.cli.read.EntryId;
 import dev.dialtap.cli.read.EntryReader;
-import dev.dialtap.cli.read.LogScanner;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.io.Writer;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
-import java.util.function.Consumer;
+import org.apache.commons.io.function.Uncheck;
 
 /** Writes a subject's entries as the log has them, one to a line. */
 public final class Export {
@@ -28,23 +27,23 @@ public final class Export {
 
     private Export() {}
 
-    public static Result run(Subject subject, Logs logs, Writer out, Consumer<String> notes) throws IOException {
+    public static Result run(Subject subject, Logs logs, Writer out) throws IOException {
         Set<Copy> unwritten = ConcurrentHashMap.newKeySet();
-        long damaged = 0;
-        for (LogScanner.Scanned file : logs.forEachEntry(entry -> {
-            if (subject.owns().test(entry)) {
-                unwritten.add(Copy.of(entry));
-            }
-        })) {
-            file.damage().describe(file.name()).forEach(notes);
-            damaged += file.damage().count();
-        }
+        long damaged = logs.scanner()
+                .scanAll(
+                        logs.files(),
+                        logs.notes(),
+                        (file, entries) -> entries.stream()
+                                .filter(subject.owns())
+                                .map(Copy::of)
+                                .forEach(unwritten::add));
         int found = unwritten.size();
         try {
             logs.forEachLine((file, line) -> {
                 Entry entry = EntryReader.parse(line);
                 if (entry != null && unwritten.remove(Copy.of(entry))) {
-                    write(new String(line, UTF_8), out);
+                    // Unchecked, because the line reader would treat an IOException as damage to the log.
+                    Uncheck.run(() -> out.write(entryIn(new String(line, UTF_8))));
                 }
             });
         } catch (UncheckedIOException e) {
@@ -58,12 +57,7 @@ public final class Export {
     }
 
     /** Drops a byte order mark, a console's prefix and a carriage return. */
-    private static void write(String line, Writer out) {
-        try {
-            out.write(line.substring(line.indexOf('{')).strip() + "\n");
-        } catch (IOException e) {
-            // Unchecked, because the line reader would treat an IOException as damage to the log.
-            throw new UncheckedIOException(e);
-        }
+    private static String entryIn(String line) {
+        return line.substring(line.indexOf('{')).strip() + "\n";
     }
 }

@@ -50,7 +50,6 @@ public final class FileEraser {
     /** Throws if {@link #erase} would refuse the file. */
     public void check(Path found) throws IOException {
         Path file = LogFiles.current(found).toRealPath();
-
         try (InputStream in = Files.newInputStream(file)) {
             if (LogText.isUtf16(in)) {
                 throw new IOException("it is in UTF-16. Save it as UTF-8 first");

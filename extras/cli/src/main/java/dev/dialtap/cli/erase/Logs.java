@@ -1,6 +1,5 @@
 package dev.dialtap.cli.erase;
 
-import dev.dialtap.cli.read.Entry;
 import dev.dialtap.cli.read.FileFaults;
 import dev.dialtap.cli.read.LogFiles;
 import dev.dialtap.cli.read.LogScanner;
@@ -16,16 +15,13 @@ import java.util.List;
 import java.util.function.Consumer;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
+import org.apache.commons.io.function.IOBiConsumer;
 
 /** The logs that the user named, each with its rolled files. Every pass lists them anew, since they may roll meanwhile. */
-public record Logs(List<Path> arguments, Progress progress) {
+public record Logs(List<Path> arguments, Progress progress, Consumer<String> notes) {
     /** What logrotate, Docker and the kubelet add to a log's name: a number or a date, and a compressor's extension. */
     private static final Pattern ROTATED =
             Pattern.compile("(\\.\\d{1,4}|[.-]\\d{4}-?\\d\\d-?\\d\\d[\\d-]*)(\\.[a-z]\\w*)?");
-
-    interface LineVisitor {
-        void visit(Path file, byte[] line) throws IOException;
-    }
 
     /** Throws {@link IllegalArgumentException} for standard input or a pipe, which could be read only once. */
     public Logs {
@@ -63,46 +59,32 @@ public record Logs(List<Path> arguments, Progress progress) {
         return new LogScanner(InputStream.nullInputStream(), false, progress);
     }
 
-    /** Hands over the entries of all files, from several threads at once. */
-    List<LogScanner.Scanned> forEachEntry(Consumer<Entry> sink) throws IOException {
-        List<LogScanner.Scanned> scanned = new ArrayList<>();
-        LogFiles files = files();
-        for (List<Path> found = files.findNew(); !found.isEmpty(); found = files.findNew()) {
-            scanned.addAll(scanner().scan(found, (file, entries) -> entries.forEach(sink)));
-        }
-        return scanned;
-    }
-
     /** Hands over the lines of all files, as far as they can be read. A pass over the entries reports the damage. */
-    void forEachLine(LineVisitor visitor) throws IOException {
+    void forEachLine(IOBiConsumer<Path, byte[]> visitor) throws IOException {
         LogFiles files = files();
-        for (List<Path> found = files.findNew(); !found.isEmpty(); found = files.findNew()) {
-            found.forEach(file -> progress.expect(file.toFile().length()));
-            for (Path file : found) {
-                try (InputStream bytes = open(file)) {
-                    visitLines(file, bytes, visitor);
+        try (progress) {
+            for (List<Path> found = files.findNew(); !found.isEmpty(); found = files.findNew()) {
+                found.forEach(file -> progress.expect(file.toFile().length()));
+                for (Path file : found) {
+                    try (InputStream bytes = Files.newInputStream(LogFiles.current(file))) {
+                        visitLines(file, bytes, visitor);
+                    } catch (IOException e) {
+                        throw FileFaults.at(file, e);
+                    }
                 }
             }
         }
     }
 
-    private void visitLines(Path file, InputStream bytes, LineVisitor visitor) {
+    private void visitLines(Path file, InputStream bytes, IOBiConsumer<Path, byte[]> visitor) {
         try {
             LineReader lines = new LineReader(LogText.unwrap(progress.counting(bytes)));
             for (byte[] line = lines.next(); line != null; line = lines.next()) {
-                visitor.visit(file, line);
+                visitor.accept(file, line);
             }
-            visitor.visit(file, lines.rest());
+            visitor.accept(file, lines.rest());
         } catch (IOException reportedAsDamage) {
             // The lines before the damage have been visited.
-        }
-    }
-
-    private static InputStream open(Path file) throws IOException {
-        try {
-            return Files.newInputStream(LogFiles.current(file));
-        } catch (IOException e) {
-            throw new IOException(file + ": " + FileFaults.describe(e), e);
         }
     }
 

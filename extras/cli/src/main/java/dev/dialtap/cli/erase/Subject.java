@@ -13,8 +13,10 @@ import java.util.function.Predicate;
  *
  * @param owns whether an entry is theirs
  * @param isNamedIn whether a line that cannot be parsed may be theirs
+ * @param otherLines how many lines have the sought text but are no entries, such as a console's messages or damaged lines
+ * @param keptInIds how many entries have the sought text in a member that erasure keeps
  */
-public record Subject(Predicate<Entry> owns, Predicate<String> isNamedIn) {
+public record Subject(Predicate<Entry> owns, Predicate<String> isNamedIn, long otherLines, long keptInIds) {
     /** The caller, or the end user that the request names. */
     public static Subject user(String id) {
         return withId(id, owner -> List.of(owner.user(), owner.endUser()));
@@ -28,7 +30,7 @@ public record Subject(Predicate<Entry> owns, Predicate<String> isNamedIn) {
     public static Subject session(String id, Logs logs) throws IOException {
         Subject own = withId(id, owner -> List.of(owner.session()));
         Set<Entry.Lineage> below = Descendants.of(own.owns, logs);
-        return new Subject(own.owns.or(entry -> below.contains(entry.lineage())), own.isNamedIn);
+        return new Subject(own.owns.or(entry -> below.contains(entry.lineage())), own.isNamedIn, 0, 0);
     }
 
     private static Subject withId(String id, Function<Entry.Owner, List<String>> idsOf) {
@@ -37,7 +39,9 @@ public record Subject(Predicate<Entry> owns, Predicate<String> isNamedIn) {
         return new Subject(
                 entry -> idsOf.apply(entry.owner()).stream()
                         .anyMatch(logged -> logged.equals(id) || logged.equals(stripped)),
-                line -> line.contains(quoted));
+                line -> line.contains(quoted),
+                0,
+                0);
     }
 
     /** Rejects text that is blank or garbled, as from an unset shell variable or a terminal without UTF-8. */

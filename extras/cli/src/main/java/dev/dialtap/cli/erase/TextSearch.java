@@ -21,24 +21,15 @@ public final class TextSearch {
         this.text = text;
     }
 
-    public static TextSearch run(String text, Logs logs) throws IOException {
+    /** Also names the files in which the text occurs outside any entry. */
+    public static Subject run(String text, Logs logs) throws IOException {
         TextSearch search = new TextSearch(new SoughtText(Subject.requireUsable(text)));
         logs.forEachLine(search::visit);
-        return search;
-    }
-
-    public Subject subject() {
-        return new Subject(entry -> found.contains(entry.id()), text::isIn);
-    }
-
-    /** For each file, how many lines have the text but are no entries, such as a console's messages or damaged lines. */
-    public Map<Path, Long> otherLines() {
-        return otherLines;
-    }
-
-    /** How many entries have the text in a member that erasure keeps. */
-    public long keptInIds() {
-        return keptInIds;
+        search.otherLines.forEach((file, count) ->
+                logs.notes().accept(file + ": lines that have the text but cannot be read as entries: " + count));
+        long otherLines =
+                search.otherLines.values().stream().mapToLong(Long::longValue).sum();
+        return new Subject(entry -> search.found.contains(entry.id()), search.text::isIn, otherLines, search.keptInIds);
     }
 
     private void visit(Path file, byte[] line) throws IOException {

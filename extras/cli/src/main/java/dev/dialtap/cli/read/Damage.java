@@ -9,7 +9,7 @@ import java.util.TreeMap;
  * The lines of a file, or of a part of it, that are not entries. Plain text counts as damage in a log file but not in
  * console output, and the file's kind is known only once all of it is read. Not thread-safe.
  */
-public final class Damage {
+final class Damage {
     private static final int MAX_KEPT = 100;
 
     private final Reasons brokenEntries = new Reasons();
@@ -56,12 +56,12 @@ public final class Damage {
         console |= part.console;
     }
 
-    public long count() {
+    long count() {
         return reported().count;
     }
 
     /** One message for each damaged line, in the {@code file:line:} form that editors recognise. */
-    public List<String> describe(String file) {
+    List<String> describe(String file) {
         List<String> messages = new ArrayList<>();
         reported().byLine.forEach((line, reason) -> messages.add(file + ":" + line + ": damaged line: " + reason));
         if (count() > messages.size()) {

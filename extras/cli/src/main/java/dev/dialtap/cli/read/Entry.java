@@ -25,7 +25,17 @@ public record Entry(Origin origin, Owner owner, Answer answer, Exchange exchange
         public boolean isKnown() {
             return !EntryId.isZeros(tree) && !EntryId.isZeros(span);
         }
+
+        public SpanId id() {
+            return new SpanId(tree, span);
+        }
+
+        public SpanId parentId() {
+            return new SpanId(tree, parent);
+        }
     }
+
+    public record SpanId(String tree, String span) {}
 
     /** Whom the call was for. */
     public record Owner(String project, String user, String endUser, String session, Map<String, String> tags) {}

@@ -12,7 +12,6 @@ final class Lines extends InputStream {
     private long bytesBeforeBuffer;
     private int at;
     private int end;
-
     private int knownLineEnd = -1;
 
     Lines(InputStream text, int bufferSize) {
@@ -57,7 +56,7 @@ final class Lines extends InputStream {
         return read(one, 0, 1) < 0 ? -1 : Byte.toUnsignedInt(one[0]);
     }
 
-    /** The line end in the buffer, or else the buffer's end.  */
+    /** The line end in the buffer, or else the buffer's end. */
     private int lineEnd() {
         if (knownLineEnd < at) {
             knownLineEnd = ByteSearch.indexOf('\n', buffer, at, end);
@@ -72,7 +71,6 @@ final class Lines extends InputStream {
             bytesBeforeBuffer += end;
             at = 0;
             end = Math.max(0, count);
-
             knownLineEnd = -1;
         }
         return at < end;

@@ -178,7 +178,7 @@ public final class LogFiles {
                         || fault instanceof FileSystemLoopException) {
                     return FileVisitResult.CONTINUE;
                 }
-                throw new IOException(file + ": " + FileFaults.describe(fault), fault);
+                throw FileFaults.at(file, fault);
             }
 
             private boolean isHidden(Path path) {

@@ -1,9 +1,9 @@
 package dev.dialtap.cli.read;
 
-import java.io.BufferedInputStream;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.UncheckedIOException;
+import java.nio.ByteBuffer;
 import java.nio.channels.Channels;
 import java.nio.channels.FileChannel;
 import java.nio.file.Files;
@@ -13,6 +13,8 @@ import java.util.List;
 import java.util.concurrent.ForkJoinPool;
 import java.util.concurrent.ForkJoinTask;
 import java.util.function.Consumer;
+import org.apache.commons.compress.utils.BoundedArchiveInputStream;
+import org.apache.commons.io.function.Uncheck;
 
 /** Reads files on all cores. A plain file is cut into parts, each with the lines that begin in it. Any other is one part. */
 public final class LogScanner {
@@ -29,13 +31,6 @@ public final class LogScanner {
         void accept(Path file, List<Entry> entries);
     }
 
-    /** What was wrong with a file's lines. */
-    public record Scanned(Path file, Damage damage) {
-        public String name() {
-            return file.equals(LogFiles.STANDARD_INPUT) ? "standard input" : file.toString();
-        }
-    }
-
     private record Part(long lines, Damage damage) {}
 
     public LogScanner(InputStream standardInput, boolean withItems, Progress progress) {
@@ -49,14 +44,36 @@ public final class LogScanner {
         this.partBytes = partBytes;
     }
 
-    /** Throws if a file cannot be opened. A later read error is reported as damage at its line. */
-    public List<Scanned> scan(List<Path> files, Sink sink) throws IOException {
+    /** Like {@link #scan}, and also reads the files that appear meanwhile, as when the log rolls. */
+    public long scanAll(LogFiles files, Consumer<String> notes, Sink sink) throws IOException {
+        long damagedLines = 0;
+        for (List<Path> found = files.findNew(); !found.isEmpty(); found = files.findNew()) {
+            damagedLines += scan(found, notes, sink);
+        }
+        return damagedLines;
+    }
+
+    /**
+     * Names the damaged lines in {@code notes}, and returns their number. Throws if a file cannot be opened. A later read
+     * error counts as damage at its line.
+     */
+    public long scan(List<Path> files, Consumer<String> notes, Sink sink) throws IOException {
+        List<Damage> damages = scanInParallel(files, sink);
+        for (int at = 0; at < files.size(); at++) {
+            Path file = files.get(at);
+            damages.get(at)
+                    .describe(file.equals(LogFiles.STANDARD_INPUT) ? "standard input" : file.toString())
+                    .forEach(notes);
+        }
+        return damages.stream().mapToLong(Damage::count).sum();
+    }
+
+    private List<Damage> scanInParallel(List<Path> files, Sink sink) throws IOException {
         files.forEach(file -> progress.expect(file.toFile().length()));
         ForkJoinPool pool = new ForkJoinPool();
-        try {
-            List<ForkJoinTask<Scanned>> tasks = files.stream()
-                    .map(file ->
-                            pool.submit(() -> new Scanned(file, scan(file, entries -> sink.accept(file, entries)))))
+        try (progress) {
+            List<ForkJoinTask<Damage>> tasks = files.stream()
+                    .map(file -> pool.submit(() -> scanFile(file, entries -> sink.accept(file, entries))))
                     .toList();
             return tasks.stream().map(ForkJoinTask::join).toList();
         } catch (UncheckedIOException e) {
@@ -66,7 +83,7 @@ public final class LogScanner {
         }
     }
 
-    private Damage scan(Path found, Consumer<List<Entry>> sink) {
+    private Damage scanFile(Path found, Consumer<List<Entry>> sink) {
         if (found.equals(LogFiles.STANDARD_INPUT)) {
             return scanStream(standardInput, sink);
         }
@@ -75,17 +92,16 @@ public final class LogScanner {
                     ? scanParts(file, sink)
                     : scanStream(Channels.newInputStream(file), sink);
         } catch (IOException e) {
-            throw new UncheckedIOException(new IOException(found + ": " + FileFaults.describe(e), e));
+            throw new UncheckedIOException(FileFaults.at(found, e));
         }
     }
 
     private Damage scanStream(InputStream bytes, Consumer<List<Entry>> sink) {
         Damage damage = new Damage();
         try {
-            InputStream text = new BufferedInputStream(LogText.decode(progress.counting(bytes)));
-            if (ContainerLog.isOne(LogText.peek(text, ContainerLog.HEAD_BYTES))) {
+            InputStream text = LogText.unwrap(progress.counting(bytes));
+            if (text instanceof ContainerLog) {
                 damage.markAsConsole();
-                text = new ContainerLog(text);
             }
             read(new EntryReader(text, withItems, damage), Long.MAX_VALUE, damage, sink);
         } catch (IOException e) {
@@ -116,17 +132,23 @@ public final class LogScanner {
         // Start one byte early, to see whether the part begins right after a line end.
         int before = start == 0 ? 0 : 1;
         Damage damage = new Damage();
-        EntryReader lines = new EntryReader(new ChannelSlice(file, start - before), withItems, damage);
-        try {
-            if (before > 0) {
-                lines.skipLine();
-            }
-        } catch (IOException e) {
-            throw new UncheckedIOException(e);
+        EntryReader lines = new EntryReader(readFrom(file, start - before), withItems, damage);
+        if (before > 0) {
+            Uncheck.run(lines::skipLine);
         }
         Part part = new Part(read(lines, before + length, damage, sink), damage);
         progress.advance(length);
         return part;
+    }
+
+    /** A stream with its own position, so that all parts can share one channel. */
+    private static InputStream readFrom(FileChannel file, long start) {
+        return new BoundedArchiveInputStream(start, Long.MAX_VALUE - start) {
+            @Override
+            protected int read(long position, ByteBuffer into) throws IOException {
+                return file.read(into, position);
+            }
+        };
     }
 
     /** Reads the entries and returns the number of lines. */

@@ -8,9 +8,12 @@ import java.io.InputStream;
 import java.io.InputStreamReader;
 import java.nio.ByteBuffer;
 import java.nio.channels.FileChannel;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.util.Arrays;
 import org.apache.commons.compress.compressors.gzip.GzipCompressorInputStream;
 import org.apache.commons.io.ByteOrderMark;
+import org.apache.commons.io.function.IOFunction;
 import org.apache.commons.io.input.BOMInputStream;
 import org.apache.commons.io.input.ReaderInputStream;
 
@@ -44,7 +47,18 @@ public final class LogText {
                 : buffered;
     }
 
-    public static InputStream decode(InputStream bytes) throws IOException {
+    /** Reads any file that a user names, decoded and without a byte order mark. An error's message names the file. */
+    public static <T> T read(Path file, IOFunction<InputStream, T> reader) throws IOException {
+        try (InputStream bytes = Files.newInputStream(file);
+                InputStream text =
+                        BOMInputStream.builder().setInputStream(decode(bytes)).get()) {
+            return reader.apply(text);
+        } catch (IOException e) {
+            throw FileFaults.at(file, e);
+        }
+    }
+
+    private static InputStream decode(InputStream bytes) throws IOException {
         BOMInputStream text = marked(bytes);
         return text.hasBOM()
                 ? ReaderInputStream.builder()
@@ -75,7 +89,7 @@ public final class LogText {
         return head.length == 2 && head[0] == 0x1f && head[1] == (byte) 0x8b;
     }
 
-    static byte[] peek(InputStream buffered, int length) throws IOException {
+    private static byte[] peek(InputStream buffered, int length) throws IOException {
         buffered.mark(length);
         byte[] head = buffered.readNBytes(length);
         buffered.reset();

@@ -53,7 +53,7 @@ public final class Progress implements AutoCloseable {
         };
     }
 
-    /** Clears the line. */
+    /** Clears the line, until the next pass over the log draws it again. */
     @Override
     public synchronized void close() {
         if (terminal != null && drawn) {

@@ -5,11 +5,11 @@ import static java.util.stream.Collectors.joining;
 
 import dev.dialtap.cli.read.Entry;
 import dev.dialtap.cli.read.Tokens;
-import dev.dialtap.cli.reconcile.vendor.Span;
 import dev.dialtap.cli.reconcile.vendor.VendorFiles;
 import dev.dialtap.cli.report.Call;
 import dev.dialtap.cli.report.DistinctCalls;
 import dev.dialtap.cli.report.Key;
+import dev.dialtap.cli.report.Span;
 import dev.dialtap.internal.billing.Relayed;
 import dev.dialtap.internal.billing.catalog.Catalog;
 import dev.dialtap.internal.billing.catalog.Endpoint;

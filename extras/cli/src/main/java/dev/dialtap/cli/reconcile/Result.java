@@ -10,7 +10,7 @@ import dev.dialtap.cli.format.Panel;
 import dev.dialtap.cli.format.Table;
 import dev.dialtap.cli.reconcile.vendor.Item;
 import dev.dialtap.cli.reconcile.vendor.Kind;
-import dev.dialtap.cli.reconcile.vendor.Span;
+import dev.dialtap.cli.report.Span;
 import java.math.BigDecimal;
 import java.util.ArrayList;
 import java.util.Comparator;

@@ -1,7 +1,8 @@
 package dev.dialtap.cli.report;
 
-import static java.util.Objects.requireNonNullElse;
 import static java.util.stream.Collectors.joining;
+import static org.apache.commons.lang3.ObjectUtils.max;
+import static org.apache.commons.lang3.ObjectUtils.min;
 
 import dev.dialtap.cli.read.Entry;
 import java.nio.file.Path;
@@ -23,16 +24,16 @@ import java.util.concurrent.ConcurrentHashMap;
 public final class Coverage {
     private static final int MAX_GAPS_NAMED = 12;
 
-    private final Map<Path, TimeSpan> files = new ConcurrentHashMap<>();
+    private final Map<Path, Span> files = new ConcurrentHashMap<>();
 
     public void add(Path file, List<Entry> entries) {
         // Skip placeholder entries, which may be written days after their call and would make the file seem to cover
         // those days.
         entries.stream()
                 .filter(entry -> !entry.isStandIn())
-                .map(entry -> TimeSpan.of(entry.answer().ended()))
-                .reduce(TimeSpan::union)
-                .ifPresent(span -> files.merge(file, span, TimeSpan::union));
+                .map(entry -> Span.at(entry.answer().ended()))
+                .reduce(Span::union)
+                .ifPresent(span -> files.merge(file, span, Span::union));
     }
 
     /**
@@ -40,19 +41,15 @@ public final class Coverage {
      * to the log's first or last day.
      */
     public Optional<String> warning(Period period, Instant now) {
-        List<TimeSpan> spans = files.values().stream()
-                .sorted(Comparator.comparing(TimeSpan::first))
-                .toList();
-        TimeSpan log = spans.stream().reduce(TimeSpan::union).orElse(TimeSpan.of(now));
-        LocalDate next = day(requireNonNullElse(period.from(), log.first()));
-        LocalDate end = period.until() == null
-                ? day(log.last())
-                : day(period.until().minusNanos(1)).plusDays(1);
-        end = end.isBefore(day(now)) ? end : day(now);
+        List<Span> spans =
+                files.values().stream().sorted(Comparator.comparing(Span::from)).toList();
+        Span asked = period.closedBy(spans.stream().reduce(Span::union).orElse(Span.at(now)));
+        LocalDate next = asked.firstDay();
+        LocalDate end = min(asked.lastDay().plusDays(1), LocalDate.ofInstant(now, ZoneOffset.UTC));
         List<String> gaps = new ArrayList<>();
-        for (TimeSpan span : spans) {
-            addGap(next, day(span.first()).isBefore(end) ? day(span.first()) : end, gaps);
-            next = day(span.last()).isBefore(next) ? next : day(span.last()).plusDays(1);
+        for (Span span : spans) {
+            addGap(next, min(span.firstDay(), end), gaps);
+            next = max(next, span.lastDay().plusDays(1));
         }
         addGap(next, end, gaps);
         if (gaps.isEmpty()) {
@@ -68,9 +65,5 @@ public final class Coverage {
         if (first.isBefore(end)) {
             gaps.add(first.plusDays(1).equals(end) ? first.toString() : first + " to " + end.minusDays(1));
         }
-    }
-
-    private static LocalDate day(Instant time) {
-        return LocalDate.ofInstant(time, ZoneOffset.UTC);
     }
 }

@@ -23,19 +23,17 @@ final class DearestSessions {
 
     private final int top;
     private final List<Member> members = new ArrayList<>();
-    private final Map<SpanId, Member> bySpan = new HashMap<>();
-
-    private record SpanId(String trace, String span) {}
+    private final Map<Entry.SpanId, Member> bySpan = new HashMap<>();
 
     private record SessionId(String project, String session) {}
 
-    private record Member(SessionId id, SpanId parent, Cost cost) {}
+    private record Member(SessionId id, Entry.SpanId parent, Cost cost) {}
 
     private record Session(SessionId id, List<Member> calls, Cost cost) {
         /** The ids of the session's most expensive traces. */
         String traces() {
             Map<String, BigDecimal> costs = new TreeMap<>();
-            calls.forEach(call -> costs.merge(call.parent().trace(), call.cost().amount(), BigDecimal::add));
+            calls.forEach(call -> costs.merge(call.parent().tree(), call.cost().amount(), BigDecimal::add));
             return costs.entrySet().stream()
                     .sorted(Map.Entry.comparingByValue(Comparator.reverseOrder()))
                     .limit(TRACES_NAMED)
@@ -53,11 +51,11 @@ final class DearestSessions {
         if (!entry.owner().session().isEmpty() || !lineage.parent().isEmpty()) {
             Member member = new Member(
                     new SessionId(entry.owner().project(), entry.owner().session()),
-                    new SpanId(lineage.tree(), lineage.parent()),
+                    lineage.parentId(),
                     Cost.of(entry));
             members.add(member);
             if (lineage.isKnown()) {
-                bySpan.put(new SpanId(lineage.tree(), lineage.span()), member);
+                bySpan.put(lineage.id(), member);
             }
         }
     }

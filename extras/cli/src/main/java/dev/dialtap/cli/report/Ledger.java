@@ -20,7 +20,7 @@ public final class Ledger {
     private final Set<String> currencies = new TreeSet<>();
     private final Map<String, Long> otherCurrencies = new TreeMap<>();
     private Totals total = Totals.ZERO;
-    private @Nullable TimeSpan arrivals;
+    private @Nullable Span arrivals;
     private long repeats;
 
     /** A null {@code pricing} leaves the logged prices. */
@@ -84,7 +84,7 @@ public final class Ledger {
             return;
         }
         total = total.plus(Totals.of(call));
-        arrivals = arrivals == null ? TimeSpan.of(entry.time()) : arrivals.union(TimeSpan.of(entry.time()));
+        arrivals = arrivals == null ? Span.at(entry.time()) : arrivals.union(Span.at(entry.time()));
         noteCurrency(entry);
         noteCurrency(call.priced());
         report.accept(call);

@@ -1,5 +1,7 @@
 package dev.dialtap.cli.report;
 
+import static java.util.Objects.requireNonNullElse;
+
 import java.time.DateTimeException;
 import java.time.Instant;
 import java.time.LocalDate;
@@ -42,6 +44,11 @@ public record Period(@Nullable Instant from, @Nullable Instant until, ZoneId zon
 
     public boolean contains(Instant time) {
         return (from == null || !time.isBefore(from)) && (until == null || time.isBefore(until));
+    }
+
+    /** This period, with the span's ends in place of open ones. */
+    public Span closedBy(Span span) {
+        return new Span(requireNonNullElse(from, span.from()), requireNonNullElse(until, span.until()));
     }
 
     /** The preceding period of equal length: in months if this one is whole months, else in days or exact time. */

@@ -25,10 +25,8 @@ import org.jspecify.annotations.Nullable;
  */
 final class RelayedTokens {
     private final Consumer<Call> next;
-    private final Map<Parent, Children> unpriced = new HashMap<>();
+    private final Map<Entry.SpanId, Children> unpriced = new HashMap<>();
     private final List<Call> waiting = new ArrayList<>();
-
-    private record Parent(String tree, String span) {}
 
     /** The sums of a call's children that were logged without a price, and whether the new prices cover any or all of them. */
     private record Children(long input, long output, boolean anyPriced, boolean allPriced) {
@@ -61,7 +59,7 @@ final class RelayedTokens {
     void close() {
         Set<String> treesWithNewPrices = unpriced.entrySet().stream()
                 .filter(each -> each.getValue().anyPriced)
-                .map(each -> each.getKey().tree)
+                .map(each -> each.getKey().tree())
                 .collect(toSet());
         for (Call call : waiting) {
             if (!settle(call)) {
@@ -81,7 +79,7 @@ final class RelayedTokens {
                 && !entry.lineage().parent().isEmpty()) {
             boolean priced = call.priced().price() != null;
             unpriced.merge(
-                    new Parent(entry.lineage().tree(), entry.lineage().parent()),
+                    entry.lineage().parentId(),
                     new Children(counts.orZero(INPUT), counts.orZero(OUTPUT), priced, priced),
                     Children::plus);
         }
@@ -90,7 +88,7 @@ final class RelayedTokens {
     /** Passes the call on, and returns true, if its children's tokens equal those that it relayed. */
     private boolean settle(Call call) {
         Entry entry = call.logged();
-        Parent parent = new Parent(entry.lineage().tree(), entry.lineage().span());
+        Entry.SpanId parent = entry.lineage().id();
         Children children = unpriced.get(parent);
         Counts relayed = relayedBy(call);
         if (children == null

@@ -17,7 +17,7 @@ public record Summary(
         Selection selection,
         Totals total,
         @Nullable String currency,
-        @Nullable TimeSpan arrivals,
+        @Nullable Span arrivals,
         long repeats,
         Map<String, Long> otherCurrencies) {
     /** What the figures cover, in a sentence or two. */
@@ -26,7 +26,7 @@ public record Summary(
         String asked = period.inWords().isEmpty() ? "" : "Period" + period.inWords() + ". ";
         return arrivals == null
                 ? asked + "No calls" + selection.whose() + "."
-                : asked + "Calls" + selection.whose() + " from " + period.minute(arrivals.first()) + " to "
+                : asked + "Calls" + selection.whose() + " from " + period.minute(arrivals.from()) + " to "
                         + period.minute(arrivals.last()) + " (" + period.zone() + ")."
                         + (currency == null ? "" : " Costs are in " + currency + ".");
     }
@@ -35,7 +35,7 @@ public record Summary(
         return List.of(
                 Document.Fact.text("currency", currency),
                 Document.Fact.text("zone", selection.period().zone()),
-                Document.Fact.text("first_call", arrivals == null ? null : arrivals.first()),
+                Document.Fact.text("first_call", arrivals == null ? null : arrivals.from()),
                 Document.Fact.text("last_call", arrivals == null ? null : arrivals.last()),
                 Document.Fact.number("repeats", repeats),
                 Document.Fact.number("damaged_lines", damagedLines));

@@ -3,7 +3,6 @@ package dev.dialtap.cli.reprice;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
-import dev.dialtap.cli.read.FileFaults;
 import dev.dialtap.cli.read.LogText;
 import dev.dialtap.internal.billing.PriceSettings;
 import dev.dialtap.internal.settings.MicroProfileSettings;
@@ -13,9 +12,7 @@ import dev.dialtap.internal.settings.SettingsException;
 import io.smallrye.config.SmallRyeConfigBuilder;
 import io.smallrye.config.common.MapBackedConfigSource;
 import java.io.IOException;
-import java.io.InputStream;
 import java.io.StringReader;
-import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.HashMap;
 import java.util.Locale;
@@ -100,12 +97,8 @@ public record NewPrices(PriceSettings settings, boolean listsAll) {
     }
 
     private static Map<String, String> settingsIn(Path file) throws IOException {
-        String text;
-        try (InputStream in = LogText.decode(Files.newInputStream(file))) {
-            text = new String(in.readAllBytes(), UTF_8).replace("\uFEFF", "");
-        } catch (IOException e) {
-            throw new IOException(file + ": " + FileFaults.describe(e), e);
-        }
+        String text =
+                LogText.read(file, in -> new String(in.readAllBytes(), UTF_8)).replace("\uFEFF", "");
         if (text.strip().startsWith("{")
                 || file.toString().toLowerCase(Locale.ROOT).endsWith(".json")) {
             return SettingLayer.ofFile(file.toString()).properties();

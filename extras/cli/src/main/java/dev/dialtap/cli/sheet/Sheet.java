@@ -2,11 +2,9 @@ package dev.dialtap.cli.sheet;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import dev.dialtap.cli.read.FileFaults;
 import dev.dialtap.cli.read.LogText;
 import java.io.BufferedReader;
 import java.io.IOException;
-import java.io.InputStream;
 import java.io.InputStreamReader;
 import java.io.UncheckedIOException;
 import java.nio.file.Files;
@@ -22,8 +20,8 @@ import org.apache.commons.csv.CSVException;
 import org.apache.commons.csv.CSVFormat;
 import org.apache.commons.csv.CSVParser;
 import org.apache.commons.csv.CSVRecord;
-import org.apache.commons.io.IOUtils;
-import org.apache.commons.io.input.BOMInputStream;
+import org.apache.commons.io.function.IOFunction;
+import org.apache.commons.io.function.Uncheck;
 
 /** A CSV file whose header may follow title rows. Content that cannot be used throws {@link IllegalArgumentException}. */
 public final class Sheet {
@@ -42,50 +40,34 @@ public final class Sheet {
         this.expected = expected;
     }
 
-    /** Opens text in UTF-8, or in UTF-16 with a byte order mark, and undoes gzip. */
-    public static BufferedReader open(Path file) throws IOException {
-        InputStream bytes = null;
-        try {
-            bytes = Files.newInputStream(file);
-            return new BufferedReader(new InputStreamReader(
-                    BOMInputStream.builder()
-                            .setInputStream(LogText.decode(bytes))
-                            .get(),
-                    UTF_8));
-        } catch (IOException e) {
-            IOUtils.closeQuietly(bytes);
-            throw new IOException(file + ": " + FileFaults.describe(e), e);
-        }
+    /** Reads text in UTF-8, or in UTF-16 with a byte order mark, and undoes gzip. */
+    public static <T> T readText(Path file, IOFunction<BufferedReader, T> reader) throws IOException {
+        return LogText.read(file, bytes -> reader.apply(new BufferedReader(new InputStreamReader(bytes, UTF_8))));
     }
 
     /** Passes on each row that is neither empty nor a repeat of the header. */
     public Header read(Consumer<Row> rows) throws IOException {
-        try (BufferedReader text = open(file)) {
-            return read(text, rows);
-        }
+        return readText(file, text -> read(text, rows));
     }
 
     /** Reads from the file's text, which the caller has opened. */
     public Header read(BufferedReader text, Consumer<Row> rows) throws IOException {
-        try {
-            for (int number = 1; number <= MAX_TITLE_LINES; number++) {
-                String line = text.readLine();
-                for (int at = 0; line != null && at < DELIMITERS.length(); at++) {
-                    CSVFormat format = CSVFormat.RFC4180
-                            .builder()
-                            .setDelimiter(DELIMITERS.charAt(at))
-                            .setIgnoreSurroundingSpaces(true)
-                            .get();
-                    Header header = headerOf(line, format);
-                    if (isHeader.test(header)) {
-                        readRows(text, format, header, number, rows);
-                        return header;
-                    }
+        for (int number = 1; number <= MAX_TITLE_LINES; number++) {
+            String line = text.readLine();
+            for (int at = 0; line != null && at < DELIMITERS.length(); at++) {
+                CSVFormat format = CSVFormat.RFC4180
+                        .builder()
+                        .setDelimiter(DELIMITERS.charAt(at))
+                        .setIgnoreSurroundingSpaces(true)
+                        .get();
+                Header header = headerOf(line, format);
+                if (isHeader.test(header)) {
+                    readRows(text, format, header, number, rows);
+                    return header;
                 }
             }
-        } catch (IOException e) {
-            throw new IOException(file + ": " + FileFaults.describe(e), e);
         }
+
         throw new IllegalArgumentException(
                 file + ": it has no header " + expected + ". If it is a workbook, save it as CSV in UTF-8.");
     }
@@ -129,15 +111,11 @@ public final class Sheet {
     private Set<Notation> notationsOf(String column) {
         return notations.computeIfAbsent(column, unused -> {
             Set<Notation> found = EnumSet.noneOf(Notation.class);
-            try {
-                if (Files.isRegularFile(file)) {
-                    read(row -> {
-                        Numbers.notationOf(row.optional(column)).ifPresent(found::add);
-                        Dates.notationOf(row.optional(column)).ifPresent(found::add);
-                    });
-                }
-            } catch (IOException e) {
-                throw new UncheckedIOException(e);
+            if (Files.isRegularFile(file)) {
+                Uncheck.get(() -> read(row -> {
+                    Numbers.notationOf(row.optional(column)).ifPresent(found::add);
+                    Dates.notationOf(row.optional(column)).ifPresent(found::add);
+                }));
             }
             return found;
         });

@@ -50,7 +50,7 @@ class LogScannerTest {
             String line = Line.call(project).text("request/body", noise(random)).toString();
             if (random.nextInt(5) == 0) {
                 text.append(line, 0, 1 + random.nextInt(line.length() - 3)).append('\n');
-                damaged.add("a:" + number);
+                damaged.add(folder.resolve("a") + ":" + number);
             } else {
                 text.append(line);
                 projects.add(project);
@@ -61,18 +61,17 @@ class LogScannerTest {
         for (int partBytes : new int[] {text.indexOf("\n") + 1, 37, 100 + random.nextInt(900), 1 << 20}) {
             Queue<String> read = new ConcurrentLinkedQueue<>();
             Progress silent = new Progress(null, InstantSource.system());
-            Damage damage = new LogScanner(InputStream.nullInputStream(), true, silent, partBytes)
+            List<String> notes = new ArrayList<>();
+            long count = new LogScanner(InputStream.nullInputStream(), true, silent, partBytes)
                     .scan(
                             List.of(file),
+                            notes::add,
                             (in, entries) -> entries.forEach(
-                                    entry -> read.add(entry.owner().project())))
-                    .get(0)
-                    .damage();
+                                    entry -> read.add(entry.owner().project())));
 
             assertThat(read).containsExactlyInAnyOrderElementsOf(projects);
-            assertThat(damage.describe("a"))
-                    .map(message -> message.split(": ", 2)[0])
-                    .isEqualTo(damaged);
+            assertThat(count).isEqualTo(damaged.size());
+            assertThat(notes).map(message -> message.split(": ", 2)[0]).isEqualTo(damaged);
         }
     }
 

@@ -1,0 +1,20 @@
+package dev.dialtap.cli;
+
+import java.io.IOException;
+import java.util.concurrent.Callable;
+import picocli.CommandLine.ParentCommand;
+
+/** One of the tool's commands. Arguments or content that it cannot use throw {@link IllegalArgumentException}. */
+@SuppressWarnings("NullAway.Init") // picocli sets the field.
+abstract class ToolCommand implements Callable<Integer> {
+    @ParentCommand
+    private Main main;
+
+    /** Returns the exit code. */
+    abstract int run(Streams streams) throws IOException;
+
+    @Override
+    public final Integer call() throws IOException {
+        return run(main.streams());
+    }
+}

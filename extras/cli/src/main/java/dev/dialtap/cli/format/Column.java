@@ -1,7 +1,9 @@
 package dev.dialtap.cli.format;
 
 import java.math.BigDecimal;
+import java.util.List;
 import java.util.function.Function;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -26,6 +28,13 @@ public record Column<R>(String name, Kind kind, Function<R, Cell> value) {
 
     public static <R> Column<R> name(String name, Function<R, String> value) {
         return new Column<>(name, Kind.NAME, row -> Cell.of(value.apply(row)));
+    }
+
+    /** One column for each name, which reads the row's value at the same index. */
+    public static <R> List<Column<R>> names(List<String> names, Function<R, List<String>> values) {
+        return IntStream.range(0, names.size())
+                .mapToObj(at -> name(names.get(at), (R row) -> values.apply(row).get(at)))
+                .toList();
     }
 
     public static <R> Column<R> text(String name, Function<R, String> value) {

@@ -19,14 +19,6 @@ public record Document(
         List<Fact> facts,
         List<Panel> panels,
         List<Table<?>> tables) {
-    /** A member of the JSON object, which is omitted if its value is unknown. */
-    public record Fact(String name, Cell value) {
-        public static Fact text(String name, @Nullable Object value) {
-            return new Fact(name, value == null ? Cell.UNKNOWN : Cell.of(value.toString()));
-        }
-
-        public static Fact number(String name, @Nullable Number value) {
-            return new Fact(name, Cell.of(value));
-        }
-    }
+    /** A member of the JSON object. A null value is omitted, and any other but a number is written as its text. */
+    public record Fact(String name, @Nullable Object value) {}
 }

@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
+import com.samskivert.mustache.Escapers;
 import com.samskivert.mustache.Mustache;
 import java.io.IOException;
 import java.io.InputStreamReader;
@@ -15,7 +16,7 @@ import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Locale;
-import java.util.stream.Stream;
+import java.util.function.BiFunction;
 
 /** One page that needs no other file and runs no script. The template escapes every text. */
 public final class HtmlOutput {
@@ -52,9 +53,9 @@ public final class HtmlOutput {
                         MAX_ROWS,
                         table.rows().size())));
         Page page = new Page(
-                Names.printable(document.title()),
-                Names.printable(document.summary()),
-                warnings.stream().map(Names::printable).toList(),
+                document.title(),
+                document.summary(),
+                warnings,
                 document.panels().stream()
                         .filter(panel -> !panel.figures().isEmpty())
                         .map(HtmlOutput::section)
@@ -67,6 +68,7 @@ public final class HtmlOutput {
                 requireNonNull(HtmlOutput.class.getResourceAsStream("page.html.mustache")), UTF_8)) {
             out.write(Mustache.compiler()
                     .emptyStringIsFalse(true)
+                    .withEscaper(text -> Escapers.HTML.escape(Names.printable(text)))
                     .compile(template)
                     .execute(page));
         }
@@ -83,14 +85,10 @@ public final class HtmlOutput {
                 .map(figure -> new Bar(
                         value(figure.label(), figure.kind(), figure.value(), rounding),
                         percent(barSize(figure.value()), largest),
-                        Names.printable(figure.remark())))
+                        figure.remark()))
                 .toList();
         return new Section(
-                Names.printable(panel.title()),
-                cssClass(panel.style()),
-                panel.style() == Panel.Style.TIMELINE,
-                bars,
-                panel.note());
+                panel.title(), cssClass(panel.style()), panel.style() == Panel.Style.TIMELINE, bars, panel.note());
     }
 
     private static BigDecimal barSize(Cell cell) {
@@ -112,21 +110,21 @@ public final class HtmlOutput {
         Rounding rounding = Rounding.of(columns.stream()
                 .filter(column -> column.kind() == Column.Kind.MONEY)
                 .flatMap(column -> rows.stream().map(column::of)));
+        BiFunction<Column<R>, Cell, Value> show =
+                (column, cell) -> value(heading(column), column.kind(), cell, rounding);
+        List<Value> head =
+                columns.stream().map(column -> show.apply(column, Cell.UNKNOWN)).toList();
+        List<Row> body = new ArrayList<>();
+        for (R row : rows) {
+            body.add(new Row(
+                    columns.stream()
+                            .map(column -> show.apply(column, column.of(row)))
+                            .toList(),
+                    table.remark().apply(row)));
+        }
+        R total = table.total();
         return new Grid(
-                Names.printable(table.title()),
-                columns.stream()
-                        .map(column -> value(heading(column), column.kind(), Cell.UNKNOWN, rounding))
-                        .toList(),
-                rows.stream()
-                        .map(row -> new Row(
-                                columns.stream()
-                                        .map(column -> value(heading(column), column.kind(), column.of(row), rounding))
-                                        .toList(),
-                                Names.printable(table.remark().apply(row))))
-                        .toList(),
-                Stream.ofNullable(table.total())
-                        .map(total -> totalRow(columns, total, rounding))
-                        .toList());
+                table.title(), head, body, total == null ? List.of() : List.of(totalRow(columns, total, rounding)));
     }
 
     /** Whether to show the column. Columns of all-zero counts or all-empty texts are omitted. */
@@ -151,10 +149,7 @@ public final class HtmlOutput {
 
     private static Value value(String label, Column.Kind kind, Cell cell, Rounding rounding) {
         return new Value(
-                Names.printable(label),
-                cssClass(kind),
-                rounding.show(kind, cell),
-                kind == Column.Kind.MONEY ? cell.text() : "");
+                label, cssClass(kind), rounding.show(kind, cell), kind == Column.Kind.MONEY ? cell.text() : "");
     }
 
     private static String heading(Column<?> column) {

@@ -22,7 +22,7 @@ record Rounding(int decimals) {
     String show(Column.Kind kind, Cell cell) {
         BigDecimal number = cell.number();
         if (number == null) {
-            return kind == Column.Kind.NAME ? Names.forPeople(cell.text()) : Names.printable(cell.text());
+            return kind == Column.Kind.NAME ? Names.forPeople(cell.text()) : cell.text();
         }
         if (kind != Column.Kind.MONEY) {
             return withSeparators(number);

@@ -26,7 +26,7 @@ import org.jspecify.annotations.Nullable;
 final class BillingMember {
     private static final Map<String, Billing.Source> SOURCES = byWord(Billing.Source.values());
     private static final Map<String, Billing.Unpriced> REASONS = byWord(Billing.Unpriced.values());
-    private static final Map<String, Quantity> QUANTITIES = byWord(Quantity.values());
+    static final Map<String, Quantity> QUANTITIES = byWord(Quantity.values());
     private static final Map<String, Sign> SIGNS = byWord(Sign.values());
     private static final Map<String, Relayed.Kind> RELAYS = byWord(Relayed.Kind.values());
 

@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNullElse;
 import dev.dialtap.internal.billing.Billing;
 import dev.dialtap.internal.billing.Charges;
 import dev.dialtap.internal.billing.Relayed;
+import dev.dialtap.internal.billing.usage.Quantity;
 import java.math.BigDecimal;
 import java.time.Instant;
 import java.util.List;
@@ -14,6 +15,7 @@ import org.jspecify.annotations.Nullable;
 
 /** What the tool needs of one line. A name that the line lacks is empty. */
 public record Entry(Origin origin, Owner owner, Answer answer, Exchange exchange, Spend spend, Terms terms) {
+    private static final Billing NO_BILLING = new Billing("", Billing.Basis.of(null), List.of(), null, List.of());
 
     /** Which call it is, and when and where it arrived. */
     public record Origin(
@@ -103,20 +105,30 @@ public record Entry(Origin origin, Owner owner, Answer answer, Exchange exchange
         return answer.model();
     }
 
+    public String modelOrDeployment() {
+        return model().isEmpty() ? deployment() : model();
+    }
+
     public boolean erased() {
         return answer.erased();
     }
 
-    public @Nullable Tokens tokens() {
-        return spend.tokens();
+    /** Zero if the line has no {@code token_usage}. */
+    public Tokens tokens() {
+        return requireNonNullElse(spend.tokens(), Tokens.ZERO);
     }
 
     public @Nullable BigDecimal price() {
         return spend.price();
     }
 
-    public @Nullable Billing billing() {
-        return spend.billing();
+    public boolean hasBilling() {
+        return spend.billing() != null;
+    }
+
+    /** Without a currency, a source or items if the line has no {@code billing}. */
+    public Billing billing() {
+        return requireNonNullElse(spend.billing(), NO_BILLING);
     }
 
     public List<Charges.ModelUsage> descendants() {
@@ -130,10 +142,9 @@ public record Entry(Origin origin, Owner owner, Answer answer, Exchange exchange
 
     /** Whether the tokens also appear on another entry, as when an application relays its children's usage. */
     public boolean repeatsTokens() {
-        Billing billing = billing();
-        return billing == null
-                ? price() == null && !descendants().isEmpty()
-                : billing.source() == Billing.Source.CHILDREN || billing.source() == Billing.Source.SHARED;
+        return hasBilling()
+                ? billing().source() == Billing.Source.CHILDREN || billing().source() == Billing.Source.SHARED
+                : price() == null && !descendants().isEmpty();
     }
 
     /** Whether the call spent something that its price may not cover. */
@@ -143,25 +154,24 @@ public record Entry(Origin origin, Owner owner, Answer answer, Exchange exchange
 
     /** {@code billing.unpriced}, or {@code no_price} for a line without {@code billing}. Empty if the price is sure. */
     public String unpricedReason() {
-        Billing billing = billing();
-        if (billing == null) {
-            return price() == null && hasTokens() && descendants().isEmpty() ? "no_price" : "";
+        if (!hasBilling()) {
+            return price() == null && !tokens().isZero() && descendants().isEmpty() ? "no_price" : "";
         }
-        return billing.unpriced() == null ? "" : billing.unpriced().name().toLowerCase(Locale.ROOT);
+        Billing.Unpriced reason = billing().unpriced();
+        return reason == null ? "" : reason.name().toLowerCase(Locale.ROOT);
     }
 
     /** Whether the entry was written in place of a lost line, which may be in the log after all. */
     public boolean isStandIn() {
         // If the store does not confirm a job, the job is logged at once, and again with its usage if it was stored.
-        return (spend.partial() && price() == null && !hasTokens())
+        return (spend.partial() && price() == null && tokens().isZero())
                 || exchange.errorType().equals("server_died")
                 || exchange.errorType().equals("job_expired");
     }
 
     /** The line's provider or, on an older line, that of the catalogue's entry; empty if it has neither. */
     public String seller() {
-        Billing billing = billing();
-        String listed = billing == null ? null : billing.catalogId();
+        String listed = billing().catalogId();
         return terms.provider().isEmpty() && listed != null ? listed.split("/", 2)[0] : terms.provider();
     }
 
@@ -171,21 +181,20 @@ public record Entry(Origin origin, Owner owner, Answer answer, Exchange exchange
 
     /** Empty if the line names none. */
     public String currency() {
-        Billing billing = billing();
-        return billing == null ? "" : billing.currency();
+        return billing().currency();
     }
 
     public List<Billing.Item> items() {
-        Billing billing = billing();
-        return billing == null ? List.of() : billing.items();
+        return billing().items();
     }
 
     public Entry withPrice(@Nullable BigDecimal price, @Nullable Billing billing) {
-        Spend repriced = new Spend(tokens(), price, billing, descendants(), spend.partial(), spend.invalid());
+        Spend repriced = new Spend(spend.tokens(), price, billing, descendants(), spend.partial(), spend.invalid());
         return new Entry(origin, owner, answer, exchange, repriced, terms);
     }
 
-    private boolean hasTokens() {
-        return !requireNonNullElse(tokens(), Tokens.ZERO).isZero();
+    /** The quantity that a bill's item counts; null for a fee or a kind of a later release. */
+    public static @Nullable Quantity quantityOf(String kind) {
+        return BillingMember.QUANTITIES.get(kind);
     }
 }

@@ -1,7 +1,5 @@
 package dev.dialtap.cli.reconcile;
 
-import static java.util.Objects.requireNonNullElse;
-
 import dev.dialtap.cli.read.Entry;
 import dev.dialtap.cli.read.Tokens;
 import dev.dialtap.cli.reconcile.vendor.Item;
@@ -60,7 +58,7 @@ final class CallComparison implements Comparison {
         Logged logged = new Logged(
                 Item.at(call.time(), Use.modelOf(call), Kind.ALL),
                 call.answer().responseId(),
-                requireNonNullElse(call.tokens(), Tokens.ZERO),
+                call.tokens(),
                 call.cost(),
                 call.unpricedReason(),
                 owner);
@@ -84,12 +82,7 @@ final class CallComparison implements Comparison {
         for (Logged logged : unlisted) {
             spread.addCall(logged.owner, logged.cost, BigDecimal.ZERO);
             findings.add(new Finding(
-                    vendor(),
-                    logged.item,
-                    logged.id,
-                    logged.side(),
-                    new Finding.Side(0L, BigDecimal.ZERO),
-                    ofUnlisted(logged)));
+                    vendor(), logged.item, logged.id, logged.side(), Finding.Side.NOTHING, ofUnlisted(logged)));
         }
         return new Outcome(findings, List.of());
     }
@@ -105,11 +98,9 @@ final class CallComparison implements Comparison {
         }
         spread.addUnseen(call.charged());
         Finding.Verdict verdict = daysWithLostIds.contains(item.day())
-                ? new Finding.Verdict(
-                        Cause.FLAGGED_CALLS, "No entry has this id, but that day has flagged calls without an id.")
-                : new Finding.Verdict(
-                        Cause.UNSEEN_CALLS, "No entry has this id. Look for untapped clients or a shared key.");
-        return new Finding(vendor(), item, call.id(), new Finding.Side(0L, BigDecimal.ZERO), billed, verdict);
+                ? Cause.FLAGGED_CALLS.because("No entry has this id, but that day has flagged calls without an id.")
+                : Cause.UNSEEN_CALLS.because("No entry has this id. Look for untapped clients or a shared key.");
+        return new Finding(vendor(), item, call.id(), Finding.Side.NOTHING, billed, verdict);
     }
 
     private static Finding.Verdict ofMatched(Logged logged, VendorCall call) {
@@ -118,26 +109,23 @@ final class CallComparison implements Comparison {
             return Finding.Verdict.EQUAL;
         }
         if (!logged.flag.isEmpty()) {
-            return new Finding.Verdict(Cause.FLAGGED_CALLS, "The call is flagged " + logged.flag + ".");
+            return Cause.FLAGGED_CALLS.because("The call is flagged " + logged.flag + ".");
         }
         return countsAgree
-                ? new Finding.Verdict(
-                        Cause.OTHER_RATE,
+                ? Cause.OTHER_RATE.because(
                         "The tokens agree. Without own rates or a discount, the log takes OpenRouter's cost.")
-                : new Finding.Verdict(
-                        Cause.OTHER_COUNT,
-                        "Prompt/cached/completion: " + describe(logged.tokens) + " in the log, "
-                                + describe(call.tokens()) + " at the vendor.");
+                : Cause.OTHER_COUNT.because("Prompt/cached/completion: " + describe(logged.tokens) + " in the log, "
+                        + describe(call.tokens()) + " at the vendor.");
     }
 
     private Finding.Verdict ofUnlisted(Logged logged) {
         if (listed.containsKey(logged.id)) {
-            return new Finding.Verdict(Cause.NOT_BILLED, "Two entries bill this id.");
+            return Cause.NOT_BILLED.because("Two entries bill this id.");
         }
         return logged.id.isEmpty() && !logged.flag.isEmpty()
-                ? new Finding.Verdict(Cause.FLAGGED_CALLS, "The call has no id, and is flagged " + logged.flag + ".")
-                : new Finding.Verdict(
-                        Cause.NOT_BILLED, "The export lacks this call. It may be older, or of another account or key.");
+                ? Cause.FLAGGED_CALLS.because("The call has no id, and is flagged " + logged.flag + ".")
+                : Cause.NOT_BILLED.because(
+                        "The export lacks this call. It may be older, or of another account or key.");
     }
 
     private boolean covers(Instant time) {

@@ -20,6 +20,10 @@ enum Cause {
     /** The costs differ, and the files lack the quantities that would tell why. */
     CALLS_OR_RATE;
 
+    Finding.Verdict because(String detail) {
+        return new Finding.Verdict(this, detail, null, "");
+    }
+
     @Override
     public String toString() {
         return name().toLowerCase(Locale.ROOT);

@@ -29,11 +29,10 @@ final class Diagnosis {
             return Finding.Verdict.EQUAL;
         }
         if (match.isWithoutModel()) {
-            return new Finding.Verdict(Cause.NO_MODEL, "No logged call accounts for this charge.");
+            return Cause.NO_MODEL.because("No logged call accounts for this charge.");
         }
         if (isMidnight(match)) {
-            return new Finding.Verdict(
-                    Cause.MIDNIGHT, "The vendor counts calls around midnight on the neighbouring day.");
+            return Cause.MIDNIGHT.because("The vendor counts calls around midnight on the neighbouring day.");
         }
         if (match.quantityGap() != 0) {
             return ofQuantity(match);
@@ -48,37 +47,37 @@ final class Diagnosis {
         Optional<String> flagged = match.item().kind() == Kind.REQUESTS ? Optional.empty() : flags.behind(match);
         boolean vendorHasMore = match.quantityGap() > 0;
         if (vendorHasMore && moreRequests > 0) {
-            return new Finding.Verdict(
-                    Cause.UNSEEN_CALLS, "Requests that the log lacks: " + moreRequests + ". " + flagged.orElse(UNSEEN));
+            return Cause.UNSEEN_CALLS.because(
+                    "Requests that the log lacks: " + moreRequests + ". " + flagged.orElse(UNSEEN));
         }
         if (flagged.isPresent()) {
-            return new Finding.Verdict(Cause.FLAGGED_CALLS, flagged.get());
+            return Cause.FLAGGED_CALLS.because(flagged.get());
         }
         if (requestsKnown && moreRequests == 0) {
-            return new Finding.Verdict(Cause.OTHER_COUNT, "The requests agree, but the answers reported other counts.");
+            return Cause.OTHER_COUNT.because("The requests agree, but the answers reported other counts.");
         }
         return vendorHasMore
-                ? new Finding.Verdict(Cause.UNSEEN_CALLS, "The vendor has more. " + UNSEEN)
-                : new Finding.Verdict(Cause.NOT_BILLED, "The log has more. " + NOT_BILLED);
+                ? Cause.UNSEEN_CALLS.because("The vendor has more. " + UNSEEN)
+                : Cause.NOT_BILLED.because("The log has more. " + NOT_BILLED);
     }
 
     private Finding.Verdict ofCostAlone(Match match) {
         Pair money = requireNonNull(match.money());
         Optional<String> flagged = flags.behind(match);
         if (money.billed().cost().signum() == 0 && money.billed().rounding().signum() == 0) {
-            return new Finding.Verdict(Cause.NOT_BILLED, "Only the log has this. " + NOT_BILLED);
+            return Cause.NOT_BILLED.because("Only the log has this. " + NOT_BILLED);
         }
         if (flagged.isPresent()) {
-            return new Finding.Verdict(Cause.FLAGGED_CALLS, flagged.get());
+            return Cause.FLAGGED_CALLS.because(flagged.get());
         }
         if (money.log().byOwner().isEmpty()) {
-            return new Finding.Verdict(Cause.UNSEEN_CALLS, "Only the vendor has this. " + UNSEEN);
+            return Cause.UNSEEN_CALLS.because("Only the vendor has this. " + UNSEEN);
         }
         String rate = match.item().kind().isTokens() && money.log().total().quantity() > 0
                 ? "If the log has every token, the rate is "
                         + ImpliedRates.rateOf(money).toPlainString() + ". "
                 : "";
-        return new Finding.Verdict(Cause.CALLS_OR_RATE, rate + "The vendor's quantities would tell calls from rates.");
+        return Cause.CALLS_OR_RATE.because(rate + "The vendor's quantities would tell calls from rates.");
     }
 
     private Finding.Verdict ofRate(Match match) {
@@ -86,7 +85,7 @@ final class Diagnosis {
         Cause cause = flagged.isPresent() ? Cause.FLAGGED_CALLS : Cause.OTHER_RATE;
         String start = flagged.orElse("The quantities agree.");
         if (!match.hasUnitCost() || requireNonNull(match.counts()).log().total().quantity() == 0) {
-            return new Finding.Verdict(cause, start + " Costs by model and kind would show the rate.");
+            return cause.because(start + " Costs by model and kind would show the rate.");
         }
         ImpliedRates.Implied implied = rates.of(match);
         String rate = implied.rate().toPlainString();

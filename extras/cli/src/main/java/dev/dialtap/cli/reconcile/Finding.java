@@ -11,18 +11,16 @@ import org.jspecify.annotations.Nullable;
  */
 record Finding(String vendor, Item item, String call, Side log, Side billed, Verdict verdict) {
     /** Each is null if the files do not state it. */
-    record Side(@Nullable Long quantity, @Nullable BigDecimal cost) {}
+    record Side(@Nullable Long quantity, @Nullable BigDecimal cost) {
+        static final Side NOTHING = new Side(0L, BigDecimal.ZERO);
+    }
 
     /**
      * @param impliedRate the vendor's cost for one unit, if that is not the log's
      * @param setting makes the log use that rate; empty if no setting would
      */
     record Verdict(Cause cause, String detail, @Nullable BigDecimal impliedRate, String setting) {
-        static final Verdict EQUAL = new Verdict(Cause.EQUAL, "");
-
-        Verdict(Cause cause, String detail) {
-            this(cause, detail, null, "");
-        }
+        static final Verdict EQUAL = Cause.EQUAL.because("");
     }
 
     boolean isGap() {

@@ -1,10 +1,8 @@
 package dev.dialtap.cli.reconcile;
 
-import static java.util.Objects.requireNonNullElse;
 import static java.util.stream.Collectors.joining;
 
 import dev.dialtap.cli.read.Entry;
-import dev.dialtap.cli.read.Tokens;
 import dev.dialtap.cli.reconcile.vendor.VendorFiles;
 import dev.dialtap.cli.report.Call;
 import dev.dialtap.cli.report.DistinctCalls;
@@ -20,6 +18,7 @@ import java.time.ZoneOffset;
 import java.time.temporal.ChronoUnit;
 import java.util.ArrayList;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -36,7 +35,7 @@ public final class Reconciliation {
     private final Key owner;
     private final Catalog catalog = Catalog.builtin();
     private final List<Comparison> comparisons = new ArrayList<>();
-    private final Map<String, Long> callsByVendor = new HashMap<>();
+    private final Set<String> calledVendors = new HashSet<>();
     private final DistinctCalls calls = new DistinctCalls(call -> add(call.logged()), repeated -> {});
     private final Set<String> comparedCurrencies = new TreeSet<>();
     private final Map<String, Long> callsThroughOtherHosts = new TreeMap<>();
@@ -89,7 +88,7 @@ public final class Reconciliation {
             if (call.price() != null && !call.currency().isEmpty() && comparison.comparesCostOf(call)) {
                 comparedCurrencies.add(call.currency());
             }
-            callsByVendor.merge(comparison.vendor(), 1L, Long::sum);
+            calledVendors.add(comparison.vendor());
             if (call.owner().tags().containsKey(BatchEntries.TAG)) {
                 batchResultsByVendor.merge(comparison.vendor(), 1L, Long::sum);
             }
@@ -148,7 +147,7 @@ public final class Reconciliation {
 
     private List<String> warningsOf(String vendor, Comparison.Outcome outcome) {
         List<String> warnings = new ArrayList<>();
-        if (!callsByVendor.containsKey(vendor)) {
+        if (!calledVendors.contains(vendor)) {
             warnings.add("The log has no call to " + vendor
                     + " in the period of its files. Calls behind a proxy may need pricing.<deployment>.catalog="
                     + vendor + ".");
@@ -205,8 +204,7 @@ public final class Reconciliation {
     /** Whether the entry is a billed call to a vendor, not a refused call or a gateway's relay of its children. */
     private static boolean isCallToModel(Entry entry) {
         Relayed relayed = entry.terms().relayed();
-        return (entry.billing() != null
-                        || !requireNonNullElse(entry.tokens(), Tokens.ZERO).isZero())
+        return (entry.hasBilling() || !entry.tokens().isZero())
                 && !entry.repeatsTokens()
                 && (relayed == null
                         || (relayed.kind() != Relayed.Kind.CHILDREN && relayed.kind() != Relayed.Kind.SHARED));

@@ -1,5 +1,6 @@
 package dev.dialtap.cli.reconcile;
 
+import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 import static java.util.stream.Collectors.groupingBy;
 
@@ -16,27 +17,23 @@ import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.Currency;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
-import java.util.TreeMap;
 import java.util.function.BiConsumer;
 import java.util.function.Function;
-import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** The outcome of a reconciliation, and the document that shows it. */
-public final class Result {
+/**
+ * The outcome of a reconciliation, and the document that shows it.
+ *
+ * @param settings those that would give the log the vendors' rates
+ */
+public record Result(Scope scope, List<Finding> findings, List<String> settings, Spread spread, List<String> warnings) {
     private static final Comparator<Finding> GAPS_FIRST = Comparator.comparing((Finding finding) -> !finding.isGap())
             .thenComparing(Finding::vendor)
             .thenComparing(Finding::item, Item.ORDER)
             .thenComparing(Finding::call);
-
-    private final Scope scope;
-    private final List<Finding> findings;
-    private final List<Finding> gaps;
-    private final List<String> settings;
-    private final Spread spread;
-    private final List<String> warnings;
 
     /**
      * @param currency null if the files have no costs
@@ -45,33 +42,26 @@ public final class Result {
      */
     record Scope(String vendors, Span span, @Nullable String currency, String ownerKey, boolean complete) {}
 
-    private record CauseTotal(Cause cause, List<Finding> findings) {}
-
-    Result(Scope scope, List<Finding> findings, List<String> settings, Spread spread, List<String> warnings) {
-        this.scope = scope;
-        this.findings = findings.stream().sorted(GAPS_FIRST).toList();
-        gaps = this.findings.stream().filter(Finding::isGap).toList();
-        this.settings = settings;
-        this.spread = spread;
-        this.warnings = warnings;
+    public Result {
+        findings = findings.stream().sorted(GAPS_FIRST).toList();
     }
 
     public boolean agrees() {
-        return gaps.isEmpty();
+        return gaps().isEmpty();
     }
 
     public boolean isComplete() {
         return scope.complete;
     }
 
-    public List<String> warnings() {
-        return warnings;
+    private List<Finding> gaps() {
+        return findings.stream().filter(Finding::isGap).toList();
     }
 
     /** CSV has only the first table, which is the spread if that is asked for. */
     public Document document(Format format, boolean withSpread, List<String> allWarnings) {
         List<Table<?>> tables = new ArrayList<>(List.of(findingsTable(format)));
-        if (!gaps.isEmpty() || format == Format.JSON) {
+        if (!agrees() || format == Format.JSON) {
             tables.add(format == Format.HTML ? 0 : tables.size(), causesTable());
         }
         if (!settings.isEmpty() || format == Format.JSON) {
@@ -88,17 +78,17 @@ public final class Result {
             tables.add(format == Format.CSV || format == Format.HTML ? 0 : tables.size(), spreadTable());
         }
         List<Document.Fact> facts = List.of(
-                Document.Fact.text("from", scope.span.firstDay()),
-                Document.Fact.text("to", scope.span.lastDay()),
-                Document.Fact.text("currency", scope.currency),
-                Document.Fact.number("gaps", gaps.size()));
+                new Document.Fact("from", scope.span.firstDay()),
+                new Document.Fact("to", scope.span.lastDay()),
+                new Document.Fact("currency", scope.currency),
+                new Document.Fact("gaps", gaps().size()));
         return new Document(
                 "Reconciliation with " + scope.vendors, summary(), allWarnings, facts, List.of(headline()), tables);
     }
 
     private String summary() {
         String verdict =
-                agrees() ? "All rows agree." : "Rows that differ: " + gaps.size() + " of " + findings.size() + ".";
+                agrees() ? "All rows agree." : "Rows that differ: " + gaps().size() + " of " + findings.size() + ".";
         return "The log against " + scope.vendors + " from " + scope.span.firstDay() + " to " + scope.span.lastDay()
                 + " (UTC). "
                 + (scope.currency == null
@@ -115,7 +105,7 @@ public final class Result {
         money.accept("Vendor's cost", finding -> finding.billed().cost());
         money.accept("Logged cost", finding -> finding.log().cost());
         money.accept("Difference", Finding::difference);
-        figures.add(Panel.Figure.count("Rows that differ", gaps.size()));
+        figures.add(Panel.Figure.count("Rows that differ", gaps().size()));
         return new Panel("Totals", Panel.Style.HEADLINE, figures, "");
     }
 
@@ -170,17 +160,15 @@ public final class Result {
                 finding -> finding.verdict().detail());
     }
 
-    private Table<CauseTotal> causesTable() {
-        List<CauseTotal> causes = gaps.stream()
-                .collect(groupingBy(finding -> finding.verdict().cause(), TreeMap::new, Collectors.toList()))
-                .entrySet()
-                .stream()
-                .map(cause -> new CauseTotal(cause.getKey(), cause.getValue()))
-                .toList();
-        List<Column<CauseTotal>> columns = List.of(
-                Column.name("cause", total -> total.cause.toString()),
-                Column.number("rows", total -> total.findings.size()),
-                Column.money("difference", total -> sum(total.findings, Finding::difference)));
+    private Table<Cause> causesTable() {
+        Map<Cause, List<Finding>> byCause =
+                gaps().stream().collect(groupingBy(finding -> finding.verdict().cause()));
+        Function<Cause, List<Finding>> rows = cause -> requireNonNull(byCause.get(cause));
+        List<Column<Cause>> columns = List.of(
+                Column.name("cause", Cause::toString),
+                Column.number("rows", cause -> rows.apply(cause).size()),
+                Column.money("difference", cause -> sum(rows.apply(cause), Finding::difference)));
+        List<Cause> causes = byCause.keySet().stream().sorted().toList();
         return new Table<>("causes", "Gaps by cause, as the vendor's cost less the log's", columns, causes, null);
     }
 

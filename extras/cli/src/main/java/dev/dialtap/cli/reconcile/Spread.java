@@ -2,6 +2,7 @@ package dev.dialtap.cli.reconcile;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.dialtap.cli.report.Amount;
 import java.math.BigDecimal;
 import java.math.MathContext;
 import java.math.RoundingMode;

@@ -4,7 +4,7 @@ import static java.util.Objects.requireNonNullElse;
 
 import dev.dialtap.cli.read.Entry;
 import dev.dialtap.cli.read.PriceInputs;
-import dev.dialtap.internal.billing.Billing;
+import dev.dialtap.cli.report.Amount;
 import java.math.BigDecimal;
 import java.util.HashMap;
 import java.util.HashSet;
@@ -87,10 +87,10 @@ final class Tally {
     }
 
     private static boolean hasStandardTerms(Entry call) {
-        Billing billing = call.billing();
+
         PriceInputs inputs = call.terms().inputs();
         String region = inputs == null ? "" : requireNonNullElse(inputs.inferenceGeo(), "");
-        return (billing == null || billing.discount() == null)
+        return call.billing().discount() == null
                 && STANDARD_TERMS.containsAll(List.of(
                         call.exchange().serviceTier().toLowerCase(Locale.ROOT),
                         call.terms().speed(),

@@ -5,7 +5,6 @@ import static java.util.stream.Collectors.groupingBy;
 
 import dev.dialtap.cli.read.Entry;
 import dev.dialtap.cli.read.PriceInputs;
-import dev.dialtap.cli.read.Tokens;
 import dev.dialtap.cli.reconcile.vendor.Kind;
 import dev.dialtap.internal.billing.Billing;
 import dev.dialtap.internal.billing.usage.Counts;
@@ -27,8 +26,6 @@ import java.util.stream.Stream;
  * @param rates the rates that the log applied; 0 stands for units without a price
  */
 record Use(String model, Kind kind, long quantity, BigDecimal cost, Set<BigDecimal> rates) {
-    private static final Map<String, Quantity> QUANTITIES =
-            Stream.of(Quantity.values()).collect(Collectors.toMap(Quantity::kind, quantity -> quantity));
 
     /** The usage of the call's own model, and of steps that other models ran. */
     static List<Use> of(Entry call) {
@@ -111,9 +108,9 @@ record Use(String model, Kind kind, long quantity, BigDecimal cost, Set<BigDecim
         if (inputs != null) {
             return requireNonNullElse(inputs.counts(), Counts.NONE);
         }
-        Counts counts = requireNonNullElse(call.tokens(), Tokens.ZERO).toCounts();
+        Counts counts = call.tokens().toCounts();
         for (Billing.Item item : call.items()) {
-            Quantity quantity = QUANTITIES.get(item.kind());
+            Quantity quantity = Entry.quantityOf(item.kind());
             if (item.step() == null
                     && quantity != null
                     && (quantity == Quantity.CACHE_WRITE_1H || !quantity.isTokens())) {
@@ -139,7 +136,7 @@ record Use(String model, Kind kind, long quantity, BigDecimal cost, Set<BigDecim
     }
 
     private static Kind kindOf(Billing.Item item) {
-        Quantity quantity = QUANTITIES.get(item.kind());
+        Quantity quantity = Entry.quantityOf(item.kind());
         return quantity != null ? kindOf(quantity) : item.kind().equals("stated_cost") ? Kind.ALL : Kind.OTHER;
     }
 

@@ -1,6 +1,8 @@
 package dev.dialtap.cli.report;
 
 import static java.util.Objects.requireNonNull;
+import static org.apache.commons.lang3.ObjectUtils.max;
+import static org.apache.commons.lang3.ObjectUtils.min;
 
 import dev.dialtap.cli.format.Cell;
 import dev.dialtap.cli.format.Column;
@@ -10,12 +12,13 @@ import java.math.BigDecimal;
 import java.math.RoundingMode;
 import java.time.Duration;
 import java.time.Instant;
-import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /** What each budget has spent in a month, and what it will have spent at the same pace. */
 public final class BudgetReport implements Report {
@@ -53,6 +56,22 @@ public final class BudgetReport implements Report {
             }
             return totals.logged().unpricedCalls() > 0 ? Status.UNSURE : Status.WITHIN;
         }
+
+        /** Null if the budget needs no attention. */
+        @Nullable
+        String warning() {
+            return switch (status()) {
+                case OVER -> "Over budget: " + budget.name() + " has spent " + ofBudget(spent());
+                case PROJECTED_OVER ->
+                    "Projected over budget: " + budget.name() + " is on course for " + ofBudget(projected);
+                case NO_CALLS -> "No call of the month has " + budget.name() + ". Check its spelling and letter case.";
+                case UNSURE, WITHIN -> null;
+            };
+        }
+
+        private String ofBudget(BigDecimal amount) {
+            return Cell.of(amount).text() + " of " + Cell.of(budget.amount()).text() + ".";
+        }
     }
 
     public BudgetReport(List<Budget> budgets, Period period, Instant now) {
@@ -62,10 +81,7 @@ public final class BudgetReport implements Report {
             spent.put(List.of(budget.key().name(), budget.value()), Totals.ZERO);
         }
         month = Duration.between(requireNonNull(period.from()), period.until());
-        Duration sinceStart = Duration.between(period.from(), now);
-        elapsed = sinceStart.compareTo(month) > 0
-                ? month
-                : sinceStart.compareTo(MIN_ELAPSED) < 0 ? MIN_ELAPSED : sinceStart;
+        elapsed = min(month, max(MIN_ELAPSED, Duration.between(period.from(), now)));
     }
 
     @Override
@@ -81,21 +97,9 @@ public final class BudgetReport implements Report {
 
     /** One sentence for each budget that needs attention. */
     public List<String> warnings() {
-        List<String> warnings = new ArrayList<>();
-        for (Line line : lines()) {
-            String amount = Cell.of(line.budget().amount()).text();
-            if (line.status() == Status.OVER) {
-                warnings.add("Over budget: " + line.budget().name() + " has spent "
-                        + Cell.of(line.spent()).text() + " of " + amount + ".");
-            } else if (line.status() == Status.PROJECTED_OVER) {
-                warnings.add("Projected over budget: " + line.budget().name() + " is on course for "
-                        + Cell.of(line.projected()).text() + " of " + amount + ".");
-            } else if (line.status() == Status.NO_CALLS) {
-                warnings.add(
-                        "No call of the month has " + line.budget().name() + ". Check its spelling and letter case.");
-            }
-        }
-        return warnings;
+        return lines().stream()
+                .flatMap(line -> Stream.ofNullable(line.warning()))
+                .toList();
     }
 
     @Override

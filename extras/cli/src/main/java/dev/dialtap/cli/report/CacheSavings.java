@@ -10,29 +10,24 @@ import dev.dialtap.internal.billing.usage.Quantity;
 import java.math.BigDecimal;
 import java.util.List;
 import java.util.Locale;
-import java.util.Map;
 import java.util.Objects;
-import java.util.stream.Collectors;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** What cached tokens would have cost at their call's own input rate, less what they did cost. Not thread-safe. */
 final class CacheSavings {
-    private static final Map<String, Quantity> BY_KIND =
-            Stream.of(Quantity.values()).collect(Collectors.toMap(Quantity::kind, quantity -> quantity));
 
     private BigDecimal onReads = BigDecimal.ZERO;
     private BigDecimal writePremium = BigDecimal.ZERO;
     private long unratedTokens;
 
     void add(Entry entry) {
-        Tokens tokens = entry.tokens();
+        Tokens tokens = entry.spend().tokens();
         if (tokens == null || entry.repeatsTokens()) {
             return;
         }
         long rated = 0;
         for (Billing.Item item : entry.items()) {
-            Quantity kind = BY_KIND.get(item.kind());
+            Quantity kind = Entry.quantityOf(item.kind());
             BigDecimal plainRate = kind != null && isCached(kind) ? plainRate(entry, item, kind) : null;
             if (kind != null && plainRate != null) {
                 BigDecimal saved = plainRate.subtract(item.rate()).multiply(BigDecimal.valueOf(item.quantity()));

@@ -50,16 +50,9 @@ public final class Comparison {
         Function<Groups.Row, Cost> before =
                 row -> (row.names().isEmpty() ? total : groups.totalsOf(row.names())).priced();
         return List.of(
-                Column.money(
-                        "previous_cost",
-                        row -> before.apply(row).isUnknown()
-                                ? null
-                                : before.apply(row).amount()),
-                Column.money(
-                        "change", row -> change(before.apply(row), row.totals().priced())),
-                Column.number(
-                        "change_percent",
-                        row -> percent(before.apply(row), row.totals().priced())));
+                Column.money("previous_cost", row -> before.apply(row).known()),
+                Column.money("change", row -> change(before.apply(row), row.cost())),
+                Column.number("change_percent", row -> percent(before.apply(row), row.cost())));
     }
 
     private static @Nullable BigDecimal change(Cost before, Cost now) {

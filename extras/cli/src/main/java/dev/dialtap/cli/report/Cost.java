@@ -5,6 +5,7 @@ import dev.dialtap.cli.format.Column;
 import dev.dialtap.cli.format.Panel;
 import dev.dialtap.cli.read.Entry;
 import java.math.BigDecimal;
+import org.jspecify.annotations.Nullable;
 
 /** An amount, and the number of calls whose price is missing from it or unsure. */
 public record Cost(BigDecimal amount, long unpricedCalls) {
@@ -21,6 +22,12 @@ public record Cost(BigDecimal amount, long unpricedCalls) {
     /** Whether the amount is 0 only because no price is known. */
     boolean isUnknown() {
         return unpricedCalls > 0 && amount.signum() == 0;
+    }
+
+    /** Null if the amount is unknown. */
+    @Nullable
+    BigDecimal known() {
+        return isUnknown() ? null : amount;
     }
 
     Panel.Figure figure(String label, String remark) {

@@ -3,12 +3,14 @@ package dev.dialtap.cli.report;
 import dev.dialtap.cli.format.Column;
 import dev.dialtap.cli.format.Table;
 import dev.dialtap.cli.read.Entry;
+import dev.dialtap.cli.read.Tokens;
 import java.time.format.DateTimeFormatter;
 import java.time.temporal.ChronoUnit;
 import java.util.Comparator;
 import java.util.List;
 import java.util.NavigableSet;
 import java.util.TreeSet;
+import java.util.function.Function;
 
 /** The most expensive calls, by their own cost. */
 final class DearestCalls {
@@ -34,18 +36,10 @@ final class DearestCalls {
                 "Dearest calls",
                 List.of(
                         Column.name("project", entry -> entry.owner().project()),
-                        Column.name("model", entry -> entry.model().isEmpty() ? entry.deployment() : entry.model()),
+                        Column.name("model", Entry::modelOrDeployment),
                         Column.money("cost", Entry::cost),
-                        Column.number(
-                                "prompt_tokens",
-                                entry -> entry.tokens() == null
-                                        ? null
-                                        : entry.tokens().prompt()),
-                        Column.number(
-                                "completion_tokens",
-                                entry -> entry.tokens() == null
-                                        ? null
-                                        : entry.tokens().completion()),
+                        tokens("prompt_tokens", Tokens::prompt),
+                        tokens("completion_tokens", Tokens::completion),
                         Column.text(
                                 "time",
                                 entry -> DateTimeFormatter.ISO_OFFSET_DATE_TIME.format(entry.time()
@@ -55,5 +49,9 @@ final class DearestCalls {
                         Column.text("unpriced", Entry::unpricedReason)),
                 List.copyOf(dearest),
                 null);
+    }
+
+    private static Column<Entry> tokens(String name, Function<Tokens, Long> count) {
+        return Column.number(name, entry -> entry.spend().tokens() == null ? null : count.apply(entry.tokens()));
     }
 }

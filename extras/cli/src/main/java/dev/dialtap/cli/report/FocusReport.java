@@ -2,6 +2,7 @@ package dev.dialtap.cli.report;
 
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
+import static java.util.stream.Collectors.joining;
 
 import dev.dialtap.cli.format.Column;
 import dev.dialtap.cli.format.Document;
@@ -16,47 +17,30 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.function.UnaryOperator;
-import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.apache.commons.lang3.StringUtils;
 import org.jspecify.annotations.Nullable;
 
 /** FOCUS 1.2: one row for each day, project, deployment, model, set of tags, kind of unit and rate. */
 public final class FocusReport implements Report {
-    private static final Map<String, String> EXTRA_COLUMNS = Map.of(
-            "user",
-            "x_User",
-            "end_user",
-            "x_EndUser",
-            "session",
-            "x_Session",
-            "trace",
-            "x_Trace",
-            "application",
-            "x_Application",
-            "server",
-            "x_Server",
-            "tier",
-            "x_Tier",
-            "unpriced",
-            "x_Unpriced");
+    /** The keys that FOCUS has no column for. Each gets a custom one, as {@code end_user} gets {@code x_EndUser}. */
+    private static final Set<String> EXTRA_KEYS =
+            Set.of("user", "end_user", "session", "trace", "application", "server", "tier", "unpriced");
+
     private static final String STATED_COST = "stated_cost";
 
     private final ZoneId zone;
     private final String account;
     private final List<Key> extraKeys;
-    private final Map<FocusCharge, Sum> sums = new HashMap<>();
-
-    private record Sum(long quantity, BigDecimal cost) {
-        Sum plus(Sum other) {
-            return new Sum(Math.addExact(quantity, other.quantity), cost.add(other.cost));
-        }
-    }
+    private final Map<FocusCharge, Amount> sums = new HashMap<>();
 
     public FocusReport(Layout layout, String account) {
         this.account = account;
         zone = layout.zone();
         extraKeys = layout.keys().stream()
-                .filter(key -> EXTRA_COLUMNS.containsKey(key.name()))
+                .filter(key -> EXTRA_KEYS.contains(key.name()))
                 .toList();
     }
 
@@ -73,18 +57,18 @@ public final class FocusReport implements Report {
                     requireNonNullElse(item.model(), entry.model()),
                     item.kind(),
                     rate,
-                    new Sum(item.quantity(), item.amount()));
+                    new Amount(item.quantity(), item.amount()));
             rest = rest.subtract(item.amount());
         }
         if (rest.signum() != 0) {
-            add(entry, entry.model(), "unitemized", null, new Sum(1, rest));
+            add(entry, entry.model(), "unitemized", null, new Amount(1, rest));
         }
         if (entry.isUnpriced()) {
-            add(entry, entry.model(), "unpriced", BigDecimal.ZERO, new Sum(1, BigDecimal.ZERO));
+            add(entry, entry.model(), "unpriced", BigDecimal.ZERO, new Amount(1, BigDecimal.ZERO));
         }
     }
 
-    private void add(Entry entry, String model, String meter, @Nullable BigDecimal rate, Sum sum) {
+    private void add(Entry entry, String model, String meter, @Nullable BigDecimal rate, Amount sum) {
         FocusCharge charge = new FocusCharge(
                 LocalDate.ofInstant(entry.time(), zone),
                 entry.owner().project(),
@@ -92,7 +76,7 @@ public final class FocusReport implements Report {
                 new FocusCharge.Sku(entry.seller().isEmpty() ? "Unknown" : entry.seller(), model, meter, rate),
                 entry.owner().tags(),
                 extraKeys.stream().map(key -> key.value().apply(entry)).toList());
-        sums.merge(charge, sum, Sum::plus);
+        sums.merge(charge, sum, Amount::plus);
     }
 
     @Override
@@ -154,14 +138,16 @@ public final class FocusReport implements Report {
                 Column.text("SubAccountName", FocusCharge::project),
                 Column.text("ResourceName", FocusCharge::deployment),
                 Column.text("x_Model", charge -> charge.sku().model())));
-        IntStream.range(0, extraKeys.size())
-                .forEach(at -> columns.add(Column.text(
-                        requireNonNull(EXTRA_COLUMNS.get(extraKeys.get(at).name())),
-                        charge -> charge.extra().get(at))));
+        columns.addAll(
+                Column.names(extraKeys.stream().map(FocusReport::customName).toList(), FocusCharge::extra));
         return columns;
     }
 
-    private Sum sumOf(FocusCharge charge) {
+    private static String customName(Key key) {
+        return Stream.of(key.name().split("_")).map(StringUtils::capitalize).collect(joining("", "x_", ""));
+    }
+
+    private Amount sumOf(FocusCharge charge) {
         return requireNonNull(sums.get(charge));
     }
 

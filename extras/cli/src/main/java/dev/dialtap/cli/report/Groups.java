@@ -8,21 +8,25 @@ import java.util.function.Predicate;
 import java.util.stream.IntStream;
 
 /** Totals for each combination of the keys' values. Not thread-safe. */
-public final class Groups {
+final class Groups {
     private final List<Key> keys;
     private final Map<List<String>, Totals> totals = new HashMap<>();
 
-    public record Row(List<String> names, Totals totals) {}
+    record Row(List<String> names, Totals totals) {
+        Cost cost() {
+            return totals.priced();
+        }
+    }
 
-    public Groups(List<Key> keys) {
+    Groups(List<Key> keys) {
         this.keys = keys;
     }
 
-    public List<Key> keys() {
+    List<Key> keys() {
         return keys;
     }
 
-    public void add(Call call) {
+    void add(Call call) {
         totals.merge(namesOf(call), Totals.of(call), Totals::plus);
     }
 
@@ -40,11 +44,11 @@ public final class Groups {
     }
 
     /** Sorted by time, then by falling cost, then by name. */
-    public List<Row> rows() {
+    List<Row> rows() {
         return totals.entrySet().stream()
                 .map(group -> new Row(group.getKey(), group.getValue()))
                 .sorted(byNames(Key::isTime)
-                        .thenComparing(row -> row.totals().priced().amount(), Comparator.reverseOrder())
+                        .thenComparing(row -> row.cost().amount(), Comparator.reverseOrder())
                         .thenComparing(byNames(key -> true)))
                 .toList();
     }

@@ -2,17 +2,16 @@ package dev.dialtap.cli.report;
 
 import dev.dialtap.cli.read.Entry;
 import dev.dialtap.cli.sheet.Header;
-import java.time.LocalDate;
 import java.time.LocalDateTime;
 import java.time.YearMonth;
 import java.time.ZoneId;
 import java.time.temporal.ChronoUnit;
+import java.time.temporal.Temporal;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.function.Function;
 import java.util.stream.Collectors;
-import java.util.stream.Stream;
 
 /** A property of a call, by which a report groups or selects calls. */
 public record Key(String name, Function<Entry, String> value) {
@@ -34,34 +33,31 @@ public record Key(String name, Function<Entry, String> value) {
             return Optional.of(new Key(TAG + tag, entry -> tagOf(entry, tag)));
         }
         String wanted = word.equalsIgnoreCase("tags") ? "tag" : Header.normalize(word);
-        return Stream.of(
-                        new Key("project", entry -> entry.owner().project()),
-                        new Key("user", entry -> entry.owner().user()),
-                        new Key("end_user", entry -> entry.owner().endUser()),
-                        new Key("session", entry -> entry.owner().session()),
-                        new Key("trace", entry -> entry.lineage().tree()),
-                        new Key("deployment", Entry::deployment),
-                        new Key("model", Entry::model),
-                        new Key("provider", Entry::seller),
-                        new Key("application", entry -> entry.origin().application()),
-                        new Key("server", entry -> entry.origin().server()),
-                        new Key("tier", entry -> entry.exchange().serviceTier()),
-                        new Key("unpriced", Entry::unpricedReason),
-                        new Key("tag", Key::allTags),
-                        new Key(
-                                "hour",
-                                entry -> LocalDateTime.ofInstant(entry.time(), zone)
-                                        .truncatedTo(ChronoUnit.HOURS)
-                                        .toString()),
-                        new Key(
-                                "day",
-                                entry -> LocalDate.ofInstant(entry.time(), zone).toString()),
-                        new Key(
-                                "month",
-                                entry -> YearMonth.from(entry.time().atZone(zone))
-                                        .toString()))
-                .filter(key -> Header.normalize(key.name()).equals(wanted))
-                .findFirst();
+        String name = wanted.equals("enduser") ? "end_user" : wanted;
+        Function<Entry, String> value = switch (name) {
+            case "project" -> entry -> entry.owner().project();
+            case "user" -> entry -> entry.owner().user();
+            case "end_user" -> entry -> entry.owner().endUser();
+            case "session" -> entry -> entry.owner().session();
+            case "trace" -> entry -> entry.lineage().tree();
+            case "deployment" -> Entry::deployment;
+            case "model" -> Entry::model;
+            case "provider" -> Entry::seller;
+            case "application" -> entry -> entry.origin().application();
+            case "server" -> entry -> entry.origin().server();
+            case "tier" -> entry -> entry.exchange().serviceTier();
+            case "unpriced" -> Entry::unpricedReason;
+            case "tag" -> Key::allTags;
+            case "hour" -> localTime(zone, time -> time.truncatedTo(ChronoUnit.HOURS));
+            case "day" -> localTime(zone, LocalDateTime::toLocalDate);
+            case "month" -> localTime(zone, YearMonth::from);
+            default -> null;
+        };
+        return value == null ? Optional.empty() : Optional.of(new Key(name, value));
+    }
+
+    private static Function<Entry, String> localTime(ZoneId zone, Function<LocalDateTime, Temporal> step) {
+        return entry -> step.apply(LocalDateTime.ofInstant(entry.time(), zone)).toString();
     }
 
     static String inWords(List<Key> keys) {

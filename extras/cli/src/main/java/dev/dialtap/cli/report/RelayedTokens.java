@@ -2,7 +2,6 @@ package dev.dialtap.cli.report;
 
 import static dev.dialtap.internal.billing.usage.Quantity.INPUT;
 import static dev.dialtap.internal.billing.usage.Quantity.OUTPUT;
-import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.toSet;
 
 import dev.dialtap.cli.read.Entry;
@@ -45,7 +44,7 @@ final class RelayedTokens {
 
     void pass(Call call) {
         noteIfUnpriced(call);
-        if (call.priced().price() == null || call.priced().billing() == null || relayedBy(call) == null) {
+        if (call.priced().price() == null || !call.priced().hasBilling() || relayedBy(call) == null) {
             next.accept(call);
         } else if (!settle(call)) {
             waiting.add(call);
@@ -66,7 +65,6 @@ final class RelayedTokens {
                 next.accept(treesWithNewPrices.contains(call.logged().lineage().tree()) ? flagged(call) : call);
             }
         }
-        waiting.clear();
     }
 
     private void noteIfUnpriced(Call call) {
@@ -113,17 +111,17 @@ final class RelayedTokens {
 
     private static Call shared(Call call) {
         Billing billing = new Billing(
-                billingOf(call).currency(), Billing.Basis.of(Billing.Source.SHARED), List.of(), null, List.of());
+                call.priced().billing().currency(),
+                Billing.Basis.of(Billing.Source.SHARED),
+                List.of(),
+                null,
+                List.of());
         return new Call(call.logged(), call.priced().withPrice(null, billing), false);
     }
 
     private static Call flagged(Call call) {
-        Billing was = billingOf(call);
+        Billing was = call.priced().billing();
         Billing billing = was.withFlag(Billing.Unpriced.MAYBE_RELAYED, was.missing());
         return new Call(call.logged(), call.priced().withPrice(call.priced().price(), billing), call.kept());
-    }
-
-    private static Billing billingOf(Call call) {
-        return requireNonNull(call.priced().billing());
     }
 }

@@ -20,8 +20,7 @@ final class SpendChart {
     /** Builds the chart from at least one row. Each row's name is its day. */
     static Panel of(List<Groups.Row> days) {
         NavigableMap<LocalDate, Cost> byDay = new TreeMap<>();
-        days.forEach(row ->
-                byDay.put(LocalDate.parse(row.names().get(0)), row.totals().priced()));
+        days.forEach(row -> byDay.put(LocalDate.parse(row.names().get(0)), row.cost()));
         if (ChronoUnit.DAYS.between(byDay.firstKey(), byDay.lastKey()) < MAX_BARS) {
             return of("day", ChronoUnit.DAYS, "uuuu-MM-dd", byDay);
         }

@@ -50,8 +50,7 @@ final class SpendPage {
     Table<Groups.Row> markUnpriced(Table<Groups.Row> table) {
         boolean byTime = layout.keys().stream().anyMatch(Key::isTime);
         List<Groups.Row> rows = table.rows().stream()
-                .sorted(Comparator.comparing(
-                        row -> byTime || !row.totals().priced().isUnknown()))
+                .sorted(Comparator.comparing(row -> byTime || !row.cost().isUnknown()))
                 .toList();
         return new Table<>(table.name(), table.title(), table.columns(), rows, table.total(), rowCauses::remark);
     }
@@ -75,14 +74,12 @@ final class SpendPage {
     /** The most expensive groups, and then those of unknown cost with the most calls. */
     private Panel topSpenders() {
         List<Groups.Row> rows = spenders.rows();
-        Stream<Groups.Row> known =
-                rows.stream().filter(row -> !row.totals().priced().isUnknown());
+        Stream<Groups.Row> known = rows.stream().filter(row -> !row.cost().isUnknown());
         Stream<Groups.Row> unknown = rows.stream()
-                .filter(row -> row.totals().priced().isUnknown())
+                .filter(row -> row.cost().isUnknown())
                 .sorted(Comparator.comparingLong(row -> -row.totals().calls()));
         List<Panel.Figure> figures = Stream.concat(known.limit(TOP_SPENDERS), unknown.limit(TOP_SPENDERS))
-                .map(row -> row.totals()
-                        .priced()
+                .map(row -> row.cost()
                         .figure(
                                 row.names().stream().map(Names::forPeople).collect(joining(" · ")),
                                 spenderCauses.remark(row)))

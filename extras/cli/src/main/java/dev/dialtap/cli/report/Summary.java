@@ -33,12 +33,12 @@ public record Summary(
 
     List<Document.Fact> facts(long damagedLines) {
         return List.of(
-                Document.Fact.text("currency", currency),
-                Document.Fact.text("zone", selection.period().zone()),
-                Document.Fact.text("first_call", arrivals == null ? null : arrivals.from()),
-                Document.Fact.text("last_call", arrivals == null ? null : arrivals.last()),
-                Document.Fact.number("repeats", repeats),
-                Document.Fact.number("damaged_lines", damagedLines));
+                new Document.Fact("currency", currency),
+                new Document.Fact("zone", selection.period().zone()),
+                new Document.Fact("first_call", arrivals == null ? null : arrivals.from()),
+                new Document.Fact("last_call", arrivals == null ? null : arrivals.last()),
+                new Document.Fact("repeats", repeats),
+                new Document.Fact("damaged_lines", damagedLines));
     }
 
     /** What the reader must know before billing by the figures. */

@@ -1,9 +1,8 @@
 package dev.dialtap.cli.report;
 
-import static java.util.Objects.requireNonNullElse;
-
 import dev.dialtap.cli.read.Entry;
 import dev.dialtap.cli.read.Tokens;
+import java.math.BigDecimal;
 
 /**
  * The sums of a group of calls.
@@ -18,10 +17,14 @@ public record Totals(long calls, Tokens tokens, Cost logged, Cost priced, long k
         Entry entry = call.logged();
         return new Totals(
                 1,
-                entry.repeatsTokens() ? Tokens.ZERO : requireNonNullElse(entry.tokens(), Tokens.ZERO),
+                entry.repeatsTokens() ? Tokens.ZERO : entry.tokens(),
                 Cost.of(entry),
                 Cost.of(call.priced()),
                 call.kept() ? 1 : 0);
+    }
+
+    BigDecimal difference() {
+        return priced.amount().subtract(logged.amount());
     }
 
     public Totals plus(Totals other) {

@@ -25,7 +25,7 @@ final class UnpricedCauses {
     void add(Call call) {
         Entry entry = call.priced();
         if (entry.isUnpriced()) {
-            String model = Names.forPeople(entry.model().isEmpty() ? entry.deployment() : entry.model());
+            String model = Names.forPeople(entry.modelOrDeployment());
             causes.computeIfAbsent(groups.namesOf(call), names -> new TreeMap<>())
                     .merge(model + " (" + entry.unpricedReason() + ")", 1L, Long::sum);
         }

@@ -1,5 +1,7 @@
 package dev.dialtap.cli.reprice;
 
+import static java.util.Objects.requireNonNullElse;
+
 import dev.dialtap.cli.read.Entry;
 import dev.dialtap.internal.billing.Billing;
 import dev.dialtap.internal.billing.Charges;
@@ -17,15 +19,14 @@ final class Discounts {
     static @Nullable Entry replace(Entry entry, BigDecimal discount) {
         Billing logged = entry.billing();
         BigDecimal price = entry.price();
-        BigDecimal paid = BigDecimal.ONE.subtract(
-                logged == null || logged.discount() == null ? BigDecimal.ZERO : logged.discount());
+        BigDecimal paid = BigDecimal.ONE.subtract(requireNonNullElse(logged.discount(), BigDecimal.ZERO));
         if (price == null || paid.signum() <= 0) {
             return null;
         }
         // The logged amounts are multiples of the share that was paid, so the division is exact.
         UnaryOperator<BigDecimal> change = amount ->
                 Charges.tidy(amount.divide(paid, MathContext.DECIMAL128).multiply(BigDecimal.ONE.subtract(discount)));
-        if (logged == null) {
+        if (!entry.hasBilling()) {
             return entry.withPrice(change.apply(price), null);
         }
         List<Billing.Item> items = logged.items().stream()

@@ -55,13 +55,13 @@ final class LoggedCall {
                         usual.map(LlmProtocol::operation).orElse("")),
                 orNull(terms.requestModel().isEmpty() ? entry.deployment() : terms.requestModel()),
                 false);
-        Billing logged = entry.billing();
+
         Set<String> flags = inputs.flags();
         BillingMetadata stated = new BillingMetadata(
                 new BillingMetadata.Service(
                         orNull(entry.exchange().serviceTier()), inputs.inferenceGeo(), orNull(terms.speed())),
                 new BillingMetadata.Statement(
-                        logged == null ? null : logged.statedCost(),
+                        entry.billing().statedCost(),
                         inputs.steps(),
                         flags.contains("waived"),
                         flags.contains("provisional")),

@@ -1,8 +1,11 @@
 package dev.dialtap.cli.reprice;
 
+import static java.util.Objects.requireNonNull;
+import static java.util.stream.Collectors.groupingBy;
+import static java.util.stream.Collectors.toList;
+
 import dev.dialtap.api.LlmApi;
 import dev.dialtap.cli.read.Entry;
-import dev.dialtap.cli.read.Tokens;
 import dev.dialtap.internal.billing.Answer;
 import dev.dialtap.internal.billing.Answers;
 import dev.dialtap.internal.billing.Billing;
@@ -45,10 +48,9 @@ final class OlderLine {
     /** Null if the line has nothing to price. */
     static @Nullable Charges price(Entry entry, Pricing pricing) {
         Billing logged = entry.billing();
-        boolean billedElsewhere = logged != null
-                && (logged.source() == Billing.Source.SHARED
-                        || (logged.source() == Billing.Source.CHILDREN
-                                && entry.descendants().isEmpty()));
+        boolean billedElsewhere = logged.source() == Billing.Source.SHARED
+                || (logged.source() == Billing.Source.CHILDREN
+                        && entry.descendants().isEmpty());
         Counts counts = own(entry);
         if (billedElsewhere || (counts.known().isEmpty() && !hasFeeAtMost(entry))) {
             return null;
@@ -65,7 +67,7 @@ final class OlderLine {
                         termsOf(entry),
                         PriceInput.StreamEnd.WHOLE,
                         entry.exchange().failed()));
-        boolean mayRelay = logged != null && logged.unpriced() == Unpriced.MAYBE_RELAYED;
+        boolean mayRelay = logged.unpriced() == Unpriced.MAYBE_RELAYED;
         Answers below =
                 new Answers(entry.descendants().stream().map(Answer::of).toList(), mayRelay, false, new ArrayList<>());
         Charges charges = pricing.price(call, pricing.judge(call, Charges.unpriced(usage), List.of(), below));
@@ -75,16 +77,15 @@ final class OlderLine {
 
     /** Whether a call without counts can still be priced, because it only called others or has a stated cost. */
     private static boolean hasFeeAtMost(Entry entry) {
-        Billing billing = entry.billing();
         return !entry.isUnpriced()
-                && (!entry.descendants().isEmpty() || (billing != null && billing.statedCost() != null));
+                && (!entry.descendants().isEmpty() || entry.billing().statedCost() != null);
     }
 
     /** The model that was priced: the response's model, or else the one that the bill names. */
     private static @Nullable String modelOf(Entry entry) {
         Billing billing = entry.billing();
-        if (!entry.model().isEmpty() || billing == null) {
-            return LoggedCall.orNull(entry.model());
+        if (!entry.model().isEmpty()) {
+            return entry.model();
         }
         String listed = billing.catalogId();
         if (listed != null) {
@@ -105,14 +106,13 @@ final class OlderLine {
 
     private static BillingMetadata termsOf(Entry entry) {
         Billing billing = entry.billing();
-        boolean waived = billing != null && billing.source() == Billing.Source.VENDOR && billing.statedCost() == null;
+        boolean waived = billing.source() == Billing.Source.VENDOR && billing.statedCost() == null;
         return new BillingMetadata(
                 new BillingMetadata.Service(
                         LoggedCall.orNull(entry.exchange().serviceTier()),
                         lacking(entry, "inference_geo="),
                         lacking(entry, "speed=")),
-                new BillingMetadata.Statement(
-                        billing == null ? null : billing.statedCost(), steps(entry), waived, false),
+                new BillingMetadata.Statement(billing.statedCost(), steps(entry), waived, false),
                 UsageNotes.NONE,
                 null,
                 null);
@@ -120,24 +120,20 @@ final class OlderLine {
 
     /** Reads a region or speed from {@code billing.missing}, the only place where an older line may name it. */
     private static @Nullable String lacking(Entry entry, String prefix) {
-        Billing billing = entry.billing();
-        return billing == null
-                ? null
-                : billing.missing().stream()
-                        .filter(name -> name.startsWith(prefix))
-                        .map(name -> name.substring(prefix.length()))
-                        .findFirst()
-                        .orElse(null);
+        return entry.billing().missing().stream()
+                .filter(name -> name.startsWith(prefix))
+                .map(name -> name.substring(prefix.length()))
+                .findFirst()
+                .orElse(null);
     }
 
     private static Billing withLastingFlag(Billing fresh, Entry entry, Counts counts) {
         Billing logged = entry.billing();
         boolean stays = fresh.unpriced() == null
-                && logged != null
                 && logged.unpriced() != null
                 && (LASTING.contains(logged.unpriced())
                         || logged.missing().stream().anyMatch(name -> isUncounted(name, entry, counts)));
-        return logged == null || !stays ? fresh : fresh.withFlag(logged.unpriced(), logged.missing());
+        return stays ? fresh.withFlag(logged.unpriced(), logged.missing()) : fresh;
     }
 
     /** Whether an item in {@code billing.missing}, such as web searches, has no count on the line. */
@@ -150,26 +146,22 @@ final class OlderLine {
     private static Counts own(Entry entry) {
         Counts.Builder counts =
                 of(entry.items().stream().filter(item -> item.step() == null).toList()).toBuilder();
-        Tokens tokens = entry.tokens();
-        if (tokens != null && !tokens.isZero()) {
-            tokens.toCounts().known().forEach(counts::put);
+        if (!entry.tokens().isZero()) {
+            entry.tokens().toCounts().known().forEach(counts::put);
         }
         return counts.build();
     }
 
     /** The steps that other models ran for the call. */
     private static List<ModelStep> steps(Entry entry) {
-        Map<Step, List<Billing.Item>> items = new LinkedHashMap<>();
-        List<ModelStep> steps = new ArrayList<>();
-        for (Billing.Item item : entry.items()) {
-            String kind = item.step();
-            if (kind != null) {
-                items.computeIfAbsent(new Step(kind, item.model()), step -> new ArrayList<>())
-                        .add(item);
-            }
-        }
-        items.forEach((step, its) -> steps.add(new ModelStep(step.kind(), step.model(), of(its))));
-        return steps;
+        return entry.items().stream()
+                .filter(item -> item.step() != null)
+                .collect(groupingBy(
+                        item -> new Step(requireNonNull(item.step()), item.model()), LinkedHashMap::new, toList()))
+                .entrySet()
+                .stream()
+                .map(step -> new ModelStep(step.getKey().kind(), step.getKey().model(), of(step.getValue())))
+                .toList();
     }
 
     /** No unit is in two items, so a count is the sum of the items within it. */

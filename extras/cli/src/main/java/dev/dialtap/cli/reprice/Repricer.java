@@ -27,21 +27,12 @@ public final class Repricer {
     }
 
     public Call reprice(Entry entry) {
-        Billing logged = entry.billing();
-        if (logged == null && entry.billsAllSpend()) {
+        if (!entry.hasBilling() && entry.billsAllSpend()) {
             return keep(entry);
         }
         Price price = prices.settings().priceOf(LoggedCall.orNull(entry.deployment()), entry.time());
-        Call repriced;
-        if (prices.listsAll() || setsMoreThanDiscount(price)) {
-            repriced = priceAnew(entry, price);
-        } else {
-            BigDecimal discount = newDiscount(entry, price);
-            Entry discounted = discount == null ? null : Discounts.replace(entry, discount);
-            repriced = discount == null
-                    ? keep(entry)
-                    : discounted == null ? priceAnew(entry, price) : new Call(entry, discounted, false);
-        }
+        Call repriced =
+                prices.listsAll() || setsMoreThanDiscount(price) ? priceAnew(entry, price) : discount(entry, price);
         if (entry.terms().inputs() == null && !repriced.priced().equals(entry)) {
             olderLines.incrementAndGet();
         }
@@ -65,11 +56,20 @@ public final class Repricer {
                 || price.relays() != null;
     }
 
+    /** Keeps the logged rates, where the line tells them, and changes only the discount. */
+    private Call discount(Entry entry, Price price) {
+        BigDecimal discount = newDiscount(entry, price);
+        if (discount == null) {
+            return keep(entry);
+        }
+        Entry discounted = Discounts.replace(entry, discount);
+        return discounted == null ? priceAnew(entry, price) : new Call(entry, discounted, false);
+    }
+
     /** The discount to apply; null if the settings name neither the deployment nor its seller. A seller's discount covers only list prices. */
     private @Nullable BigDecimal newDiscount(Entry entry, Price price) {
-        Billing logged = entry.billing();
-        boolean listed = logged != null
-                && (logged.source() == Billing.Source.CATALOG || logged.source() == Billing.Source.VENDOR);
+        Billing.Source source = entry.billing().source();
+        boolean listed = source == Billing.Source.CATALOG || source == Billing.Source.VENDOR;
         BigDecimal ofSeller = listed ? prices.settings().discounts().get(entry.seller()) : null;
         if (price.discount() == null && ofSeller != null) {
             return ofSeller;

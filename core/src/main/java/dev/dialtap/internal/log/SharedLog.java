@@ -76,6 +76,8 @@ final class SharedLog {
         if (folder.file() != null) {
             // A crash may have left half a line, and readers should not have to wait for the next entry to repair it.
             withWriteLock(PartialLineRepair::moveAside);
+        } else {
+            monitoring.faults().logInBackground();
         }
         roller = new Roller(
                 settings.retention(), monitoring.clock(), monitoring.faults(), () -> nextRetention = Instant.MIN);

@@ -1,5 +1,6 @@
 package dev.dialtap.internal.log.journal;
 
+import java.util.logging.Level;
 import dev.dialtap.internal.telemetry.metrics.FaultReporter;
 import dev.dialtap.internal.telemetry.metrics.MetricId;
 import dev.dialtap.internal.telemetry.metrics.Monitoring;
@@ -32,7 +33,6 @@ public final class Journal implements AutoCloseable {
     private static final String ENDING = ".journal";
     // How long a dead module's journal is left for its restart, since only that module can price its jobs.
     private static final Duration OWNER_GRACE = Duration.ofMinutes(10);
-    private static final Logger LOG = Logger.getLogger("dev.dialtap");
 
     private final JournalFolder folder;
     private final int bytes;
@@ -150,7 +150,7 @@ public final class Journal implements AutoCloseable {
     private void replaceOwnIfDeleted() {
         JournalFile file = own;
         if (file != null && Files.notExists(file.path())) {
-            LOG.warning("DialTap's journal " + file.path()
+            faults.log(Level.WARNING, "DialTap's journal " + file.path()
                     + " was deleted, so a kill would lose the calls and jobs in it. Later ones get a new file");
             adopted.add(file);
             own = null;
@@ -175,8 +175,7 @@ public final class Journal implements AutoCloseable {
         } catch (IOException e) {
             if (!warnedOfNoFile) {
                 warnedOfNoFile = true;
-                LOG.warning(
-                        "DialTap has no journal in " + folder.path() + " (" + e
+                faults.log(Level.WARNING, "DialTap has no journal in " + folder.path() + " (" + e
                                 + "), so a kill would lose the entries that wait. Calls go on, and it tries again. analytics.journalDir names another folder");
             }
         }
@@ -262,7 +261,7 @@ public final class Journal implements AutoCloseable {
             for (int length = content.read(piece); length > 0; length = content.read(piece)) {
                 out.write(piece, 0, length);
             }
-            LOG.warning(warning + "A copy is set aside as " + aside());
+            faults.log(Level.WARNING, warning + "A copy is set aside as " + aside());
             return true;
         } catch (IOException e) {
             faults.warn("journal " + locked.path(), () -> warning + "No copy could be set aside: " + e);

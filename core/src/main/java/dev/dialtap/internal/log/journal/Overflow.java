@@ -1,5 +1,6 @@
 package dev.dialtap.internal.log.journal;
 
+import java.util.logging.Level;
 import dev.dialtap.internal.record.CallRecord;
 import dev.dialtap.internal.telemetry.metrics.FaultReporter;
 import dev.dialtap.internal.telemetry.metrics.MetricId;
@@ -22,7 +23,6 @@ import org.jspecify.annotations.Nullable;
  * other server that writes the same log takes the file over.
  */
 public final class Overflow implements AutoCloseable {
-    private static final Logger LOG = Logger.getLogger("dev.dialtap");
     private static final String ENDING = ".overflow";
 
     private final JournalFolder folder;
@@ -93,7 +93,7 @@ public final class Overflow implements AutoCloseable {
         try {
             long left = gate.pass(this::closeOwn);
             if (left > 0) {
-                LOG.warning("DialTap leaves " + left + " bills in " + folder.path() + " for the next start");
+                faults.log(Level.WARNING, "DialTap leaves " + left + " bills in " + folder.path() + " for the next start");
             }
         } catch (IOException e) {
             faults.report("closing the file of waiting bills", e);
@@ -193,7 +193,7 @@ public final class Overflow implements AutoCloseable {
     }
 
     /** Deletes a file that is drained, or renames it if it ends in unreadable bytes. */
-    private static void retire(LockedFile locked, OverflowFile bills) throws IOException {
+    private void retire(LockedFile locked, OverflowFile bills) throws IOException {
         Path path = locked.path();
         if (bills.isEmpty()) {
             locked.delete();
@@ -201,7 +201,7 @@ public final class Overflow implements AutoCloseable {
         }
         locked.close();
         Path aside = Files.move(path, path.resolveSibling(path.getFileName() + ".damaged"));
-        LOG.severe("DialTap cannot read the last " + bills.bytesLeft() + " bytes of waiting bills in " + path
+        faults.log(Level.SEVERE, "DialTap cannot read the last " + bills.bytesLeft() + " bytes of waiting bills in " + path
                 + ". The file is set aside as " + aside);
     }
 

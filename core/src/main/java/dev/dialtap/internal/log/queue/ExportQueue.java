@@ -1,5 +1,6 @@
 package dev.dialtap.internal.log.queue;
 
+import java.util.logging.Level;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.dialtap.internal.record.CallRecord;
@@ -19,7 +20,6 @@ import java.util.logging.Logger;
 
 /** One destination's queue, and the one task at a time that drains it. Offering never waits for the destination. */
 public final class ExportQueue {
-    private static final Logger LOG = Logger.getLogger("dev.dialtap");
     private static final Duration ROOM_POLL = Duration.ofMillis(20);
     private static final Duration RETRY_PAUSE = Duration.ofMillis(250);
     private static final Duration STALL = Duration.ofSeconds(5);
@@ -294,7 +294,7 @@ public final class ExportQueue {
             destination.deliver(batch, () -> remove(undelivered.next(), true));
             if (failing) {
                 failing = false;
-                LOG.info("DialTap writes to " + name + " again");
+                faults.log(Level.INFO, "DialTap writes to " + name + " again");
             }
         } catch (IOException e) {
             failing = true;
@@ -347,13 +347,12 @@ public final class ExportQueue {
     private void abandonBacklog() {
         Backlog.Abandoned left = backlog.abandonAll(this::moveToOverflow);
         if (left.inJournal() > 0) {
-            LOG.warning(
-                    "DialTap leaves " + left.inJournal() + " entries that " + name
+            faults.log(Level.WARNING, "DialTap leaves " + left.inJournal() + " entries that " + name
                             + " did not take within analytics.shutdownTimeoutMs in its journal. The next start writes them, without bodies");
         }
         int lost = left.entries() - left.inJournal();
         if (lost > 0) {
-            LOG.severe("DialTap lost " + lost + " entries that " + name
+            faults.log(Level.SEVERE, "DialTap lost " + lost + " entries that " + name
                     + " did not take within analytics.shutdownTimeoutMs");
         }
     }

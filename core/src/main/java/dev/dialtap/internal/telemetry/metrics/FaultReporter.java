@@ -1,5 +1,10 @@
 package dev.dialtap.internal.telemetry.metrics;
 
+import java.util.concurrent.LinkedBlockingQueue;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.ThreadPoolExecutor;
+import java.util.concurrent.Executor;
+import java.util.logging.Level;
 import java.time.Duration;
 import java.time.Instant;
 import java.time.InstantSource;
@@ -12,10 +17,12 @@ import java.util.logging.Logger;
 public final class FaultReporter {
     private static final Logger LOG = Logger.getLogger("dev.dialtap");
     private static final Duration QUIET = Duration.ofMinutes(1);
+    private static final int MAX_WAITING_MESSAGES = 1_000;
 
     private final Metrics metrics;
     private final InstantSource clock;
     private final ConcurrentMap<String, Instant> lastWarned = new ConcurrentHashMap<>();
+    private volatile Executor logging = Runnable::run;
 
     public FaultReporter(Metrics metrics, InstantSource clock) {
         this.metrics = metrics;
@@ -54,7 +61,30 @@ public final class FaultReporter {
         Instant now = clock.instant();
         Instant last = lastWarned.putIfAbsent(kind, now);
         if (last == null || (!now.isBefore(last.plus(QUIET)) && lastWarned.replace(kind, last, now))) {
-            LOG.warning(message);
+            log(Level.WARNING, message.get());
         }
+    }
+
+    /** Logs a message without throttling. */
+    public void log(Level level, String message) {
+        try {
+            logging.execute(() -> LOG.log(level, message));
+        } catch (Throwable unreportable) {
+            // Too many messages wait, no thread can be started, or a log handler throws. The caller must go on.
+        }
+    }
+
+    /**
+     * Logs further messages on a separate thread. Call this if entries go to a pipe that may also be the console's:
+     * once they have filled it, whoever logs a message waits until the pipe is read.
+     */
+    public void logInBackground() {
+        // The thread ends as soon as it is idle, so it needs no shutdown.
+        logging = new ThreadPoolExecutor(
+                0, 1, 0, TimeUnit.SECONDS, new LinkedBlockingQueue<>(MAX_WAITING_MESSAGES), task -> {
+                    Thread thread = new Thread(task, "dialtap-messages");
+                    thread.setDaemon(true);
+                    return thread;
+                });
     }
 }

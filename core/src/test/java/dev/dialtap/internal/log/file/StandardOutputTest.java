@@ -1,5 +1,14 @@
 package dev.dialtap.internal.log.file;
 
+import dev.dialtap.internal.record.pipeline.Eventually;
+import dev.dialtap.internal.settings.TestSettings;
+import java.time.Duration;
+import java.util.logging.Logger;
+import java.util.concurrent.CompletableFuture;
+import java.util.Map;
+import dev.dialtap.internal.settings.LogSettings;
+import dev.dialtap.internal.log.Logs;
+import dev.dialtap.internal.telemetry.metrics.Monitoring;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -74,6 +83,30 @@ class StandardOutputTest {
                         .map(entry -> EntryJson.of(entry, false))
                         .toList()))
                 .isTrue();
+    }
+
+    @Test
+    void aWarningDoesNotWaitForAConsoleThatTheLogHasFilled() {
+        Monitoring monitoring = new Monitoring(new Metrics(), InstantSource.system());
+        Logs logs = new Logs(Runnable::run, HeapGuard.ofThisJvm(), monitoring);
+        LogSettings settings = TestSettings.properties("analytics.logFile=-", "analytics.journalBytes=0").read().log();
+        logs.open(settings, "shop", uri -> uri, Map.of());
+        CompletableFuture<Boolean> pipeIsRead = new CompletableFuture<>();
+        Logger logger = Logger.getLogger("dev.dialtap");
+        logger.setFilter(message -> pipeIsRead.join());
+        try {
+            CompletableFuture<?> request = CompletableFuture.runAsync(() -> {
+                monitoring.faults().warn("first", () -> "first");
+                monitoring.faults().warn("second", () -> "second");
+            });
+
+            assertThat(request).succeedsWithin(Duration.ofSeconds(20));
+        } finally {
+            pipeIsRead.complete(true);
+            logger.setFilter(null);
+            logs.close(Duration.ZERO);
+        }
+        Eventually.holds(() -> assertThat(logged.all()).containsExactly("WARNING: first", "WARNING: second"));
     }
 
     @Test

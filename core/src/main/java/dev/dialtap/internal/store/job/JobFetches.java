@@ -55,12 +55,7 @@ final class JobFetches {
     }
 
     /** Finishes the job that the fetch saw end, if there is one. The journal keeps the fetch until the store has answered. */
-    void take(CallRecord entry) {
-        ResponseMetadata response = entry.answer();
-        String id = response.id();
-        if (id == null || entry.response().status() >= 300 || !JobEnding.isFinal(response)) {
-            return;
-        }
+    void take(String id, CallRecord entry) {
         JobHead head =
                 new JobHead(new BackgroundJob(id, entry.deployment(), entry.owner()), context.nextDeadline(), "", null);
         if (!roomInJournal.tryAcquire()) {

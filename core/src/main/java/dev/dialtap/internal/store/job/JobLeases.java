@@ -123,6 +123,12 @@ final class JobLeases {
         Store.await(context.retries().track(finish(head, ending, Ids.random(8))));
     }
 
+    /** Finishes the job without waiting, and retries while the store is down. */
+    void finishWithRetries(JobHead head, JobEnding ending) {
+        String holder = Ids.random(8);
+        context.retries().start(() -> finish(head, ending, holder));
+    }
+
     /** Writes the entry of a job that never reached the store. The store gets only its head. */
     void finishUnsent(JobCopies.Taken unsent, JobEnding ending) {
         writer.write(unsent.job(), ending, context.now(), unsent.slot(), () -> {});

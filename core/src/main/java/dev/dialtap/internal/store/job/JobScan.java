@@ -1,6 +1,7 @@
 package dev.dialtap.internal.store.job;
 
 import dev.dialtap.api.StoreUnavailableException;
+import dev.dialtap.internal.store.JobState;
 import dev.dialtap.internal.util.BackgroundTask;
 import java.time.Duration;
 import java.util.Optional;
@@ -36,6 +37,16 @@ final class JobScan {
         task.stop();
     }
 
+    /**
+     * Asks the sources at once about a job that a client has deleted. The upstream has forgotten the job, so a source
+     * can know its usage only from memory, which a restart before the next scan would lose.
+     */
+    void deleted(String responseId) {
+        context.retries().start(() -> leases.jobsIn(context.jobs(), JobHead.fileOf(responseId)).thenAccept(jobs -> jobs.stream()
+                .filter(job -> job.state() == JobState.PENDING && isOurs.test(job.head()))
+                .forEach(job -> context.background().task("billing a deleted job", () -> billIfEnded(job.head())).submit())));
+    }
+
     private void scan() {
         try {
             new NamespaceMove(context, leases, fetcher).run(() -> !task.isStopped());
@@ -43,6 +54,10 @@ final class JobScan {
         } catch (StoreUnavailableException e) {
             // The store has counted and reported the failure, and the next scan starts over.
         }
+    }
+
+    private void billIfEnded(JobHead head) {
+        fetcher.endingOf(head).ifPresent(ending -> leases.finishWithRetries(head, ending));
     }
 
     /**

@@ -93,9 +93,17 @@ public final class Jobs {
         held.guard(() -> handOver(held, responseId, job.withRecord(held.entry()), journal));
     }
 
-    /** Bills the job that a client's fetch saw end, if there is one. */
+    /** Bills the job that a client's fetch saw end, or that the client deleted, if there is one. */
     public void fetched(CallRecord entry) {
-        fetches.take(entry);
+        String id = entry.answer().id();
+        if (id == null || entry.response().status() >= 300) {
+            return;
+        }
+        if (JobEnding.isFinal(entry.answer())) {
+            fetches.take(id, entry);
+        } else if (entry.request().method().equals("DELETE")) {
+            scan.deleted(id);
+        }
     }
 
     /** A batch capture for a new call, in case it proves to be a call to a batch API. */

@@ -1,5 +1,6 @@
 package dev.dialtap.internal.store.job;
 
+import java.util.concurrent.CompletableFuture;
 import static dev.dialtap.internal.store.TestRecords.creating;
 import static dev.dialtap.internal.store.TestRecords.fetch;
 import static dev.dialtap.internal.store.TestRecords.finished;
@@ -136,6 +137,26 @@ class JobsTest extends OnEitherStore {
         assertThat(kept(entry).response().toString())
                 .hasSize(TestServers.MAX_BODY_BYTES + 2)
                 .endsWith(">>");
+    }
+
+    @Test
+    void aJobThatIsDeletedUnfetchedIsBilledWithoutWaitingForAScan() {
+        CompletableFuture<Boolean> scanIsStuck = new CompletableFuture<>();
+        CompletableFuture<Optional<InputStream>> slowAnswer = new CompletableFuture<>();
+        first.startJob(queued("resp_slow"));
+        first.scan(job -> {
+            scanIsStuck.complete(true);
+            return job.equals(JOB) ? body(finished(ID)) : slowAnswer.join();
+        });
+        scanIsStuck.join();
+        CallRecord created = first.startJob(queued(ID));
+
+        first.call(fetch("{\"id\":\"" + ID + "\",\"object\":\"response\",\"deleted\":true}").toBuilder()
+                .request(new CallRecord.Request("HTTP/1.1", "DELETE", "/v1/responses/" + ID, TestRecords.ARRIVAL))
+                .build());
+
+        assertThat(servers.entryOf(created).charges().price()).hasToString("5");
+        slowAnswer.complete(Optional.empty());
     }
 
     @Test

@@ -170,6 +170,27 @@ class JobOutagesTest {
     }
 
     @Test
+    void aJobBilledAgainBeforeThePromotedReplicaIsToldHasTheSameIdsInBothLogs() throws IOException {
+        try (Redis replica = Redis.start(root, "replicaof 127.0.0.1 " + redis.port())) {
+            Server biller = on(redis.uri(), "a");
+            biller.startJob("job");
+            Eventually.until(() -> replica.contents().contains("entry:"));
+            replica.commands().replicaofNoOne();
+            biller.fetchJob("job");
+            Server other = on(replica.uri(), "b");
+
+            other.fetchJob("job");
+
+            Eventually.holds(() -> assertThat(gists(biller, other)).containsExactly("job completed 5", "job completed 5"));
+            for (String id : List.of("/trace/trace_id", "/trace/core_span_id")) {
+                assertThat(other.entries().get(0).at(id))
+                        .isNotEmpty()
+                        .isEqualTo(biller.entries().get(0).at(id));
+            }
+        }
+    }
+
+    @Test
     void aJobInMemoryOutlivesCleanStopsAndEvenItsFeeIsBilledOnce() throws IOException {
         String fee = "pricing.model.request=100";
         Server first = servers.running(root.resolve("a"), fee);

@@ -179,6 +179,28 @@ class LostJobsTest {
         assertThat(second.gists()).containsExactly("job completed 5");
     }
 
+    @Test
+    void aJobBilledAgainAfterItsDeadHoldersLeaseRanOutHasTheSameIdsInBothLogs() throws IOException {
+        Server first = servers.held(root.resolve("a"), onRedis());
+        first.startJob("job");
+        first.fetchJob("job");
+        Eventually.until(() -> first.count(MetricId.DEFERRED) == 1 && first.count(MetricId.JOBS_CLAIMED) == 1);
+        Path killed = first.kill();
+        servers.letPass(Duration.ofMinutes(3));
+        Server other = servers.running(root.resolve("b"), onRedis());
+        other.fetchJob("job");
+        Eventually.holds(() -> assertThat(other.gists()).containsExactly("job completed 5"));
+
+        Server restarted = servers.running(killed, onRedis());
+
+        assertThat(restarted.gists()).containsExactly("job completed 5");
+        for (String id : List.of("/trace/trace_id", "/trace/core_span_id")) {
+            assertThat(restarted.entries().get(0).at(id))
+                    .isNotEmpty()
+                    .isEqualTo(other.entries().get(0).at(id));
+        }
+    }
+
     private String onRedis() throws IOException {
         if (redis == null) {
             redis = Redis.start(root);

@@ -5,7 +5,6 @@ import dev.dialtap.internal.store.Store;
 import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.Optional;
-import java.util.function.Supplier;
 
 /** Finds the job of a batch, by the batch's id or by the id of its result file. */
 final class BatchIndex {
@@ -13,30 +12,24 @@ final class BatchIndex {
 
     private final JobContext context;
     private final JobLeases leases;
-    private final JobCopies copies;
     // Guarded by this. Oldest first.
     private final Deque<JournalSlot> remembered = new ArrayDeque<>();
 
-    BatchIndex(JobContext context, JobLeases leases, JobCopies copies) {
+    BatchIndex(JobContext context, JobLeases leases) {
         this.context = context;
         this.leases = leases;
-        this.copies = copies;
     }
 
     /** Waits for the store. */
     Optional<JobLeases.Job> find(String batchId) {
-        String file = JobHead.fileOf(batchId);
-        Store.await(copies.check(file));
-        return Store.await(leases.jobsIn(context.jobs(), file)).stream()
+        return Store.await(leases.lookUp(JobHead.fileOf(batchId))).stream()
                 .filter(job -> job.head().isBatch())
                 .findFirst();
     }
 
     /** The batch whose results are in this file. Waits for the store. */
     Optional<String> batchOf(String resultFile) {
-        return Store.await(
-                        leases.jobsIn(context.jobs(), JobHead.linkOf(resultFile).file()))
-                .stream()
+        return Store.await(leases.lookUp(JobHead.linkOf(resultFile).file())).stream()
                 .map(link -> link.head().job().responseId())
                 .findFirst();
     }
@@ -45,9 +38,9 @@ final class BatchIndex {
      * Keeps a billed batch in the journal. A store in memory would forget it in a restart, and a later download would
      * then be flagged as that of an unknown batch.
      */
-    void rememberBilled(JobHead head, StoredJob job, Supplier<JournalSlot> newSlot) {
-        if (!context.store().isDurable()) {
-            JournalSlot slot = newSlot.get();
+    void rememberBilled(JobHead head, StoredJob job) {
+        if (!context.isDurable()) {
+            JournalSlot slot = context.newSlot();
             new JournaledJob(head, job.withProgress(job.progress().in(BatchProgress.Phase.BILLED))).saveIn(slot);
             keep(slot);
         }
@@ -59,7 +52,7 @@ final class BatchIndex {
             slot.done();
             return;
         }
-        leases.withdraw(batch.head());
+        leases.markWritten(batch.head());
         context.retries().start(() -> context.linkResultFile(batch.head(), batch.job()));
         keep(slot);
     }

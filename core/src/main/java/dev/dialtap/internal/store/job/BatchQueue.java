@@ -47,7 +47,7 @@ final class BatchQueue {
     BatchQueue(JobContext context, Function<BatchTask, Next> step) {
         this.context = context;
         this.step = step;
-        waitingEntries = context.metrics().get(MetricId.WAITING);
+        waitingEntries = context.metric(MetricId.WAITING);
     }
 
     /** The bytes of packed results that the tasks hold in the journal, or else on the heap. */
@@ -124,8 +124,7 @@ final class BatchQueue {
                 runFirst();
             }
         } catch (StoreUnavailableException e) {
-            // The store has reported the failure. Retry later, since other tasks' batches may be on a working Redis
-            // node.
+            // The store has reported the failure. Retry later: other batches may be on a working Redis node.
             after(STORE_PAUSE, this::submit);
             return;
         }

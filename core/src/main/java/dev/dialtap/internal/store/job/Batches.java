@@ -20,7 +20,6 @@ import dev.dialtap.internal.util.Ids;
 import java.time.Instant;
 import java.util.Optional;
 import java.util.concurrent.Semaphore;
-import java.util.function.Supplier;
 
 /**
  * Bills batches, which are background jobs that end in many entries. The first download that has all of a batch's results
@@ -36,20 +35,18 @@ final class Batches {
     private final JobLeases leases;
     private final JobCopies copies;
     private final JobWriter writer;
-    private final Supplier<JournalSlot> newSlot;
     private final BatchIndex index;
     private final BatchQueue queue;
     private final int maxHeapBytes =
             (int) Math.min(Integer.MAX_VALUE, Runtime.getRuntime().maxMemory() / 8);
     private final Semaphore roomForDownloads = new Semaphore(maxHeapBytes);
 
-    Batches(JobContext context, JobLeases leases, JobCopies copies, JobWriter writer, Supplier<JournalSlot> newSlot) {
+    Batches(JobContext context, JobLeases leases, JobCopies copies, JobWriter writer) {
         this.context = context;
         this.leases = leases;
         this.copies = copies;
         this.writer = writer;
-        this.newSlot = newSlot;
-        index = new BatchIndex(context, leases, copies);
+        index = new BatchIndex(context, leases);
         queue = new BatchQueue(context, this::step);
     }
 
@@ -66,7 +63,7 @@ final class Batches {
                 Ids.random(8),
                 requireNonNull(call.llm()).api());
         JournaledJob journaled = new JournaledJob(head, new StoredJob(call, PendingRollup.none()), report);
-        BatchTask task = new BatchTask(journaled, newSlot.get());
+        BatchTask task = new BatchTask(journaled, context.newSlot());
         if (task.bytes == 0 || queue.bytes(true) + task.bytes <= MAX_JOURNAL_BYTES) {
             journaled.saveIn(task.slot);
         }
@@ -78,11 +75,9 @@ final class Batches {
     }
 
     void warnOfNoRoom() {
-        context.faults()
-                .warn(
-                        "batch results",
-                        () ->
-                                "DialTap has no room for a batch's results. Unless they are downloaded again or imported, the batch is billed from its total or flagged");
+        context.warn(
+                "batch results",
+                "DialTap has no room for a batch's results. Unless they are downloaded again or imported, the batch is billed from its total or flagged");
     }
 
     /** Restores a task or a billed batch from the journal of an earlier run. Returns false for any other item. */
@@ -115,7 +110,7 @@ final class Batches {
             finish(head, holder, job, (batch, at) -> BatchEntries.unread(batch, total));
         } else {
             if (progress.phase() == BatchProgress.Phase.OPEN) {
-                writer.writeExtra(BatchEntries.unread(job.record(), null), newSlot.get());
+                writer.writeExtra(BatchEntries.unread(job.record(), null), context.newSlot());
             }
             save(head, holder, job.withProgress(progress.in(BatchProgress.Phase.FLAGGED)), JobStore.RELEASED);
         }
@@ -176,7 +171,7 @@ final class Batches {
             return BatchQueue.Next.DONE;
         }
         for (BatchResult result : results.unpack(chunk)) {
-            writer.writeExtra(BatchEntries.result(claimed.record(), result), newSlot.get());
+            writer.writeExtra(BatchEntries.result(claimed.record(), result), context.newSlot());
         }
         task.progress = progress.written(results, chunk + 1);
         save(head, task.holder(), claimed.withProgress(task.progress), leases.endOfLease(context.now()));
@@ -204,7 +199,7 @@ final class Batches {
     }
 
     private void flag(BatchTask task, String id) {
-        writer.writeExtra(BatchEntries.unread(BatchEntries.pending(task.call, id), null), newSlot.get());
+        writer.writeExtra(BatchEntries.unread(BatchEntries.pending(task.call, id), null), context.newSlot());
     }
 
     private void save(JobHead head, String holder, StoredJob job, Instant leaseUntil) {
@@ -213,8 +208,7 @@ final class Batches {
     }
 
     private void finish(JobHead head, String holder, StoredJob job, JobEnding ending) {
-        index.rememberBilled(head, job, newSlot);
+        index.rememberBilled(head, job);
         leases.write(head, holder, job, ending, context.now());
-        copies.billedHere(head.address());
     }
 }

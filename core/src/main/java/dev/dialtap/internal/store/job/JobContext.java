@@ -2,6 +2,7 @@ package dev.dialtap.internal.store.job;
 
 import static java.util.concurrent.CompletableFuture.completedFuture;
 
+import dev.dialtap.internal.log.journal.JournalSlot;
 import dev.dialtap.internal.settings.UsageSettings;
 import dev.dialtap.internal.store.JobStore;
 import dev.dialtap.internal.store.RecordCodec;
@@ -9,21 +10,23 @@ import dev.dialtap.internal.store.RetryQueue;
 import dev.dialtap.internal.store.Store;
 import dev.dialtap.internal.store.StoredRecord;
 import dev.dialtap.internal.telemetry.metrics.FaultReporter;
-import dev.dialtap.internal.telemetry.metrics.Metrics;
+import dev.dialtap.internal.telemetry.metrics.Metric;
+import dev.dialtap.internal.telemetry.metrics.MetricId;
+import dev.dialtap.internal.telemetry.metrics.Monitoring;
 import dev.dialtap.internal.util.Background;
 import java.time.Duration;
 import java.time.Instant;
-import java.time.InstantSource;
 import java.util.concurrent.CompletableFuture;
+import java.util.function.Supplier;
 
 /** The store, settings and services that all parts of one web module's jobs use. */
 public record JobContext(
         Store store,
         RetryQueue retries,
         UsageSettings settings,
-        InstantSource clock,
-        Metrics metrics,
-        Background background) {
+        Monitoring monitoring,
+        Background background,
+        Supplier<JournalSlot> slots) {
 
     /** How long a job's records live: until the scan after its deadline, with a margin for servers that restart. */
     public static Duration lifetime(UsageSettings settings) {
@@ -60,7 +63,7 @@ public record JobContext(
     }
 
     Instant now() {
-        return clock.instant();
+        return monitoring.clock().instant();
     }
 
     /** The deadline of a job that is created now. */
@@ -68,7 +71,23 @@ public record JobContext(
         return now().plus(settings.jobs().ttl());
     }
 
+    JournalSlot newSlot() {
+        return slots.get();
+    }
+
+    boolean isDurable() {
+        return store.isDurable();
+    }
+
+    Metric metric(MetricId id) {
+        return monitoring.metrics().get(id);
+    }
+
     FaultReporter faults() {
-        return background.faults();
+        return monitoring.faults();
+    }
+
+    void warn(String kind, String message) {
+        faults().warn(kind, () -> message);
     }
 }

@@ -11,6 +11,7 @@ import dev.dialtap.internal.store.Store;
 import dev.dialtap.internal.store.StoredRecord;
 import dev.dialtap.internal.telemetry.metrics.MetricId;
 import java.time.Duration;
+import java.util.ArrayList;
 import java.util.Collection;
 import java.util.List;
 import java.util.Map;
@@ -32,7 +33,9 @@ public final class JobCopies {
     private final JobContext context;
     private final JobStore store;
     private final JobWriter writer;
-    private final Collection<JobCopies> inMemory;
+    // The modules that may hold the copy of a job that this one bills: all that share the store in memory, or only
+    // this.
+    private final Collection<JobCopies> creators;
     // By file, then slot.
     private final ConcurrentNavigableMap<String, JobCopy> copies = new ConcurrentSkipListMap<>();
     private volatile String lastChecked = "";
@@ -40,11 +43,13 @@ public final class JobCopies {
     /** A job that was removed from the copies. The job's entry reuses its journal slot. */
     record Taken(JobHead head, StoredJob job, JournalSlot slot) {}
 
+    /** {@code inMemory} is shared by all of the application's modules whose store is in memory. */
     JobCopies(JobContext context, JobWriter writer, Collection<JobCopies> inMemory) {
         this.context = context;
         this.writer = writer;
-        this.inMemory = inMemory;
         store = context.jobs();
+        creators = context.isDurable() ? new ArrayList<>() : inMemory;
+        creators.add(this);
     }
 
     /** Call this before the job is sent, so that the copy exists by the time a server can claim the job. */
@@ -79,9 +84,9 @@ public final class JobCopies {
         copy.settle(JobState.UNSENT, put, failure);
     }
 
-    /** Updates the copy of a job that this module has leased. With the in-memory store, any module may have it. */
+    /** Updates the copy of a job that this module has leased. */
     void update(JobHead head, StoredJob job) {
-        for (JobCopies module : context.store().isDurable() ? List.of(this) : inMemory) {
+        for (JobCopies module : creators) {
             JobCopy copy = module.copies.get(keyOf(head.address()));
             if (copy != null) {
                 new JournaledJob(copy.head, job).saveIn(copy.slot);
@@ -114,20 +119,17 @@ public final class JobCopies {
         }
     }
 
-    /** Leaves a job's copy in the journal for the next start. */
+    /** Stops tracking a job's copy. It stays in the journal, for the caller to reuse or for the next start. */
     Optional<JobCopy> leave(JobStore.Address job) {
         return Optional.ofNullable(copies.remove(keyOf(job)));
     }
 
-    /** Removes the copy of a claimed job, and returns its journal slot; empty if this module has no copy. */
-    Optional<JournalSlot> take(JobStore.Address job) {
-        return leave(job).map(copy -> copy.slot);
-    }
-
-    /** Drops other modules' copies of a billed job of the in-memory store, or recovery would restore the job. */
-    void billedHere(JobStore.Address job) {
-        if (!context.store().isDurable()) {
-            inMemory.forEach(creator -> creator.take(job).ifPresent(JournalSlot::done));
+    /** Drops the other modules' copies of a job that this one has billed, or recovery would restore the job. */
+    void dropInOtherModules(JobStore.Address job) {
+        for (JobCopies creator : creators) {
+            if (!creator.equals(this)) {
+                creator.leave(job).ifPresent(copy -> copy.slot.done());
+            }
         }
     }
 
@@ -181,8 +183,7 @@ public final class JobCopies {
 
     private CompletableFuture<JobState> stateInStore(JobStore.Address job, JobState lastKnown) {
         // The in-memory store forgets a job only after its entry is written.
-        JobState ifMissing =
-                !context.store().isDurable() && lastKnown == JobState.PENDING ? JobState.WRITTEN : JobState.UNSENT;
+        JobState ifMissing = !context.isDurable() && lastKnown == JobState.PENDING ? JobState.WRITTEN : JobState.UNSENT;
         return store.find(job.file())
                 .thenApply(filed -> filed.stream()
                         .filter(each -> each.address().equals(job))
@@ -203,7 +204,7 @@ public final class JobCopies {
         if (!copy.beginSending(before)) {
             return check(copy);
         }
-        if (tooOld && context.store().isDurable() && !neverStored) {
+        if (tooOld && context.isDurable() && !neverStored) {
             // The job has expired in Redis and may have been billed, so write a line without usage to avoid billing it
             // twice.
             writeOff(copy, job, JobEnding.EXPIRED);
@@ -223,12 +224,10 @@ public final class JobCopies {
                 .thenAccept(put -> {
                     if (put == JobStore.Put.STORED) {
                         context.retries().start(() -> context.linkResultFile(copy.head, job));
-                        context.metrics().get(MetricId.JOBS_RESTORED).add(1);
-                        context.faults()
-                                .warn(
-                                        "restored jobs",
-                                        () ->
-                                                "The job store lacked background jobs. DialTap restored them from its journal, without their bodies");
+                        context.metric(MetricId.JOBS_RESTORED).add(1);
+                        context.warn(
+                                "restored jobs",
+                                "The job store lacked background jobs. DialTap restored them from its journal, without their bodies");
                     }
                 });
     }

@@ -19,22 +19,8 @@ import java.util.List;
 import java.util.Optional;
 
 /** Asks the application's sources for a job's state. */
-public final class JobFetcher {
-    private final List<BackgroundJobSource> sources;
-    private final LlmProtocol protocol;
-    private final int maxBodyBytes;
-    private final boolean keepsFiles;
-    private final FaultReporter faults;
-
-    public JobFetcher(
-            List<BackgroundJobSource> sources, LlmProtocol protocol, CapturePolicy capture, FaultReporter faults) {
-        this.sources = sources;
-        this.protocol = protocol;
-        maxBodyBytes = capture.maxBodyBytes();
-        keepsFiles = capture.privacy().collectInlineFiles();
-        this.faults = faults;
-    }
-
+public record JobFetcher(
+        List<BackgroundJobSource> sources, LlmProtocol protocol, CapturePolicy capture, FaultReporter faults) {
     /** Asks the sources how the job ended; empty if it is running or unknown. Only the Responses API is supported. */
     Optional<JobEnding> endingOf(JobHead head) {
         if (head.api() != null && !head.api().equals(protocol.name())) {
@@ -76,6 +62,8 @@ public final class JobFetcher {
     }
 
     private Optional<JobEnding> read(InputStream in) throws IOException {
+        int maxBodyBytes = capture.maxBodyBytes();
+        boolean keepsFiles = capture.privacy().collectInlineFiles();
         ResponseReader reader = new ResponseReader(protocol, maxBodyBytes);
         BodyBuffer kept = new BodyBuffer(maxBodyBytes, -1);
         InlineFiles files = keepsFiles ? null : InlineFiles.ofResponse(protocol, maxBodyBytes, kept::append);

@@ -18,7 +18,6 @@ import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Semaphore;
 import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.Predicate;
-import java.util.function.Supplier;
 import java.util.stream.Stream;
 
 /** Bills a job when a client's fetch shows that it has ended. That fetch may be the only source of the job's usage. */
@@ -30,7 +29,6 @@ final class JobFetches {
     private final JobContext context;
     private final JobLeases leases;
     private final JobCopies copies;
-    private final Supplier<JournalSlot> newSlot;
     // Both limits exist because most fetched responses may not belong to a background job.
     private final Semaphore roomInJournal = new Semaphore(2_000);
     private final Semaphore roomToLookAgain = new Semaphore(10_000);
@@ -47,22 +45,22 @@ final class JobFetches {
         }
     }
 
-    JobFetches(JobContext context, JobLeases leases, JobCopies copies, Supplier<JournalSlot> newSlot) {
+    JobFetches(JobContext context, JobLeases leases, JobCopies copies) {
         this.context = context;
         this.leases = leases;
         this.copies = copies;
-        this.newSlot = newSlot;
     }
 
     /** Finishes the job that the fetch saw end, if there is one. The journal keeps the fetch until the store has answered. */
     void take(String id, CallRecord entry) {
         JobHead head =
                 new JobHead(new BackgroundJob(id, entry.deployment(), entry.owner()), context.nextDeadline(), "", null);
-        if (!roomInJournal.tryAcquire()) {
+        // The in-memory store answers at once, so its fetches need no journal slot.
+        if (!context.isDurable() || !roomInJournal.tryAcquire()) {
             start(head, entry, () -> {});
             return;
         }
-        JournalSlot slot = newSlot.get();
+        JournalSlot slot = context.newSlot();
         new JournaledJob(head, new StoredJob(entry, PendingRollup.none())).saveIn(slot);
         start(head, entry, () -> {
             slot.done();
@@ -132,12 +130,6 @@ final class JobFetches {
         if (pending.size() != 1) {
             return completedFuture(!matching.isEmpty());
         }
-        JobHead head = pending.get(0).head();
-        return leases.finish(head, ending, holder).thenApply(billed -> {
-            if (billed) {
-                copies.billedHere(head.address());
-            }
-            return billed;
-        });
+        return leases.finish(pending.get(0).head(), ending, holder);
     }
 }

@@ -8,16 +8,19 @@ import dev.dialtap.internal.log.journal.JournalSlot;
 import dev.dialtap.internal.record.UnreadableRecordException;
 import dev.dialtap.internal.store.JobState;
 import dev.dialtap.internal.store.JobStore;
+import dev.dialtap.internal.store.RecordCodec;
 import dev.dialtap.internal.store.Store;
 import dev.dialtap.internal.util.Ids;
 import java.time.Duration;
 import java.time.Instant;
+import java.util.Collections;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Optional;
+import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.BooleanSupplier;
 import java.util.function.Consumer;
-import java.util.function.Function;
 import java.util.function.Supplier;
 
 /**
@@ -26,27 +29,29 @@ import java.util.function.Supplier;
  */
 final class JobLeases {
     private static final Duration LEASE_MARGIN = Duration.ofMinutes(2);
+    // Sized for a planned failover, which loses about ten seconds of writes to the old primary.
+    private static final int BILLED_KEPT = 2_000;
 
     private final JobContext context;
     private final JobStore store;
-    private final BilledJobs billed;
+    private final JobCopies copies;
     private final JobWriter writer;
-    private final Function<JobStore.Address, JournalSlot> slots;
+    // The jobs that this module billed last, oldest first. After a failover, Redis may lack the last writes and hand
+    // these jobs out again.
+    private final Set<JobHead> billed = Collections.synchronizedSet(new LinkedHashSet<>());
 
     record Job(JobHead head, JobState state) {}
 
-    /** {@code slots} gives the journal slot for the entry of a claimed job. */
-    JobLeases(JobContext context, JobWriter writer, Function<JobStore.Address, JournalSlot> slots) {
+    JobLeases(JobContext context, JobCopies copies, JobWriter writer) {
         this.context = context;
+        this.copies = copies;
         this.writer = writer;
-        this.slots = slots;
         store = context.jobs();
-        billed = new BilledJobs(context);
     }
 
     /** Tells the store again which jobs this module billed last. */
     void resendBilled() {
-        billed.markAllWritten();
+        List.copyOf(billed).forEach(this::markWritten);
     }
 
     /** Call this before a new job is stored, since it may have the same head as a job that was billed. */
@@ -60,6 +65,11 @@ final class JobLeases {
                 .thenApply(filed -> filed.stream()
                         .flatMap(job -> read(() -> new Job(JobRecords.readHead(job.head()), job.state())).stream())
                         .toList());
+    }
+
+    /** The jobs in a file of this module's namespace, after restoring any that the store has lost. */
+    CompletableFuture<List<Job>> lookUp(String file) {
+        return copies.check(file).thenCompose(checked -> jobsIn(store, file));
     }
 
     /** Visits all pending jobs for as long as the condition holds, waiting for the store between them. */
@@ -89,8 +99,8 @@ final class JobLeases {
 
     /** Takes or renews the lease. Empty if the job is written, or another holder has the lease. */
     CompletableFuture<Optional<StoredJob>> claim(JobHead head, String holder, Instant now) {
-        if (billed.has(head)) {
-            billed.markWritten(head);
+        if (billed.contains(head)) {
+            markWritten(head);
             return completedFuture(Optional.empty());
         }
         return store.claim(head.address(), new JobStore.Lease(holder, now, endOfLease(now)))
@@ -102,10 +112,17 @@ final class JobLeases {
         context.faults().guard("finishing a background job", () -> {
             EndedCall.Lease held = new EndedCall.Lease(
                     new EndedCall.Job(head.address().file(), head.address().slot()), holder);
-            JournalSlot slot = slots.apply(head.address());
+            JournalSlot slot =
+                    copies.leave(head.address()).map(copy -> copy.slot).orElseGet(context::newSlot);
             slot.leased(held);
-            writer.write(job, ending, now, slot, () -> complete(held, slot::leaseReturned));
-            billed.add(head);
+            writer.write(
+                    job,
+                    ending,
+                    now,
+                    slot,
+                    () -> context.faults().guard("marking a background job as written", () -> complete(held, slot)));
+            rememberBilled(head);
+            copies.dropInOtherModules(head.address());
         });
     }
 
@@ -132,28 +149,36 @@ final class JobLeases {
     /** Writes the entry of a job that never reached the store. The store gets only its head. */
     void finishUnsent(JobCopies.Taken unsent, JobEnding ending) {
         writer.write(unsent.job(), ending, context.now(), unsent.slot(), () -> {});
-        billed.add(unsent.head());
-        billed.markWritten(unsent.head());
+        rememberBilled(unsent.head());
+        markWritten(unsent.head());
     }
 
     /** Marks a job as written in the store, without writing a line. */
-    void withdraw(JobHead head) {
-        billed.markWritten(head);
+    void markWritten(JobHead head) {
+        context.retries()
+                .start(() -> store.markWritten(head.address(), RecordCodec.write(head), context.lifetime(head)));
     }
 
     /** Tells the store that the job is billed, and retries until the store has answered. */
-    void complete(EndedCall.Lease held, Runnable whenTold) {
+    void complete(EndedCall.Lease held, JournalSlot slot) {
         JobStore.Address address =
                 new JobStore.Address(held.job().file(), held.job().slot());
-        context.retries().start(() -> store.complete(address, held.holder()).thenRun(whenTold));
+        context.retries().start(() -> store.complete(address, held.holder()).thenRun(slot::leaseReturned));
+    }
+
+    private void rememberBilled(JobHead head) {
+        synchronized (billed) {
+            if (billed.add(head) && billed.size() > BILLED_KEPT) {
+                billed.remove(billed.iterator().next());
+            }
+        }
     }
 
     private <T> Optional<T> read(Supplier<T> reader) {
         try {
             return Optional.of(reader.get());
         } catch (UnreadableRecordException e) {
-            context.faults()
-                    .warn("job record", () -> "DialTap leaves a background job in the store: " + e.getMessage());
+            context.warn("job record", "DialTap leaves a background job in the store: " + e.getMessage());
             return Optional.empty();
         }
     }

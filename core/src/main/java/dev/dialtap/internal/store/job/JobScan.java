@@ -42,9 +42,8 @@ final class JobScan {
      * can know its usage only from memory, which a restart before the next scan would lose.
      */
     void deleted(String responseId) {
-        context.retries().start(() -> leases.jobsIn(context.jobs(), JobHead.fileOf(responseId)).thenAccept(jobs -> jobs.stream()
-                .filter(job -> job.state() == JobState.PENDING && isOurs.test(job.head()))
-                .forEach(job -> context.background().task("billing a deleted job", () -> billIfEnded(job.head())).submit())));
+        String file = JobHead.fileOf(responseId);
+        context.retries().start(() -> leases.lookUp(file).thenAccept(jobs -> jobs.forEach(this::billIfEnded)));
     }
 
     private void scan() {
@@ -56,8 +55,13 @@ final class JobScan {
         }
     }
 
-    private void billIfEnded(JobHead head) {
-        fetcher.endingOf(head).ifPresent(ending -> leases.finishWithRetries(head, ending));
+    /** Does not block, since it may run on a store thread. */
+    private void billIfEnded(JobLeases.Job job) {
+        JobHead head = job.head();
+        if (job.state() == JobState.PENDING && isOurs.test(head)) {
+            Runnable ask = () -> fetcher.endingOf(head).ifPresent(ending -> leases.finishWithRetries(head, ending));
+            context.background().task("billing a deleted job", ask).submit();
+        }
     }
 
     /**

@@ -19,7 +19,6 @@ import dev.dialtap.internal.store.RecordCodec;
 import dev.dialtap.internal.store.Store;
 import dev.dialtap.internal.store.tree.DeferredEntries;
 import dev.dialtap.internal.store.tree.PendingRollup;
-import dev.dialtap.internal.telemetry.metrics.Metric;
 import dev.dialtap.internal.telemetry.metrics.MetricId;
 import dev.dialtap.internal.util.BackgroundTask;
 import dev.dialtap.internal.util.Ids;
@@ -29,7 +28,6 @@ import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.Function;
-import java.util.function.Supplier;
 
 /** One web module's background jobs: a call creates a job, and a later fetch or the scan sees it end and bills it. */
 public final class Jobs {
@@ -39,14 +37,12 @@ public final class Jobs {
     private final String origin = Ids.random(8);
     private final JobContext context;
     private final JobWriter writer;
-    private final Supplier<JournalSlot> newSlot;
     private final JobCopies copies;
     private final JobLeases leases;
     private final JobFetches fetches;
     private final Batches batches;
     private final JobScan scan;
     private final BackgroundTask copyCheck;
-    private final Metric stored;
     private final AtomicReference<Phase> phase = new AtomicReference<>(Phase.STARTING);
 
     private enum Phase {
@@ -56,26 +52,15 @@ public final class Jobs {
     }
 
     /** {@code inMemory} is shared by all of the application's modules whose store is in memory. */
-    public Jobs(
-            JobContext context,
-            JobWriter writer,
-            JobFetcher fetcher,
-            Supplier<JournalSlot> newSlot,
-            Collection<JobCopies> inMemory) {
+    public Jobs(JobContext context, JobWriter writer, JobFetcher fetcher, Collection<JobCopies> inMemory) {
         this.context = context;
         this.writer = writer;
-        this.newSlot = newSlot;
         copies = new JobCopies(context, writer, inMemory);
-        if (!isDurable()) {
-            inMemory.add(copies);
-        }
-        leases = new JobLeases(context, writer, job -> copies.take(job).orElseGet(newSlot));
-        // The in-memory store answers at once, so its fetches need no journal slot.
-        fetches = new JobFetches(context, leases, copies, isDurable() ? newSlot : () -> JournalSlot.NONE);
-        batches = new Batches(context, leases, copies, writer, newSlot);
+        leases = new JobLeases(context, copies, writer);
+        fetches = new JobFetches(context, leases, copies);
+        batches = new Batches(context, leases, copies, writer);
         scan = new JobScan(context, leases, fetcher, batches, this::isOurs);
         copyCheck = context.background().task("checking background jobs against the journal", this::checkCopies);
-        stored = context.metrics().get(MetricId.JOBS_STORED);
         context.store().onReconnect(this::reconnected);
     }
 
@@ -119,8 +104,8 @@ public final class Jobs {
         }
         String created = report.createdBatch();
         if (created != null) {
-            context.metrics().get(MetricId.CALLS).add(1);
-            defer(created, new StoredJob(BatchEntries.pending(call, created), PendingRollup.none()), newSlot.get());
+            context.metric(MetricId.CALLS).add(1);
+            defer(created, new StoredJob(BatchEntries.pending(call, created), PendingRollup.none()), context.newSlot());
         }
         // A file without answers is a batch's error file, which must not end the batch.
         if (report.end() != null
@@ -149,14 +134,14 @@ public final class Jobs {
         if (left.job().record().is(Route.Kind.FETCH)) {
             fetches.resume(left, journal);
         } else if (!batches.adopt(left, journal)) {
-            copies.adopt(isDurable() ? left.head() : left.head().withOrigin(origin), journal);
+            copies.adopt(context.isDurable() ? left.head() : left.head().withOrigin(origin), journal);
         }
     }
 
     /** Tells the store that a dead server had billed a job, before the lease runs out and another server bills it too. */
     public void returnLease(EndedCall.Lease lease, JournalSlot journal) {
         journal.leased(lease);
-        leases.complete(lease, journal::leaseReturned);
+        leases.complete(lease, journal);
     }
 
     /** Restores the jobs that the store has lost from the journal. Waits for the store. */
@@ -170,7 +155,7 @@ public final class Jobs {
         scan.stop();
         copyCheck.stop();
         batches.close();
-        if (!isDurable()) {
+        if (!context.isDurable()) {
             leases.forEachPending(context.jobs(), () -> true, head -> {
                 if (isOurs(head)) {
                     suspend(head);
@@ -187,8 +172,8 @@ public final class Jobs {
                 context.nextDeadline(),
                 origin,
                 requireNonNull(entry.llm()).api());
-        if (phase.get() == Phase.CLOSED && !isDurable()) {
-            copies.save(head, job, newSlot.get());
+        if (phase.get() == Phase.CLOSED && !context.isDurable()) {
+            copies.save(head, job, context.newSlot());
             writer.writeUnfinished(
                     held, job.rollup(), copies.leave(head.address()).isEmpty());
             return;
@@ -198,33 +183,29 @@ public final class Jobs {
         JobCopy copy = copies.save(head, job, journal);
         boolean journaled = copies.has(copy);
         if (journaled) {
-            held.handOverAtClose(stored);
+            held.journaled();
         }
 
         held.whenDone(
                 put(head, job).whenComplete((put, failure) -> copies.answered(copy, journaled, put, failure)),
                 put -> {
                     if (put == JobStore.Put.STORED || (put == JobStore.Put.FULL && journaled)) {
-                        held.handOver(stored);
-                        return;
-                    }
-                    if (put == JobStore.Put.DUPLICATE && head.isBatch()) {
+                        held.handOver();
+                    } else if (put == JobStore.Put.DUPLICATE && head.isBatch()) {
                         journal.done();
-                        held.handOver(stored);
-                        return;
+                        held.handOver();
+                    } else if (put == JobStore.Put.DUPLICATE) {
+                        writer.writeUnfinished(held, job.rollup(), false);
+                    } else {
+                        context.warn(
+                                "jobs",
+                                "DialTap has no room for a background job in its store or its journal, and writes its entry without the job's usage");
+                        writer.writeUnfinished(held, job.rollup(), true);
                     }
-                    if (put == JobStore.Put.FULL) {
-                        context.faults()
-                                .warn(
-                                        "jobs",
-                                        () ->
-                                                "DialTap has no room for a background job in its store or its journal, and writes its entry without the job's usage");
-                    }
-                    writer.writeUnfinished(held, job.rollup(), put == JobStore.Put.FULL);
                 },
                 failure -> {
                     if (journaled) {
-                        held.handOver(stored);
+                        held.handOver();
                     } else {
                         writer.writeUnfinished(held, job.rollup(), !Store.mayHaveHappened(failure));
                     }
@@ -247,7 +228,7 @@ public final class Jobs {
     private void suspend(JobHead head) {
         Optional<JobCopy> copy = copies.leave(head.address());
         if (copy.filter(JobCopy::isFromEarlierRun).isPresent()) {
-            leases.withdraw(head);
+            leases.markWritten(head);
         } else {
             leases.finishAndAwait(head, copy.isPresent() ? JobEnding.SUSPENDED : JobEnding.STOPPED);
         }
@@ -269,10 +250,6 @@ public final class Jobs {
      * job may outlive its creator.
      */
     private boolean isOurs(JobHead head) {
-        return isDurable() || head.origin().equals(origin);
-    }
-
-    private boolean isDurable() {
-        return context.store().isDurable();
+        return context.isDurable() || head.origin().equals(origin);
     }
 }

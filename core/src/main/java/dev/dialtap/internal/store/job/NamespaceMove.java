@@ -18,7 +18,7 @@ record NamespaceMove(JobContext context, JobLeases leases, JobFetcher fetcher) {
     private static final Duration MARGIN = Duration.ofMinutes(1);
 
     void run(BooleanSupplier goOn) {
-        if (!context.store().isDurable() || context.settings().jobs().namespace() == null) {
+        if (!context.isDurable() || context.settings().jobs().namespace() == null) {
             return;
         }
         JobStore withoutNamespace = context.store().jobs(null);

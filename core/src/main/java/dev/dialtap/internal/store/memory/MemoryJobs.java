@@ -1,6 +1,7 @@
 package dev.dialtap.internal.store.memory;
 
 import static java.util.Objects.requireNonNull;
+import static java.util.concurrent.CompletableFuture.completedFuture;
 
 import dev.dialtap.internal.store.JobState;
 import dev.dialtap.internal.store.JobStore;
@@ -38,10 +39,15 @@ final class MemoryJobs implements JobStore {
     private record Job(
             StoredRecord head,
             @Nullable StoredRecord entry,
-            @Nullable Lease lease,
+            @Nullable String holder,
+            Instant leaseUntil,
             Instant expires) {
         long size() {
             return (long) OVERHEAD + head.size() + (entry == null ? 0 : entry.size());
+        }
+
+        boolean mayBeClaimed(Lease wanted) {
+            return wanted.holder().equals(holder) || !wanted.from().isBefore(leaseUntil);
         }
     }
 
@@ -53,36 +59,34 @@ final class MemoryJobs implements JobStore {
     @Override
     public synchronized CompletableFuture<Put> put(
             Address address, StoredRecord head, StoredRecord entry, Duration ttl) {
-        Job job = new Job(head, entry, null, clock.instant().plus(ttl));
+        Job job = new Job(head, entry, null, Instant.MIN, clock.instant().plus(ttl));
         Job known = get(address);
         if (known != null && known.entry() != null) {
-            return CompletableFuture.completedFuture(Put.DUPLICATE);
+            return completedFuture(Put.DUPLICATE);
         }
         // Jobs with bodies may fill only half of the store, which leaves room for jobs without bodies.
         long room = entry.size() > 8 * OVERHEAD ? maxBytes / 2 : maxBytes;
         evictWritten(job.size() > room ? maxBytes : room - job.size());
         if (bytes + job.size() > room
                 || (get(address) == null && slots(address.file()).size() >= MAX_SLOTS)) {
-            return CompletableFuture.completedFuture(Put.FULL);
+            return completedFuture(Put.FULL);
         }
         set(address, job);
         written.remove(address);
         pendingFiles.add(address.file());
-        return CompletableFuture.completedFuture(Put.STORED);
+        return completedFuture(Put.STORED);
     }
 
     @Override
     public synchronized CompletableFuture<Put> putBack(
             Address address, StoredRecord head, StoredRecord entry, Duration ttl) {
         Job known = get(address);
-        return known == null || isExpired(known)
-                ? put(address, head, entry, ttl)
-                : CompletableFuture.completedFuture(Put.DUPLICATE);
+        return known == null || isExpired(known) ? put(address, head, entry, ttl) : completedFuture(Put.DUPLICATE);
     }
 
     @Override
     public synchronized CompletableFuture<List<StoredHead>> find(String file) {
-        return CompletableFuture.completedFuture(slots(file).entrySet().stream()
+        return completedFuture(slots(file).entrySet().stream()
                 .filter(slot -> !isExpired(slot.getValue()))
                 .map(slot -> new StoredHead(
                         new Address(file, slot.getKey()),
@@ -94,32 +98,30 @@ final class MemoryJobs implements JobStore {
     @Override
     public synchronized CompletableFuture<Optional<StoredRecord>> claim(Address address, Lease lease) {
         Job job = get(address);
-        if (job == null || job.entry() == null || isHeldAgainst(job.lease(), lease)) {
-            return CompletableFuture.completedFuture(Optional.empty());
+        if (job == null || job.entry() == null || !job.mayBeClaimed(lease)) {
+            return completedFuture(Optional.empty());
         }
-        set(address, new Job(job.head(), job.entry(), lease, job.expires()));
-        return CompletableFuture.completedFuture(Optional.of(job.entry()));
+        set(address, new Job(job.head(), job.entry(), lease.holder(), lease.until(), job.expires()));
+        return completedFuture(Optional.of(job.entry()));
     }
 
     @Override
     public synchronized CompletableFuture<?> update(
             Address address, String holder, StoredRecord entry, Instant leaseUntil) {
         Job job = get(address);
-        if (job != null && job.lease() != null && job.lease().holder().equals(holder)) {
-            set(
-                    address,
-                    new Job(job.head(), entry, new Lease(holder, job.lease().from(), leaseUntil), job.expires()));
+        if (job != null && holder.equals(job.holder())) {
+            set(address, new Job(job.head(), entry, holder, leaseUntil, job.expires()));
         }
-        return CompletableFuture.completedFuture(true);
+        return completedFuture(true);
     }
 
     @Override
     public synchronized CompletableFuture<?> complete(Address address, String holder) {
         Job job = get(address);
-        if (job != null && job.lease() != null && job.lease().holder().equals(holder)) {
+        if (job != null && holder.equals(job.holder())) {
             setWritten(address, job.head(), job.expires());
         }
-        return CompletableFuture.completedFuture(true);
+        return completedFuture(true);
     }
 
     @Override
@@ -131,35 +133,29 @@ final class MemoryJobs implements JobStore {
         } else if (job != null && job.head().equals(head)) {
             setWritten(address, head, job.expires());
         }
-        return CompletableFuture.completedFuture(true);
+        return completedFuture(true);
     }
 
     @Override
     public synchronized CompletableFuture<List<String>> pending(String after) {
-        return CompletableFuture.completedFuture(
+        return completedFuture(
                 pendingFiles.tailSet(after, false).stream().limit(PAGE).toList());
     }
 
     @Override
     public synchronized CompletableFuture<Duration> timeLeft(String file) {
-        return CompletableFuture.completedFuture(slots(file).values().stream()
+        return completedFuture(slots(file).values().stream()
                 .map(job -> Duration.between(clock.instant(), job.expires()))
                 .max(Duration::compareTo)
                 .orElse(Duration.ofMillis(-1)));
     }
 
     private void setWritten(Address address, StoredRecord head, Instant expires) {
-        set(address, new Job(head, null, null, expires));
+        set(address, new Job(head, null, null, Instant.MIN, expires));
         written.add(address);
         if (slots(address.file()).values().stream().allMatch(other -> other.entry() == null)) {
             pendingFiles.remove(address.file());
         }
-    }
-
-    private static boolean isHeldAgainst(@Nullable Lease held, Lease wanted) {
-        return held != null
-                && !held.holder().equals(wanted.holder())
-                && wanted.from().isBefore(held.until());
     }
 
     private void evictWritten(long downToBytes) {

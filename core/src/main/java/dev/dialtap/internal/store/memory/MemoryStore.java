@@ -9,23 +9,14 @@ import java.time.InstantSource;
 import org.jspecify.annotations.Nullable;
 
 /** The store of a single server, bounded in bytes. It answers on the calling thread. */
-public final class MemoryStore implements Store {
-    private final MemoryTrees trees;
-    private final MemoryJobs jobs;
-
+public record MemoryStore(TreeStore trees, JobStore allJobs) implements Store {
     public MemoryStore(StoreLimits limits, InstantSource clock, StoreFailures failures) {
-        trees = new MemoryTrees(limits, clock, failures);
-        jobs = new MemoryJobs(limits.memoryStoreBytes(), clock);
-    }
-
-    @Override
-    public TreeStore trees() {
-        return trees;
+        this(new MemoryTrees(limits, clock, failures), new MemoryJobs(limits.memoryStoreBytes(), clock));
     }
 
     @Override
     public JobStore jobs(@Nullable String namespace) {
-        return jobs;
+        return allJobs;
     }
 
     @Override

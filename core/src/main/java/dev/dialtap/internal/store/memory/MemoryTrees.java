@@ -1,6 +1,7 @@
 package dev.dialtap.internal.store.memory;
 
 import static java.util.Objects.requireNonNull;
+import static java.util.concurrent.CompletableFuture.completedFuture;
 
 import dev.dialtap.internal.store.CallKey;
 import dev.dialtap.internal.store.StoreFailures;
@@ -50,7 +51,7 @@ final class MemoryTrees implements TreeStore {
             trees.put(key.tree(), tree);
             bytes += tree.bytes();
         }
-        return CompletableFuture.completedFuture(apply(key.tree(), requireNonNull(trees.get(key.tree())), ttl, tree -> {
+        return completedFuture(apply(key.tree(), requireNonNull(trees.get(key.tree())), ttl, tree -> {
             tree.issue(key, admitted, collectors);
             return true;
         }));
@@ -100,7 +101,7 @@ final class MemoryTrees implements TreeStore {
     private synchronized <T> CompletableFuture<T> ask(
             String id, Duration ttl, T ifAbsent, Function<MemoryTree, T> operation) {
         MemoryTree tree = live(id);
-        return CompletableFuture.completedFuture(tree == null ? ifAbsent : apply(id, tree, ttl, operation));
+        return completedFuture(tree == null ? ifAbsent : apply(id, tree, ttl, operation));
     }
 
     private <T> T apply(String id, MemoryTree tree, Duration ttl, Function<MemoryTree, T> operation) {

@@ -16,6 +16,7 @@ import dev.dialtap.internal.store.tree.DeferredEntries;
 import dev.dialtap.internal.store.tree.RollupCoordinator;
 import dev.dialtap.internal.telemetry.metrics.FaultReporter;
 import dev.dialtap.internal.telemetry.metrics.Metrics;
+import dev.dialtap.internal.telemetry.metrics.Monitoring;
 import dev.dialtap.internal.util.Background;
 import dev.dialtap.internal.util.Scheduler;
 import java.time.Duration;
@@ -27,7 +28,6 @@ import java.util.function.Supplier;
 public final class ModuleStore implements AutoCloseable {
     private final Store store;
     private final RetryQueue retries;
-    private final CallTrees trees;
     private final DeferredEntries deferred;
     private final RollupCoordinator rollups;
     private final Jobs jobs;
@@ -51,14 +51,19 @@ public final class ModuleStore implements AutoCloseable {
         Scheduler scheduler = stores.scheduler();
         StoreLimits limits = stores.limits();
         retries = new RetryQueue(store, scheduler, clock, JobContext.lifetime(settings), faults);
-        trees = new CallTrees(store.trees(), retries, settings.recordTtl(), limits.treeSize(), faults);
+        CallTrees trees = new CallTrees(store.trees(), retries, settings.recordTtl(), limits.treeSize(), faults);
         deferred = new DeferredEntries(background.executor(), limits, metrics, faults);
         rollups = new RollupCoordinator(trees, deferred, scheduler, clock, settings.childWait());
         jobs = new Jobs(
-                new JobContext(store, retries, settings, clock, metrics, background),
-                new JobWriter(services.billing(), trees, deferred, rollups, metrics),
+                new JobContext(
+                        store,
+                        retries,
+                        settings,
+                        new Monitoring(metrics, faults, clock),
+                        background,
+                        services.newSlot()),
+                new JobWriter(services.billing(), rollups, metrics),
                 services.fetcher(),
-                services.newSlot(),
                 stores.copiesInMemory());
         // Allows for a waiting entry's pause, its store operation in flight and one final operation.
         closeTimeout = settings.store().timeout().multipliedBy(2).plusMillis(500);
@@ -66,7 +71,7 @@ public final class ModuleStore implements AutoCloseable {
 
     /** The node of a new call, outside any tree as yet. It costs no round trip. */
     public CallNode newNode() {
-        return new CallNode(trees, rollups);
+        return new CallNode(rollups);
     }
 
     public Jobs jobs() {

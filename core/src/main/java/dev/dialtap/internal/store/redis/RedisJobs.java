@@ -1,6 +1,7 @@
 package dev.dialtap.internal.store.redis;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.concurrent.CompletableFuture.completedFuture;
 
 import dev.dialtap.internal.store.JobState;
 import dev.dialtap.internal.store.JobStore;
@@ -20,7 +21,7 @@ import org.jspecify.annotations.Nullable;
  * index share a cluster slot, so that one script changes both, and the shards spread over the nodes. The slot does
  * not depend on the namespace.
  */
-public final class RedisJobs implements JobStore {
+final class RedisJobs implements JobStore {
     private static final StoredRecord SCRIPT = ScriptCall.load("jobs.lua");
     private static final int SHARDS = 16;
     private static final String ROOT = "dialtap:";
@@ -35,29 +36,19 @@ public final class RedisJobs implements JobStore {
 
     @Override
     public CompletableFuture<Put> put(Address address, StoredRecord head, StoredRecord entry, Duration ttl) {
-        return put("put", address, head, entry, ttl);
+        return run("put", address.file(), address.slot(), head, entry, ttl, MAX_SLOTS)
+                .thenApply(RedisJobs::readPut);
     }
 
     @Override
     public CompletableFuture<Put> putBack(Address address, StoredRecord head, StoredRecord entry, Duration ttl) {
-        return put("put_back", address, head, entry, ttl);
-    }
-
-    private CompletableFuture<Put> put(
-            String operation, Address address, StoredRecord head, StoredRecord entry, Duration ttl) {
-        return connection
-                .run(call(operation, address.file())
-                        .with(address.slot())
-                        .with(head)
-                        .with(entry)
-                        .with(ttl.toMillis())
-                        .with(MAX_SLOTS))
-                .thenApply(answer -> Put.valueOf(ScriptCall.text(answer.get(0))));
+        return run("put_back", address.file(), address.slot(), head, entry, ttl, MAX_SLOTS)
+                .thenApply(RedisJobs::readPut);
     }
 
     @Override
     public CompletableFuture<List<StoredHead>> find(String file) {
-        return connection.run(call("find", file)).thenApply(answer -> {
+        return run("find", file).thenApply(answer -> {
             List<StoredHead> jobs = new ArrayList<>();
             for (int at = 0; at < answer.size(); at += 3) {
                 jobs.add(new StoredHead(
@@ -71,37 +62,23 @@ public final class RedisJobs implements JobStore {
 
     @Override
     public CompletableFuture<Optional<StoredRecord>> claim(Address address, Lease lease) {
-        return connection
-                .run(call("claim", address.file())
-                        .with(address.slot())
-                        .with(lease.holder())
-                        .with(lease.from().toEpochMilli())
-                        .with(lease.until().toEpochMilli()))
+        return run("claim", address.file(), address.slot(), lease.holder(), lease.from(), lease.until())
                 .thenApply(answer -> answer.stream().findFirst());
     }
 
     @Override
     public CompletableFuture<?> update(Address address, String holder, StoredRecord entry, Instant leaseUntil) {
-        return connection.run(call("update", address.file())
-                .with(address.slot())
-                .with(holder)
-                .with(entry)
-                .with(leaseUntil.toEpochMilli()));
+        return run("update", address.file(), address.slot(), holder, entry, leaseUntil);
     }
 
     @Override
     public CompletableFuture<?> complete(Address address, String holder) {
-        return connection.run(
-                call("complete", address.file()).with(address.slot()).with(holder));
+        return run("complete", address.file(), address.slot(), holder);
     }
 
     @Override
     public CompletableFuture<?> markWritten(Address address, StoredRecord head, Duration ttl) {
-        return connection.run(call("mark_written", address.file())
-                .with(address.slot())
-                .with(head)
-                .with(ttl.toMillis())
-                .with(MAX_SLOTS));
+        return run("mark_written", address.file(), address.slot(), head, ttl, MAX_SLOTS);
     }
 
     @Override
@@ -111,38 +88,31 @@ public final class RedisJobs implements JobStore {
 
     @Override
     public CompletableFuture<Duration> timeLeft(String file) {
-        return connection
-                .run(call("time_left", file))
+        return run("time_left", file)
                 .thenApply(answer -> Duration.ofMillis(Long.parseLong(ScriptCall.text(answer.get(0)))));
     }
 
     private CompletableFuture<List<String>> pending(int shard, String after) {
         return connection
-                .run(new ScriptCall(SCRIPT, prefix(root, shard) + "pending")
-                        .with("pending")
-                        .with(after)
-                        .with(PAGE))
+                .run(new ScriptCall(SCRIPT, prefix(root, shard) + "pending").with("pending", after, PAGE))
                 // A shard on a dead node must not hide the shards after it.
-                .exceptionallyCompose(failure -> connection.isPartlyUp()
-                        ? CompletableFuture.completedFuture(List.of())
-                        : CompletableFuture.failedFuture(failure))
+                .exceptionallyCompose(failure ->
+                        connection.isPartlyUp() ? completedFuture(List.of()) : CompletableFuture.failedFuture(failure))
                 .thenCompose(files -> files.isEmpty() && shard + 1 < SHARDS
                         ? pending(shard + 1, after)
-                        : CompletableFuture.completedFuture(
-                                files.stream().map(ScriptCall::text).toList()));
+                        : completedFuture(files.stream().map(ScriptCall::text).toList()));
     }
 
-    private ScriptCall call(String operation, String file) {
-        String prefix = prefix(root, shardOf(file));
+    private CompletableFuture<List<StoredRecord>> run(String operation, String file, Object... arguments) {
+        String own = prefix(root, shardOf(file));
         String withoutNamespace = prefix(ROOT, shardOf(file));
-        return new ScriptCall(
-                        SCRIPT,
-                        prefix + "pending",
-                        prefix + file,
-                        withoutNamespace + "pending",
-                        withoutNamespace + file)
-                .with(operation)
-                .with(file);
+        ScriptCall call = new ScriptCall(
+                SCRIPT, own + "pending", own + file, withoutNamespace + "pending", withoutNamespace + file);
+        return connection.run(call.with(operation, file).with(arguments));
+    }
+
+    private static Put readPut(List<StoredRecord> answer) {
+        return Put.valueOf(ScriptCall.text(answer.get(0)));
     }
 
     private static int shardOf(String file) {

@@ -1,5 +1,6 @@
 package dev.dialtap.internal.store.redis;
 
+import dev.dialtap.internal.store.JobStore;
 import dev.dialtap.internal.store.Store;
 import dev.dialtap.internal.store.StoreFailures;
 import dev.dialtap.internal.store.StoreLimits;
@@ -33,7 +34,7 @@ public final class RedisStore implements Store {
     }
 
     @Override
-    public RedisJobs jobs(@Nullable String namespace) {
+    public JobStore jobs(@Nullable String namespace) {
         return new RedisJobs(runner, namespace);
     }
 

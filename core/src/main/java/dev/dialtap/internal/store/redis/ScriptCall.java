@@ -7,6 +7,8 @@ import dev.dialtap.internal.store.StoredRecord;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.UncheckedIOException;
+import java.time.Duration;
+import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.Stream;
@@ -19,7 +21,7 @@ final class ScriptCall {
 
     ScriptCall(StoredRecord script, String... keys) {
         this.script = script;
-        this.keys = Stream.of(keys).map(key -> key.getBytes(UTF_8)).toList();
+        this.keys = Stream.of(keys).map(ScriptCall::encode).toList();
     }
 
     static StoredRecord load(String resource) {
@@ -34,17 +36,12 @@ final class ScriptCall {
         return new String(answer.array(), UTF_8);
     }
 
-    ScriptCall with(StoredRecord argument) {
-        arguments.add(argument.array());
+    /** Appends arguments. Times and durations are sent in milliseconds, and anything else but records as its text. */
+    ScriptCall with(Object... more) {
+        for (Object argument : more) {
+            arguments.add(encode(argument));
+        }
         return this;
-    }
-
-    ScriptCall with(String argument) {
-        return with(new StoredRecord(argument.getBytes(UTF_8)));
-    }
-
-    ScriptCall with(long argument) {
-        return with(Long.toString(argument));
     }
 
     byte[] script() {
@@ -62,5 +59,17 @@ final class ScriptCall {
 
     byte[][] arguments() {
         return arguments.toArray(byte[][]::new);
+    }
+
+    private static byte[] encode(Object argument) {
+        if (argument instanceof StoredRecord record) {
+            return record.array();
+        }
+        if (argument instanceof Instant time) {
+            return encode(time.toEpochMilli());
+        }
+        return argument instanceof Duration ttl
+                ? encode(ttl.toMillis())
+                : argument.toString().getBytes(UTF_8);
     }
 }

@@ -24,8 +24,8 @@ public final class CallNode {
     // Bounds the work of one report under runaway recursion.
     private static final int MAX_ENCLOSING = 64;
 
-    private final CallTrees trees;
     private final RollupCoordinator rollups;
+    private final CallTrees trees;
 
     // All guarded by this, which is never held while the store is awaited.
     private List<Subtotal> enclosing = List.of();
@@ -55,13 +55,13 @@ public final class CallNode {
         }
     }
 
-    public CallNode(CallTrees trees, RollupCoordinator rollups) {
-        this.trees = trees;
+    public CallNode(RollupCoordinator rollups) {
         this.rollups = rollups;
+        trees = rollups.trees();
     }
 
     private CallNode(CallNode parent, TreePosition position, List<Subtotal> enclosing) {
-        this(parent.trees, parent.rollups);
+        this(parent.rollups);
         this.position = position;
         this.enclosing = enclosing;
     }
@@ -73,9 +73,8 @@ public final class CallNode {
             key = issued != null ? issued : CallKey.issuedAt(position());
             issued = key;
         }
-        // Waits for the store, so that the key works on every server when it is returned. There is no wait during an
-        // outage.
-        trees.awaitFirstAttempt(() -> publish(key, forChildren));
+        // Wait for the store, so that the returned key works on every server. There is no wait during an outage.
+        trees.retries().startAndAwait(() -> publish(key, forChildren));
         return key.text();
     }
 
@@ -155,14 +154,9 @@ public final class CallNode {
             return;
         }
         boolean outbound = record.request().outbound();
-        rollups.rollUp(
-                record,
-                settlement,
-                at,
-                links.subtotal(),
-                links.carried(),
-                share -> links.report(share, outbound),
-                export);
+        RollupCoordinator.Report report =
+                new RollupCoordinator.Report(at, links.carried(), share -> links.report(share, outbound), settlement);
+        rollups.rollUp(record, report, links.subtotal(), export);
     }
 
     /** Ends a call whose background job continues, and returns the roll-up to finish when the job ends. */

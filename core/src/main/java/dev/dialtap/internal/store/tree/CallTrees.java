@@ -17,31 +17,12 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
-import java.util.function.Supplier;
 import java.util.stream.Stream;
 
 /** The {@link TreeStore} in terms of calls and roll-ups instead of bytes, with retries for its writes. */
-public final class CallTrees {
-    private final TreeStore store;
-    private final RetryQueue retries;
-    private final Duration ttl;
-    private final int maxCalls;
-    private final FaultReporter faults;
-
+public record CallTrees(TreeStore store, RetryQueue retries, Duration ttl, int maxCalls, FaultReporter faults) {
     /** A call that joined a tree with a key. */
     record Joined(CallKey key, TreePosition position, ParentContext parentContext) {}
-
-    public CallTrees(TreeStore store, RetryQueue retries, Duration ttl, int maxCalls, FaultReporter faults) {
-        this.faults = faults;
-        this.store = store;
-        this.retries = retries;
-        this.ttl = ttl;
-        this.maxCalls = maxCalls;
-    }
-
-    int maxCalls() {
-        return maxCalls;
-    }
 
     /** Makes a key live. {@code chain} has the subtotals of the issuer and of the calls that enclose it. */
     CompletableFuture<?> issue(CallKey key, TreePosition issuer, List<Subtotal> chain, ParentContext parentContext) {
@@ -101,11 +82,6 @@ public final class CallTrees {
 
     void leave(TreePosition position) {
         retries.start(() -> store.leave(position));
-    }
-
-    /** Returns when the store has answered the first attempt, which is at once while it is down. */
-    void awaitFirstAttempt(Supplier<CompletableFuture<?>> operation) {
-        retries.startAndAwait(operation);
     }
 
     public void keep(TreePosition position, Duration atLeast) {

@@ -5,43 +5,46 @@ import dev.dialtap.internal.record.CallRecord;
 import dev.dialtap.internal.store.Store;
 import dev.dialtap.internal.store.StoreLimits;
 import dev.dialtap.internal.telemetry.metrics.FaultReporter;
-import dev.dialtap.internal.telemetry.metrics.Metric;
 import dev.dialtap.internal.telemetry.metrics.MetricId;
 import dev.dialtap.internal.telemetry.metrics.Metrics;
 import dev.dialtap.internal.util.InFlightSet;
 import java.time.Duration;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Executor;
-import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.atomic.AtomicLong;
+import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.Consumer;
-import org.jspecify.annotations.Nullable;
 
 /**
  * The entries that wait for children or for the store. Each leaves exactly once: to the log, or to the store as a job.
  */
 public final class DeferredEntries {
-
     private final Executor executor;
     private final StoreLimits limits;
     private final FaultReporter faults;
-    private final Metric gauge;
-    private final Metric dropped;
+    private final Metrics metrics;
     private final InFlightSet<Held> all = new InFlightSet<>();
     private final AtomicLong bodyBytes = new AtomicLong();
     private volatile boolean flushRequested;
 
-    public DeferredEntries(Executor executor, StoreLimits limits, Metrics metrics, FaultReporter faults) {
+    private enum State {
+        /** If the entry is written in this state, it is marked as partial. */
+        WAITING,
+        /** The journal has the entry as a job, so a shutdown can leave the entry to the journal. */
+        JOURNALED,
+        ROLLED_UP,
+        RELEASED
+    }
 
+    public DeferredEntries(Executor executor, StoreLimits limits, Metrics metrics, FaultReporter faults) {
         this.executor = executor;
         this.limits = limits;
         this.faults = faults;
-        gauge = metrics.get(MetricId.DEFERRED);
-        dropped = metrics.get(MetricId.DROPPED);
+        this.metrics = metrics;
     }
 
     /** Holds an entry. Past the byte limit only its bodies are dropped, since an exact bill matters more. */
-    public Held hold(CallRecord entry, Consumer<CallRecord> export, Runnable afterWrite) {
+    public Held hold(CallRecord entry, Consumer<CallRecord> export) {
         long size = entry.bodies().size();
         long before = bodyBytes.getAndAdd(size);
         boolean fits = size == 0 || before < limits.deferredBodyBytes();
@@ -49,11 +52,8 @@ public final class DeferredEntries {
             bodyBytes.addAndGet(-size);
         }
         Held held = new Held(
-                fits ? entry : entry.withBodies(Bodies.Omitted.BUDGET),
-                all.size() < limits.deferredEntries(),
-                export,
-                afterWrite);
-        gauge.add(1);
+                fits ? entry : entry.withBodies(Bodies.Omitted.BUDGET), all.size() < limits.deferredEntries(), export);
+        metrics.get(MetricId.DEFERRED).add(1);
         all.add(held);
         return held;
     }
@@ -71,17 +71,13 @@ public final class DeferredEntries {
         private final long size;
         private final boolean hasRoom;
         private final Consumer<CallRecord> export;
-        private final Runnable afterWrite;
-        private final AtomicBoolean released = new AtomicBoolean();
+        private final AtomicReference<State> state = new AtomicReference<>(State.WAITING);
         private volatile CallRecord entry;
-        private volatile boolean rolledUp;
-        private volatile @Nullable Metric storedAtClose;
 
-        private Held(CallRecord entry, boolean hasRoom, Consumer<CallRecord> export, Runnable afterWrite) {
+        private Held(CallRecord entry, boolean hasRoom, Consumer<CallRecord> export) {
             this.export = export;
             this.entry = entry;
             this.hasRoom = hasRoom;
-            this.afterWrite = afterWrite;
             size = entry.bodies().size();
         }
 
@@ -91,7 +87,7 @@ public final class DeferredEntries {
 
         public void replace(CallRecord changed) {
             entry = changed;
-            storedAtClose = null;
+            state.compareAndSet(State.JOURNALED, State.WAITING);
         }
 
         /** Whether the entry may go on waiting. If not, it gets at most one more store operation. */
@@ -102,7 +98,7 @@ public final class DeferredEntries {
         /** Writes the entry on the executor, because the log and its sinks must not run on a timer or I/O thread. */
         void write(CallRecord finished) {
             entry = finished;
-            rolledUp = true;
+            state.compareAndSet(State.WAITING, State.ROLLED_UP);
             submit();
         }
 
@@ -133,37 +129,35 @@ public final class DeferredEntries {
             }
         }
 
-        /** Releases an entry that the store has taken over, and counts it there. */
-        public void handOver(Metric stored) {
-            if (released.compareAndSet(false, true)) {
-                stored.add(1);
+        /** Releases an entry that the store or the journal has taken over as a job. */
+        public void handOver() {
+            if (state.getAndSet(State.RELEASED) != State.RELEASED) {
+                metrics.get(MetricId.JOBS_STORED).add(1);
                 release();
             }
         }
 
-        /** Notes that the journal has the entry as a job, so that a shutdown can leave the entry to the journal. */
-        public void handOverAtClose(Metric stored) {
-            storedAtClose = stored;
+        public void journaled() {
+            state.compareAndSet(State.WAITING, State.JOURNALED);
         }
 
         private void releaseAtClose() {
-            Metric stored = storedAtClose;
-            if (stored == null) {
-                writeNow();
+            if (state.get() == State.JOURNALED) {
+                handOver();
             } else {
-                handOver(stored);
+                writeNow();
             }
         }
 
         private void writeNow() {
-            if (!released.compareAndSet(false, true)) {
+            State before = state.getAndSet(State.RELEASED);
+            if (before == State.RELEASED) {
                 return;
             }
             try {
-                export.accept(rolledUp ? entry : Rollup.PARTIAL.addTo(entry));
-                faults.guard("marking a background job as written", afterWrite);
+                export.accept(before == State.ROLLED_UP ? entry : Rollup.PARTIAL.addTo(entry));
             } catch (RuntimeException e) {
-                dropped.add(1);
+                metrics.get(MetricId.DROPPED).add(1);
                 faults.report("passing on a deferred entry", e);
             } finally {
                 release();
@@ -172,7 +166,7 @@ public final class DeferredEntries {
 
         private void release() {
             bodyBytes.addAndGet(-size);
-            gauge.add(-1);
+            metrics.get(MetricId.DEFERRED).add(-1);
             all.remove(this);
         }
     }

@@ -11,43 +11,27 @@ import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /** Ends a call's part in its tree: reports its share, waits for its descendants and exports its entry. */
-public final class RollupCoordinator {
+public record RollupCoordinator(
+        CallTrees trees, DeferredEntries deferred, Scheduler scheduler, InstantSource clock, Duration childWait) {
     private static final Duration FIRST_PAUSE = Duration.ofMillis(5);
     private static final Duration LONGEST_PAUSE = Duration.ofMillis(200);
 
-    private final CallTrees trees;
-    private final DeferredEntries deferred;
-    private final Scheduler scheduler;
-    private final InstantSource clock;
-    private final Duration childWait;
-
-    public RollupCoordinator(
-            CallTrees trees, DeferredEntries deferred, Scheduler scheduler, InstantSource clock, Duration childWait) {
-        this.trees = trees;
-        this.deferred = deferred;
-        this.scheduler = scheduler;
-        this.clock = clock;
-        this.childWait = childWait;
-    }
+    /**
+     * Where a call's share goes, and how its price is settled.
+     *
+     * @param carried what the call passes to its ancestors in the store, beyond its own share
+     */
+    record Report(TreePosition position, Rollup carried, Consumer<Rollup> toEnclosing, Settlement settlement) {}
 
     /** Rolls up a call that has just ended. {@code below} is null if it never had a child or a key. */
-    void rollUp(
-            CallRecord entry,
-            Settlement settlement,
-            TreePosition position,
-            @Nullable Subtotal below,
-            Rollup carried,
-            Consumer<Rollup> toEnclosing,
-            Consumer<CallRecord> export) {
-        Report report = new Report(position, carried, toEnclosing, settlement);
-        // Check hasOpen first: in the other order, a descendant could share the subtotal and end between the two
-        // checks.
+    void rollUp(CallRecord entry, Report report, @Nullable Subtotal below, Consumer<CallRecord> export) {
+        // Check hasOpen first. Otherwise a descendant could share the subtotal and end between the two checks.
         if (below != null && (below.hasOpen() || below.isShared())) {
-            DeferredEntries.Held held = deferred.hold(entry, export, () -> {});
+            DeferredEntries.Held held = deferred.hold(entry, export);
             held.guard(() -> new Wait(held, report, below).begin());
         } else if (below != null) {
             Rollup total = below.close();
-            CallRecord settled = settlement.step().apply(entry, below.answers());
+            CallRecord settled = report.settlement().step().apply(entry, below.answers());
             send(report, settled, false);
             export.accept(total.addTo(settled));
         } else {
@@ -56,22 +40,8 @@ public final class RollupCoordinator {
         }
     }
 
-    /** Rolls up a background job that has ended. */
-    public void rollUp(
-            CallRecord job,
-            Settlement settlement,
-            PendingRollup pending,
-            Consumer<CallRecord> export,
-            Runnable afterExport) {
-        rollUp(deferred.hold(job, export, afterExport), settlement, pending);
-    }
-
-    /** Rolls up a background job that is already held, and is written without its result. */
-    public void rollUp(DeferredEntries.Held held, PendingRollup pending) {
-        rollUp(held, Settlement.none(held.entry().charges().usage()), pending);
-    }
-
-    private void rollUp(DeferredEntries.Held held, Settlement settlement, PendingRollup pending) {
+    /** Rolls up a background job that has ended, or that is written without its result. */
+    public void rollUpJob(DeferredEntries.Held held, Settlement settlement, PendingRollup pending) {
         held.guard(() -> {
             Subtotal below = new Subtotal(pending.position().call(), trees.maxCalls());
             below.add(pending.below().stored());
@@ -87,9 +57,6 @@ public final class RollupCoordinator {
         report.toEnclosing().accept(share);
         trees.end(report.position(), report.carried().plus(share), mayHaveKey);
     }
-
-    /** Where a call's share goes. */
-    private record Report(TreePosition position, Rollup carried, Consumer<Rollup> toEnclosing, Settlement settlement) {}
 
     /** One entry's wait for open descendants. It holds no thread. */
     private final class Wait {
@@ -127,8 +94,7 @@ public final class RollupCoordinator {
                         trees.collect(position, over),
                         reports -> reports.ifPresentOrElse(this::finish, this::pollLater),
                         failure -> {
-                            // Keep waiting in case the store recovers, unless it never registered this call and so has
-                            // no reports.
+                            // Wait for the store to recover, unless it never registered this call and has no reports.
                             if (over || !below.isRegistered()) {
                                 finish(List.of(Rollup.PARTIAL));
                             } else {

@@ -181,7 +181,8 @@ class JobOutagesTest {
 
             other.fetchJob("job");
 
-            Eventually.holds(() -> assertThat(gists(biller, other)).containsExactly("job completed 5", "job completed 5"));
+            Eventually.holds(
+                    () -> assertThat(gists(biller, other)).containsExactly("job completed 5", "job completed 5"));
             for (String id : List.of("/trace/trace_id", "/trace/core_span_id")) {
                 assertThat(other.entries().get(0).at(id))
                         .isNotEmpty()

@@ -1,6 +1,5 @@
 package dev.dialtap.internal.store.job;
 
-import java.util.concurrent.CompletableFuture;
 import static dev.dialtap.internal.store.TestRecords.creating;
 import static dev.dialtap.internal.store.TestRecords.fetch;
 import static dev.dialtap.internal.store.TestRecords.finished;
@@ -32,6 +31,7 @@ import java.util.List;
 import java.util.Optional;
 import java.util.Queue;
 import java.util.Set;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;

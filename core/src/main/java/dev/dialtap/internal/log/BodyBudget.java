@@ -9,20 +9,13 @@ import dev.dialtap.internal.record.CallRecord;
 import dev.dialtap.internal.telemetry.metrics.MetricId;
 import dev.dialtap.internal.telemetry.metrics.Monitoring;
 
-/** Limits the bytes of bodies that one web module's waiting entries hold. */
-final class BodyBudget {
+/**
+ * Limits the bytes of bodies that one web module's waiting entries hold.
+ *
+ * @param limitBytes 0 allows as much as the heap can spare
+ */
+record BodyBudget(ByteSemaphore held, long limitBytes, Monitoring monitoring) {
     private static final long FLUSH_BYTES = 512 * 1024;
-
-    private final ByteSemaphore held;
-    private final long limitBytes;
-    private final Monitoring monitoring;
-
-    /** A limit of 0 allows as much as the heap can spare. */
-    BodyBudget(ByteSemaphore held, long limitBytes, Monitoring monitoring) {
-        this.held = held;
-        this.limitBytes = limitBytes;
-        this.monitoring = monitoring;
-    }
 
     /**
      * Reserves the entry's bodies until all its destinations are done with it, or drops the bodies if they do not fit.

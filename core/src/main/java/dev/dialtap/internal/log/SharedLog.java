@@ -9,7 +9,6 @@ import dev.dialtap.internal.log.file.LogFile;
 import dev.dialtap.internal.log.file.LogFolder;
 import dev.dialtap.internal.log.file.PartialLineRepair;
 import dev.dialtap.internal.log.file.Roller;
-import dev.dialtap.internal.log.file.SharedTarget;
 import dev.dialtap.internal.log.file.StandardOutput;
 import dev.dialtap.internal.log.file.WriteLock;
 import dev.dialtap.internal.log.journal.JournalFolder;
@@ -85,7 +84,7 @@ final class SharedLog {
         LineTarget target = file == null ? new StandardOutput() : new LogFile(file, roller, isSynced());
         queue = new ExportQueue(
                 nameOf(settings),
-                new LineWriter(new SharedTarget(target, new WriteLock(folder)), monitoring.clock()),
+                new LineWriter(target, new WriteLock(folder), monitoring.clock()),
                 settings.journal().bytes() > 0 ? overflow::add : bill -> false,
                 QueueMetrics.ofLogFile(monitoring.metrics()),
                 executor,
@@ -152,10 +151,8 @@ final class SharedLog {
         measure.runNow();
         start(measure, SPACE_INTERVAL, SPACE_INTERVAL);
         if (isSynced()) {
-            start(
-                    background.task("syncing the log", this::sync),
-                    settings.writing().syncInterval(),
-                    settings.writing().syncInterval());
+            Duration interval = settings.writing().syncInterval();
+            start(background.task("syncing the log", this::sync), interval, interval);
         }
     }
 

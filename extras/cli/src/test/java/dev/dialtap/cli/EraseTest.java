@@ -7,7 +7,6 @@ import dev.dialtap.internal.log.file.LogFile;
 import dev.dialtap.internal.log.file.LogFolder;
 import dev.dialtap.internal.log.file.RolledFile;
 import dev.dialtap.internal.log.file.Roller;
-import dev.dialtap.internal.log.file.SharedTarget;
 import dev.dialtap.internal.log.file.WriteLock;
 import dev.dialtap.internal.log.retention.Draft;
 import dev.dialtap.internal.settings.RetentionSettings;
@@ -237,7 +236,7 @@ class EraseTest {
     void aServerThatWritesMeanwhileLosesNoLine(boolean rolls) throws Exception {
         Path log = Files.write(liveLog(), largeLog(400));
         LogFolder state = LogFolder.of(log);
-        SharedTarget server = writer(log, Long.MAX_VALUE);
+        LogFile server = writer(log, Long.MAX_VALUE);
         Process tool = Tool.process("64m", "erase", "--user=ada", folder).start();
 
         int written = 0;
@@ -245,14 +244,20 @@ class EraseTest {
         for (int afterwards = 0; afterwards < 3; afterwards += tool.isAlive() ? 0 : 1) {
             if (toRoll && Files.exists(Draft.of(state).path())) {
                 toRoll = false;
-                SharedTarget rolling = writer(log, 1);
-                rolling.prepare(0);
-                rolling.close(0);
+                LogFile rolling = writer(log, 1);
+                try (WriteLock lock = new WriteLock(state)) {
+                    lock.acquire();
+                    rolling.prepare(0);
+                    rolling.close(0);
+                }
             }
             byte[] line = Line.bytes(callOf("bob"));
-            server.prepare(0);
-            server.write(line, 0, line.length);
-            server.atLineEnd();
+            try (WriteLock lock = new WriteLock(state)) {
+                lock.acquire();
+                server.prepare(0);
+                server.write(line, 0, line.length);
+                server.commit();
+            }
             written++;
             tool.waitFor(1, TimeUnit.MILLISECONDS);
         }
@@ -267,14 +272,14 @@ class EraseTest {
                 .contains("to erase: 0. Erased before: 200.");
     }
 
-    private static SharedTarget writer(Path log, long rollBytes) {
+    private static LogFile writer(Path log, long rollBytes) {
         InstantSource clock = InstantSource.system();
         Roller roller = new Roller(
                 new RetentionSettings(rollBytes, false, false, 0, null, null),
                 clock,
                 new FaultReporter(new Metrics(), clock),
                 () -> {});
-        return new SharedTarget(new LogFile(log, roller, false), new WriteLock(LogFolder.of(log)));
+        return new LogFile(log, roller, false);
     }
 
     private static byte[] largeLog(int lines) {

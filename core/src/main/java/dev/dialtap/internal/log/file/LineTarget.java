@@ -20,16 +20,16 @@ public interface LineTarget {
     /** Writes some of the bytes, and returns how many. */
     int write(byte[] bytes, int offset, int length) throws IOException;
 
-    /** Called after a batch's last line. If this throws, any line of the batch may be missing from the target. */
+    /**
+     * Called after a batch, even a failed one, unless it left a partial line. It may be called twice. If this throws,
+     * any line of the batch may be missing from the target.
+     */
     default void commit() throws IOException {}
 
     /** Whether the target buffers each line until it is complete. */
     default boolean holdsBackUnfinishedLines() {
         return false;
     }
-
-    /** Called after a batch, even a failed one, unless it left a partial line. */
-    default void atLineEnd() throws IOException {}
 
     /** Removes a partial line of that many bytes if it can, and closes the target. */
     void close(long fragment) throws IOException;

@@ -14,13 +14,15 @@ import java.util.List;
 
 /**
  * Writes entries as lines. When a write fails part-way, as on a full disk, the retry goes on from the byte where it
- * stopped, so a program that tails the file sees no line torn or doubled.
+ * stopped, so a program that tails the file sees no line torn or doubled. Other servers may write the same target, so
+ * the write lock is held during a batch, and while a line is unfinished.
  */
 public final class LineWriter extends LineBuffer implements Destination {
     private static final int BYTES_PER_TURN = 48 * 1024;
     private static final Duration BATCH_DELAY = Duration.ofMillis(250);
 
     private final LineTarget target;
+    private final WriteLock lock;
     private final InstantSource clock;
 
     // Positions within the current batch, in bytes.
@@ -30,16 +32,18 @@ public final class LineWriter extends LineBuffer implements Destination {
     private long lastLineEnd;
     private long turnStart;
 
-    public LineWriter(LineTarget target, InstantSource clock) {
+    public LineWriter(LineTarget target, WriteLock lock, InstantSource clock) {
         super(128 * 1024);
         this.clock = clock;
         this.target = target;
+        this.lock = lock;
     }
 
     @Override
     public void deliver(List<WaitingEntry> entries, Runnable delivered) throws IOException {
         try {
             long fragment = written - lastLineEnd;
+            lock.acquire();
             written = target.prepare(fragment) ? fragment : 0;
             encoded = 0;
             lastLineEnd = 0;
@@ -56,7 +60,9 @@ public final class LineWriter extends LineBuffer implements Destination {
             }
         } finally {
             if (written == lastLineEnd) {
-                target.atLineEnd();
+                try (lock) {
+                    target.commit();
+                }
             }
         }
     }
@@ -153,6 +159,8 @@ public final class LineWriter extends LineBuffer implements Destination {
     public void release() throws IOException {
         long fragment = written - lastLineEnd;
         written = lastLineEnd;
-        target.close(fragment);
+        try (lock) {
+            target.close(fragment);
+        }
     }
 }

@@ -111,11 +111,6 @@ public final class LogFile implements LineTarget {
     }
 
     @Override
-    public void atLineEnd() throws IOException {
-        commit();
-    }
-
-    @Override
     public void close(long fragment) throws IOException {
         closeFile(fragment);
         if (synced && Files.isRegularFile(path)) {

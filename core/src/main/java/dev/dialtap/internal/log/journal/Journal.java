@@ -1,14 +1,12 @@
 package dev.dialtap.internal.log.journal;
 
-import java.util.logging.Level;
 import dev.dialtap.internal.telemetry.metrics.FaultReporter;
 import dev.dialtap.internal.telemetry.metrics.MetricId;
 import dev.dialtap.internal.telemetry.metrics.Monitoring;
 import dev.dialtap.internal.util.LockedFile;
 import dev.dialtap.internal.util.PrivateFiles;
+import java.io.FileInputStream;
 import java.io.IOException;
-import java.io.OutputStream;
-import java.io.RandomAccessFile;
 import java.nio.channels.Channels;
 import java.nio.channels.FileChannel;
 import java.nio.file.Files;
@@ -21,7 +19,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.function.UnaryOperator;
-import java.util.logging.Logger;
+import java.util.logging.Level;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -150,8 +148,10 @@ public final class Journal implements AutoCloseable {
     private void replaceOwnIfDeleted() {
         JournalFile file = own;
         if (file != null && Files.notExists(file.path())) {
-            faults.log(Level.WARNING, "DialTap's journal " + file.path()
-                    + " was deleted, so a kill would lose the calls and jobs in it. Later ones get a new file");
+            faults.log(
+                    Level.WARNING,
+                    "DialTap's journal " + file.path()
+                            + " was deleted, so a kill would lose the calls and jobs in it. Later ones get a new file");
             adopted.add(file);
             own = null;
         }
@@ -175,7 +175,9 @@ public final class Journal implements AutoCloseable {
         } catch (IOException e) {
             if (!warnedOfNoFile) {
                 warnedOfNoFile = true;
-                faults.log(Level.WARNING, "DialTap has no journal in " + folder.path() + " (" + e
+                faults.log(
+                        Level.WARNING,
+                        "DialTap has no journal in " + folder.path() + " (" + e
                                 + "), so a kill would lose the entries that wait. Calls go on, and it tries again. analytics.journalDir names another folder");
             }
         }
@@ -192,7 +194,6 @@ public final class Journal implements AutoCloseable {
 
     /** Whether to adopt the journal. Another module's gets a grace period after it is first found unlocked. */
     private synchronized boolean mayAdopt(Path path) throws IOException {
-
         if (folder.hasPrefix(path, modulePrefix) || folder.hasPrefix(path, JournalFolder.prefixFor(""))) {
             return true;
         }
@@ -254,13 +255,8 @@ public final class Journal implements AutoCloseable {
     private boolean keepCopy(LockedFile locked, String problem) {
         String warning = "DialTap's journal " + locked.path() + " " + problem + ". ";
         try (FileChannel copy = PrivateFiles.readAndWrite(aside())) {
-            RandomAccessFile content = locked.content();
-            OutputStream out = Channels.newOutputStream(copy.truncate(0));
-            byte[] piece = new byte[1 << 16];
-            content.seek(0);
-            for (int length = content.read(piece); length > 0; length = content.read(piece)) {
-                out.write(piece, 0, length);
-            }
+            locked.content().seek(0);
+            new FileInputStream(locked.content().getFD()).transferTo(Channels.newOutputStream(copy.truncate(0)));
             faults.log(Level.WARNING, warning + "A copy is set aside as " + aside());
             return true;
         } catch (IOException e) {

@@ -45,7 +45,6 @@ public final class JournalSlot {
     enum Kind {
         OPEN('O'),
         ENDED('B'),
-
         JOB('J');
 
         final byte code;

@@ -27,6 +27,7 @@ public record OpenCall(
             @Nullable String name,
             List<String> executionPath,
             @Nullable String parent) {}
+
     // Unauthenticated clients can open calls too, so the limits resemble those for a rejected anonymous request.
     private static final int MAX_URI_BYTES = 1_024;
     private static final int MAX_TEXT_BYTES = 256;

@@ -1,6 +1,5 @@
 package dev.dialtap.internal.log.journal;
 
-import java.util.logging.Level;
 import dev.dialtap.internal.record.CallRecord;
 import dev.dialtap.internal.telemetry.metrics.FaultReporter;
 import dev.dialtap.internal.telemetry.metrics.MetricId;
@@ -14,7 +13,7 @@ import java.util.Optional;
 import java.util.function.BooleanSupplier;
 import java.util.function.Consumer;
 import java.util.function.UnaryOperator;
-import java.util.logging.Logger;
+import java.util.logging.Level;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -93,7 +92,8 @@ public final class Overflow implements AutoCloseable {
         try {
             long left = gate.pass(this::closeOwn);
             if (left > 0) {
-                faults.log(Level.WARNING, "DialTap leaves " + left + " bills in " + folder.path() + " for the next start");
+                faults.log(
+                        Level.WARNING, "DialTap leaves " + left + " bills in " + folder.path() + " for the next start");
             }
         } catch (IOException e) {
             faults.report("closing the file of waiting bills", e);
@@ -201,8 +201,10 @@ public final class Overflow implements AutoCloseable {
         }
         locked.close();
         Path aside = Files.move(path, path.resolveSibling(path.getFileName() + ".damaged"));
-        faults.log(Level.SEVERE, "DialTap cannot read the last " + bills.bytesLeft() + " bytes of waiting bills in " + path
-                + ". The file is set aside as " + aside);
+        faults.log(
+                Level.SEVERE,
+                "DialTap cannot read the last " + bills.bytesLeft() + " bytes of waiting bills in " + path
+                        + ". The file is set aside as " + aside);
     }
 
     private static CallRecord decode(byte[] payload) {

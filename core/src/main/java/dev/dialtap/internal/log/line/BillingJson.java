@@ -6,7 +6,6 @@ import dev.dialtap.internal.protocol.body.BodyText;
 import dev.dialtap.internal.record.CallRecord;
 import dev.dialtap.internal.record.LlmCall;
 import java.io.IOException;
-import java.util.Locale;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
@@ -38,24 +37,14 @@ final class BillingJson {
         }
         line.open("billing");
         line.string("currency", billing.currency());
-        line.string("source", lowerCase(billing.source()));
+        line.constant("source", billing.source());
         writeName("catalog_id", billing.catalogId(), line);
         line.string("catalog_date", billing.catalogDate());
         line.decimal("stated_cost", billing.statedCost());
         line.decimal("discount", billing.discount());
-        line.openArray("items");
-        for (Billing.Item item : billing.items()) {
-            writeItem(item, line);
-        }
-        line.closeArray();
-        line.string("unpriced", lowerCase(billing.unpriced()));
-        if (!billing.missing().isEmpty()) {
-            line.openArray("missing");
-            for (String what : billing.missing()) {
-                line.element(bounded(what));
-            }
-            line.closeArray();
-        }
+        line.objects("items", billing.items(), BillingJson::writeItem);
+        line.constant("unpriced", billing.unpriced());
+        line.texts("missing", billing.missing(), BillingJson::bounded);
         InputsJson.write(entry, line);
         line.close();
     }
@@ -68,14 +57,12 @@ final class BillingJson {
     }
 
     private static void writeItem(Billing.Item item, LineGenerator line) throws IOException {
-        line.openElement();
         line.string("kind", item.kind());
         line.string("step", item.step());
         writeName("model", item.model(), line);
         line.number("quantity", item.quantity());
         line.decimal("rate", item.rate());
         line.decimal("amount", item.amount());
-        line.close();
     }
 
     static void writeName(String member, @Nullable String name, LineGenerator line) throws IOException {
@@ -90,9 +77,5 @@ final class BillingJson {
     private static BodyText bounded(String name) {
         BodyText text = BodyText.of(name);
         return text.length() <= MAX_NAME_BYTES ? text : BodyText.cutAt(text.bytes(), MAX_NAME_BYTES);
-    }
-
-    private static @Nullable String lowerCase(@Nullable Enum<?> constant) {
-        return constant == null ? null : constant.name().toLowerCase(Locale.ROOT);
     }
 }

@@ -1,46 +1,38 @@
 package dev.dialtap.internal.log.line;
 
 import dev.dialtap.internal.protocol.body.Bodies;
+import dev.dialtap.internal.protocol.body.BodyNotes;
 import dev.dialtap.internal.protocol.body.InlineFile;
 import java.io.IOException;
+import java.util.ArrayList;
 import java.util.List;
-import java.util.Map;
 
 /** The members that say what masking and the removal of files did to an entry's bodies. */
 final class BodyNotesJson {
+    private record Removed(String field, InlineFile file) {}
+
     private BodyNotesJson() {}
 
     static void write(Bodies.Kept bodies, LineGenerator line) throws IOException {
-        Map<String, Integer> markers =
-                bodies.requestNotes().plus(bodies.responseNotes().markers()).markers();
-        if (!markers.isEmpty()) {
-            line.open("masked");
-            for (Map.Entry<String, Integer> kind : markers.entrySet()) {
-                line.number(kind.getKey(), kind.getValue());
-            }
-            line.close();
-        }
-        if (bodies.responseNotes().streamOmitted()) {
-            line.flag("stream_omitted");
-        }
-        List<InlineFile> sent = bodies.requestNotes().files();
-        List<InlineFile> received = bodies.responseNotes().files();
-        if (!sent.isEmpty() || !received.isEmpty()) {
-            line.openArray("inline_files");
-            write("request.body", sent, line);
-            write("response.body", received, line);
-            line.closeArray();
+        BodyNotes request = bodies.requestNotes();
+        BodyNotes response = bodies.responseNotes();
+        line.map(
+                "masked",
+                request.plus(response.markers()).markers(),
+                (object, kind, count) -> object.number(kind, count));
+        line.flag("stream_omitted", response.streamOmitted());
+        if (!request.files().isEmpty() || !response.files().isEmpty()) {
+            List<Removed> files = new ArrayList<>();
+            request.files().forEach(file -> files.add(new Removed("request.body", file)));
+            response.files().forEach(file -> files.add(new Removed("response.body", file)));
+            line.objects("inline_files", files, BodyNotesJson::write);
         }
     }
 
-    private static void write(String field, List<InlineFile> files, LineGenerator line) throws IOException {
-        for (InlineFile file : files) {
-            line.openElement();
-            line.string("field", field);
-            line.string("path", file.path());
-            line.string("mime", file.mediaType());
-            line.number("size", file.size());
-            line.close();
-        }
+    private static void write(Removed removed, LineGenerator line) throws IOException {
+        line.string("field", removed.field());
+        line.string("path", removed.file().path());
+        line.string("mime", removed.file().mediaType());
+        line.number("size", removed.file().size());
     }
 }

@@ -11,11 +11,10 @@ import static java.util.Objects.requireNonNullElse;
 import dev.dialtap.internal.billing.Charges;
 import dev.dialtap.internal.billing.Relayed;
 import dev.dialtap.internal.billing.usage.Counts;
-import dev.dialtap.internal.billing.usage.UsageFault;
 import dev.dialtap.internal.protocol.body.BodyText;
 import java.io.IOException;
 import java.util.List;
-import java.util.Locale;
+import java.util.concurrent.atomic.AtomicInteger;
 
 /** The entry's token counts and prices, in the chat API's shape whatever API was called. */
 final class ChargesJson {
@@ -33,37 +32,25 @@ final class ChargesJson {
             line.close();
         }
         if (!descendants.isEmpty()) {
-            line.openArray("usage_per_model");
-            int index = 0;
-            for (Charges.ModelUsage descendant : descendants) {
-                line.openElement();
-                line.number("index", index++);
-                line.string("model", descendant.model());
-                writeTokens(descendant.usage(), line);
-                line.close();
-            }
-            line.closeArray();
+            AtomicInteger index = new AtomicInteger();
+            line.objects("usage_per_model", descendants, (descendant, object) -> {
+                object.number("index", index.getAndIncrement());
+                object.string("model", descendant.model());
+                writeTokens(descendant.usage(), object);
+            });
         }
         Relayed relayed = charges.relayed();
         if (relayed != null) {
             line.open("relay");
-            line.string("usage", relayed.kind().name().toLowerCase(Locale.ROOT));
+            line.constant("usage", relayed.kind());
             InputsJson.writeCounts("unpriced_below", relayed.unpricedBelow(), line);
             line.close();
         }
         if (charges.unpricedDescendants() > 0) {
             line.number("unpriced_descendants", charges.unpricedDescendants());
         }
-        if (charges.partial()) {
-            line.flag("usage_partial");
-        }
-        if (!charges.faults().isEmpty()) {
-            line.openArray("usage_invalid");
-            for (UsageFault fault : charges.faults()) {
-                line.element(BodyText.of(fault.name().toLowerCase(Locale.ROOT)));
-            }
-            line.closeArray();
-        }
+        line.flag("usage_partial", charges.partial());
+        line.texts("usage_invalid", charges.faults(), fault -> BodyText.of(LineGenerator.nameOf(fault)));
     }
 
     /** DIAL's consumers expect all three counters, and both cache counters or neither. */

@@ -19,8 +19,6 @@ import java.time.ZoneOffset;
 import java.time.format.DateTimeFormatter;
 import java.time.temporal.ChronoUnit;
 import java.util.List;
-import java.util.Locale;
-import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /** The format of an entry: DIAL Core's members in its order, and ours beside them. */
@@ -60,7 +58,7 @@ public final class EntryJson {
         BillingJson.write(entry, line);
         writeEnding(entry.response(), line);
         if (filtered instanceof Bodies.Omitted reason) {
-            line.string("bodies_omitted", reason.name().toLowerCase(Locale.ROOT));
+            line.constant("bodies_omitted", reason);
         }
         if (bodies instanceof Bodies.Kept kept) {
             BodyNotesJson.write(kept, line);
@@ -81,13 +79,7 @@ public final class EntryJson {
         line.string("title", entry.headers().jobTitle());
         line.close();
         writeId("end_user", entry.identity().endUserId(), line);
-        if (!entry.headers().tags().isEmpty()) {
-            line.open("tags");
-            for (Map.Entry<String, String> tag : entry.headers().tags().entrySet()) {
-                line.string(tag.getKey(), tag.getValue());
-            }
-            line.close();
-        }
+        line.map("tags", entry.headers().tags(), LineGenerator::string);
         line.rawJson("claims", entry.identity().claimsJson());
         List<Header> headers = entry.headers().collected();
         if (headers != null) {
@@ -117,13 +109,7 @@ public final class EntryJson {
         line.string("direction", entry.request().outbound() ? "outbound" : null);
         line.string("deployment", entry.deployment());
         line.string("parent_deployment", entry.parentDeployment());
-        if (!entry.executionPath().isEmpty()) {
-            line.openArray("execution_path");
-            for (String deployment : entry.executionPath()) {
-                line.element(BodyText.of(deployment));
-            }
-            line.closeArray();
-        }
+        line.texts("execution_path", entry.executionPath(), BodyText::of);
     }
 
     private static void writeEnding(CallRecord.Response response, LineGenerator line) throws IOException {
@@ -134,7 +120,7 @@ public final class EntryJson {
         }
         Outcome outcome = response.outcome();
         line.open("outcome");
-        line.string("status", outcome.status().name().toLowerCase(Locale.ROOT));
+        line.constant("status", outcome.status());
         line.string("error_type", outcome.errorType());
         line.close();
     }

@@ -20,10 +20,7 @@ import dev.dialtap.internal.protocol.registry.KnownProtocols;
 import dev.dialtap.internal.record.CallRecord;
 import dev.dialtap.internal.record.LlmCall;
 import java.io.IOException;
-import java.math.BigDecimal;
 import java.util.EnumSet;
-import java.util.List;
-import java.util.Locale;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
@@ -50,25 +47,21 @@ final class InputsJson {
         if (notes.compactionInput() != 0) {
             line.number("compaction_input", notes.compactionInput());
         }
-        if (!notes.unknown().isEmpty()) {
-            line.open("unknown");
-            for (Map.Entry<String, BigDecimal> count : notes.unknown().entrySet()) {
-                line.decimal(count.getKey(), count.getValue());
-            }
-            line.close();
+        line.map("unknown", notes.unknown(), LineGenerator::decimal);
+        if (!terms.steps().isEmpty()) {
+            line.objects("steps", terms.steps(), InputsJson::writeStep);
         }
-        writeSteps(terms.steps(), line);
         BillingJson.writeName("inference_geo", terms.region(), line);
         writeApi(entry.llm(), line);
         for (Sign sign : notes.signs()) {
-            line.flag(sign.name().toLowerCase(Locale.ROOT));
+            line.flag(LineGenerator.nameOf(sign), true);
         }
-        writeFlag("waived", terms.waived(), line);
-        writeFlag("provisional", terms.provisional(), line);
+        line.flag("waived", terms.waived());
+        line.flag("provisional", terms.provisional());
         PriceInput call = entry.priceInput();
         Counts priced = entry.charges().usageWithUnpricedBelow();
-        writeFlag("broken_stream", call.isBrokenStream(priced), line);
-        writeFlag("not_from_answer", call.api().isLlm() && !call.isFromResponse(priced), line);
+        line.flag("broken_stream", call.isBrokenStream(priced));
+        line.flag("not_from_answer", call.api().isLlm() && !call.isFromResponse(priced));
         line.close();
     }
 
@@ -86,19 +79,10 @@ final class InputsJson {
         line.close();
     }
 
-    private static void writeSteps(List<ModelStep> steps, LineGenerator line) throws IOException {
-        if (steps.isEmpty()) {
-            return;
-        }
-        line.openArray("steps");
-        for (ModelStep step : steps) {
-            line.openElement();
-            line.string("step", step.kind());
-            BillingJson.writeName("model", step.model(), line);
-            writeCounts("counts", step.counts(), line);
-            line.close();
-        }
-        line.closeArray();
+    private static void writeStep(ModelStep step, LineGenerator line) throws IOException {
+        line.string("step", step.kind());
+        BillingJson.writeName("model", step.model(), line);
+        writeCounts("counts", step.counts(), line);
     }
 
     /** Writes the vendor and the operation only where they differ from the API's usual ones, as a rerank's can. */
@@ -109,12 +93,6 @@ final class InputsJson {
         }
         if (llm != null && (usual == null || !llm.operation().equals(usual.operation()))) {
             line.string("operation", llm.operation());
-        }
-    }
-
-    private static void writeFlag(String member, boolean holds, LineGenerator line) throws IOException {
-        if (holds) {
-            line.flag(member);
         }
     }
 }

@@ -9,6 +9,11 @@ import com.fasterxml.jackson.core.util.JsonRecyclerPools;
 import dev.dialtap.internal.protocol.body.BodyText;
 import java.io.IOException;
 import java.math.BigDecimal;
+import java.util.Collection;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /** A JSON generator whose strings, whatever they hold, come out as strict UTF-8 on one line. */
@@ -23,6 +28,14 @@ final class LineGenerator {
     private final LineBuffer out;
     private final JsonGenerator json;
 
+    interface Members<T> {
+        void write(T value, LineGenerator line) throws IOException;
+    }
+
+    interface Member<T> {
+        void write(LineGenerator line, String name, T value) throws IOException;
+    }
+
     LineGenerator(LineBuffer out) throws IOException {
         this.out = out;
         json = JSON.createGenerator(out);
@@ -33,20 +46,41 @@ final class LineGenerator {
         json.writeObjectFieldStart(name);
     }
 
-    void openElement() throws IOException {
-        json.writeStartObject();
-    }
-
     void close() throws IOException {
         json.writeEndObject();
     }
 
-    void openArray(String name) throws IOException {
+    /** Writes an array with an object for each element. */
+    <T> void objects(String name, List<T> elements, Members<T> members) throws IOException {
         json.writeArrayFieldStart(name);
+        for (T element : elements) {
+            json.writeStartObject();
+            members.write(element, this);
+            json.writeEndObject();
+        }
+        json.writeEndArray();
     }
 
-    void closeArray() throws IOException {
-        json.writeEndArray();
+    /** Writes an array of strings, unless it is empty. */
+    <T> void texts(String name, Collection<T> elements, Function<T, BodyText> text) throws IOException {
+        if (!elements.isEmpty()) {
+            json.writeArrayFieldStart(name);
+            for (T element : elements) {
+                element(text.apply(element));
+            }
+            json.writeEndArray();
+        }
+    }
+
+    /** Writes an object with a member for each key, unless it is empty. */
+    <T> void map(String name, Map<String, T> values, Member<T> member) throws IOException {
+        if (!values.isEmpty()) {
+            open(name);
+            for (Map.Entry<String, T> value : values.entrySet()) {
+                member.write(this, value.getKey(), value.getValue());
+            }
+            close();
+        }
     }
 
     /** Like every method here that takes a nullable value, it writes no member for null. */
@@ -59,12 +93,20 @@ final class LineGenerator {
         }
     }
 
+    void constant(String name, @Nullable Enum<?> value) throws IOException {
+        string(name, value == null ? null : nameOf(value));
+    }
+
+    static String nameOf(Enum<?> constant) {
+        return constant.name().toLowerCase(Locale.ROOT);
+    }
+
     void text(String name, BodyText value) throws IOException {
         json.writeFieldName(name);
         element(value);
     }
 
-    void element(BodyText value) throws IOException {
+    private void element(BodyText value) throws IOException {
         startRawValue();
         TextEscaper.write(value, out);
     }
@@ -88,8 +130,11 @@ final class LineGenerator {
         }
     }
 
-    void flag(String name) throws IOException {
-        json.writeBooleanField(name, true);
+    /** Writes no member for false. */
+    void flag(String name, boolean holds) throws IOException {
+        if (holds) {
+            json.writeBooleanField(name, true);
+        }
     }
 
     void finish() throws IOException {

@@ -1,6 +1,5 @@
 package dev.dialtap.internal.log.queue;
 
-import java.util.logging.Level;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.dialtap.internal.record.CallRecord;
@@ -16,7 +15,7 @@ import java.util.List;
 import java.util.concurrent.Executor;
 import java.util.concurrent.TimeUnit;
 import java.util.function.Predicate;
-import java.util.logging.Logger;
+import java.util.logging.Level;
 
 /** One destination's queue, and the one task at a time that drains it. Offering never waits for the destination. */
 public final class ExportQueue {
@@ -347,13 +346,17 @@ public final class ExportQueue {
     private void abandonBacklog() {
         Backlog.Abandoned left = backlog.abandonAll(this::moveToOverflow);
         if (left.inJournal() > 0) {
-            faults.log(Level.WARNING, "DialTap leaves " + left.inJournal() + " entries that " + name
+            faults.log(
+                    Level.WARNING,
+                    "DialTap leaves " + left.inJournal() + " entries that " + name
                             + " did not take within analytics.shutdownTimeoutMs in its journal. The next start writes them, without bodies");
         }
         int lost = left.entries() - left.inJournal();
         if (lost > 0) {
-            faults.log(Level.SEVERE, "DialTap lost " + lost + " entries that " + name
-                    + " did not take within analytics.shutdownTimeoutMs");
+            faults.log(
+                    Level.SEVERE,
+                    "DialTap lost " + lost + " entries that " + name
+                            + " did not take within analytics.shutdownTimeoutMs");
         }
     }
 

@@ -33,7 +33,6 @@ public final class WaitingEntry implements AnalyticsEntry {
 
     /** {@code holders} is the number of destinations. The caller has taken the entry's body bytes from the budget. */
     public WaitingEntry(CallRecord entry, JournalSlot journal, Redaction redaction, ByteSemaphore budget, int holders) {
-
         bodyBytes = entry.bodies().size();
         this.journal = journal;
         memberBytes = EntryBounds.heapBytes(entry);

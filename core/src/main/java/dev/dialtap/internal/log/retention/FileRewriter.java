@@ -1,7 +1,6 @@
 package dev.dialtap.internal.log.retention;
 
 import dev.dialtap.internal.log.file.LineReader;
-import dev.dialtap.internal.log.file.LogFolder;
 import dev.dialtap.internal.log.file.RolledFile;
 import dev.dialtap.internal.log.line.LoggedLine;
 import dev.dialtap.internal.log.line.Redaction;
@@ -12,39 +11,21 @@ import java.io.InterruptedIOException;
 import java.io.OutputStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.util.Optional;
 import java.util.function.BooleanSupplier;
 import java.util.logging.Logger;
 
 /**
  * Replaces a rolled file with a compressed or bodiless copy. The old file stays until the copy is flushed to the disk.
  */
-final class FileRewriter {
+record FileRewriter(Draft draft, Redaction redaction, BooleanSupplier stopped) {
     private static final Logger LOG = Logger.getLogger("dev.dialtap");
-
-    private final Draft draft;
-    private final Redaction redaction;
-    private final BooleanSupplier stopped;
-    private int damaged;
-
-    FileRewriter(LogFolder folder, Redaction redaction, BooleanSupplier stopped) {
-
-        draft = Draft.of(folder);
-        this.redaction = redaction;
-        this.stopped = stopped;
-    }
-
-    void removeDraft() throws IOException {
-        draft.remove();
-    }
 
     /** Throws {@link InterruptedIOException} if the application stops first. */
     void rewrite(RolledFile file, boolean removeBodies, boolean compress) throws IOException {
         boolean gzip = compress || file.isCompressed();
         if (removeBodies || gzip != file.isCompressed()) {
             try {
-                damaged = 0;
-                writeDraft(file.path(), removeBodies, gzip);
+                int damaged = writeDraft(file.path(), removeBodies, gzip);
                 Path plain = file.uncompressedPath();
                 draft.publish(file.path(), gzip ? plain.resolveSibling(plain.getFileName() + RolledFile.GZIP) : plain);
                 if (removeBodies) {
@@ -55,7 +36,7 @@ final class FileRewriter {
                             damaged + " lines of " + file.path() + " are not JSON, and keep whatever bodies they have");
                 }
             } finally {
-                removeDraft();
+                draft.remove();
             }
         }
         if (gzip) {
@@ -63,7 +44,9 @@ final class FileRewriter {
         }
     }
 
-    private void writeDraft(Path source, boolean removeBodies, boolean gzip) throws IOException {
+    /** Returns how many lines are not JSON, and so were copied with their bodies. */
+    private int writeDraft(Path source, boolean removeBodies, boolean gzip) throws IOException {
+        int damaged = 0;
         try (InputStream in = RolledFile.open(source);
                 OutputStream out = draft.append(gzip)) {
             LineReader lines = new LineReader(in);
@@ -71,18 +54,18 @@ final class FileRewriter {
                 if (stopped.getAsBoolean()) {
                     throw new InterruptedIOException();
                 }
-                out.write(removeBodies ? withoutBodies(line) : line);
+                damaged += copy(line, removeBodies, out) ? 0 : 1;
                 out.write('\n');
             }
-            out.write(removeBodies ? withoutBodies(lines.rest()) : lines.rest());
+            return damaged + (copy(lines.rest(), removeBodies, out) ? 0 : 1);
         }
     }
 
-    private byte[] withoutBodies(byte[] line) {
-        Optional<LoggedLine> entry = LoggedLine.parse(line);
+    /** Returns false if the line's bodies could not be removed. */
+    private boolean copy(byte[] line, boolean removeBodies, OutputStream out) throws IOException {
+        LoggedLine entry = removeBodies ? LoggedLine.parse(line).orElse(null) : null;
+        out.write(entry == null ? line : redaction.removeBodies(entry, Bodies.Omitted.RETENTION));
         // A lone carriage return is a blank line.
-        damaged += entry.isEmpty() && line.length > 1 ? 1 : 0;
-        return entry.map(read -> redaction.removeBodies(read, Bodies.Omitted.RETENTION))
-                .orElse(line);
+        return !removeBodies || entry != null || line.length <= 1;
     }
 }

@@ -68,7 +68,7 @@ public final class Retention {
         metrics = monitoring.metrics();
         faults = monitoring.faults();
         clock = monitoring.clock();
-        rewriter = new FileRewriter(folder, redaction, stopped);
+        rewriter = new FileRewriter(Draft.of(folder), redaction, stopped);
     }
 
     /** The newest rolled file that retention has deleted. A report whose period includes its day is incomplete. */
@@ -82,7 +82,7 @@ public final class Retention {
             if (lock == null) {
                 return false;
             }
-            rewriter.removeDraft();
+            rewriter.draft().remove();
             List<Cursor.Progress> cursors = Cursor.all(folder);
             cursors.forEach(this::noteAbsence);
             deleteOld(cursors);

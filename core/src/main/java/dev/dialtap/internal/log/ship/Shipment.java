@@ -55,7 +55,6 @@ public final class Shipment {
     private List<LogLine> unsent = List.of();
     private @Nullable Cursor readAgainFrom;
     private Instant readAt;
-
     private int pollsToSkip;
 
     // Only the measuring task uses these.

@@ -16,16 +16,21 @@ import dev.dialtap.internal.telemetry.metrics.MetricId;
 import dev.dialtap.internal.telemetry.metrics.Metrics;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
+import java.nio.file.Path;
 import java.time.InstantSource;
 import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.List;
 import java.util.stream.Collectors;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
 class LineWriterTest {
+    @TempDir
+    Path lockFolder;
+
     private final ByteSemaphore budget =
             new ByteSemaphore(new Metrics().get(MetricId.PENDING_BODY_BYTES), HeapGuard.ofThisJvm());
 
@@ -52,7 +57,8 @@ class LineWriterTest {
     @Test
     void aBatchWhoseFailureShowsOnlyAtTheCloseIsNotCountedAsWritten() throws IOException {
         Disk nfs = new Disk(Integer.MAX_VALUE);
-        LineWriter writer = new LineWriter(nfs, InstantSource.system());
+        LineWriter writer =
+                new LineWriter(nfs, new WriteLock(LogFolder.of(lockFolder.resolve("log"))), InstantSource.system());
         List<CallRecord> entries = List.of(SampleEntries.paid("1"), SampleEntries.paid("2"));
         Deque<WaitingEntry> waiting = waiting(entries);
 
@@ -74,7 +80,8 @@ class LineWriterTest {
 
     private String writeWithOneFailure(List<CallRecord> entries, int room) throws IOException {
         Disk disk = new Disk(room);
-        LineWriter writer = new LineWriter(disk, InstantSource.system());
+        LineWriter writer =
+                new LineWriter(disk, new WriteLock(LogFolder.of(lockFolder.resolve("log"))), InstantSource.system());
         Deque<WaitingEntry> waiting = waiting(entries);
 
         for (int attempt = 0; attempt < 2; attempt++) {

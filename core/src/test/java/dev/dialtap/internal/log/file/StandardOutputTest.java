@@ -1,17 +1,9 @@
 package dev.dialtap.internal.log.file;
 
-import dev.dialtap.internal.record.pipeline.Eventually;
-import dev.dialtap.internal.settings.TestSettings;
-import java.time.Duration;
-import java.util.logging.Logger;
-import java.util.concurrent.CompletableFuture;
-import java.util.Map;
-import dev.dialtap.internal.settings.LogSettings;
-import dev.dialtap.internal.log.Logs;
-import dev.dialtap.internal.telemetry.metrics.Monitoring;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.dialtap.internal.log.Logs;
 import dev.dialtap.internal.log.SampleEntries;
 import dev.dialtap.internal.log.journal.JournalSlot;
 import dev.dialtap.internal.log.line.EntryJson;
@@ -21,23 +13,36 @@ import dev.dialtap.internal.protocol.body.Bodies;
 import dev.dialtap.internal.protocol.body.ByteSemaphore;
 import dev.dialtap.internal.protocol.body.HeapGuard;
 import dev.dialtap.internal.record.CallRecord;
+import dev.dialtap.internal.record.pipeline.Eventually;
+import dev.dialtap.internal.settings.LogSettings;
+import dev.dialtap.internal.settings.TestSettings;
 import dev.dialtap.internal.telemetry.metrics.LoggedMessages;
 import dev.dialtap.internal.telemetry.metrics.MetricId;
 import dev.dialtap.internal.telemetry.metrics.Metrics;
+import dev.dialtap.internal.telemetry.metrics.Monitoring;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.time.InstantSource;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
+import java.util.concurrent.CompletableFuture;
+import java.util.logging.Logger;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.condition.DisabledOnOs;
 import org.junit.jupiter.api.condition.OS;
 import org.junit.jupiter.api.extension.RegisterExtension;
+import org.junit.jupiter.api.io.TempDir;
 
 class StandardOutputTest {
     private final ConsoleLocks locks = new ConsoleLocks(new Object(), new Object());
+
+    @TempDir
+    Path lockFolder;
+
     private final ByteSemaphore budget =
             new ByteSemaphore(new Metrics().get(MetricId.PENDING_BODY_BYTES), HeapGuard.ofThisJvm());
 
@@ -75,7 +80,11 @@ class StandardOutputTest {
                     entry.withBodies(printing), JournalSlot.NONE, new Redaction(false, uri -> uri), budget, 1));
         }
 
-        new LineWriter(new StandardOutput(pipe, locks), InstantSource.system()).deliver(waiting, () -> {});
+        new LineWriter(
+                        new StandardOutput(pipe, locks),
+                        new WriteLock(LogFolder.of(lockFolder.resolve("log"))),
+                        InstantSource.system())
+                .deliver(waiting, () -> {});
 
         List<String> lines =
                 pipe.toString(UTF_8).lines().filter(line -> !line.isEmpty()).toList();
@@ -89,7 +98,9 @@ class StandardOutputTest {
     void aWarningDoesNotWaitForAConsoleThatTheLogHasFilled() {
         Monitoring monitoring = new Monitoring(new Metrics(), InstantSource.system());
         Logs logs = new Logs(Runnable::run, HeapGuard.ofThisJvm(), monitoring);
-        LogSettings settings = TestSettings.properties("analytics.logFile=-", "analytics.journalBytes=0").read().log();
+        LogSettings settings = TestSettings.properties("analytics.logFile=-", "analytics.journalBytes=0")
+                .read()
+                .log();
         logs.open(settings, "shop", uri -> uri, Map.of());
         CompletableFuture<Boolean> pipeIsRead = new CompletableFuture<>();
         Logger logger = Logger.getLogger("dev.dialtap");

@@ -7,7 +7,9 @@ import dev.dialtap.internal.log.SampleEntries;
 import dev.dialtap.internal.log.file.LineTarget;
 import dev.dialtap.internal.log.file.LineWriter;
 import dev.dialtap.internal.log.file.LogFile;
+import dev.dialtap.internal.log.file.LogFolder;
 import dev.dialtap.internal.log.file.Roller;
+import dev.dialtap.internal.log.file.WriteLock;
 import dev.dialtap.internal.log.journal.EndedCall;
 import dev.dialtap.internal.log.journal.Journal;
 import dev.dialtap.internal.log.journal.JournalFolder;
@@ -57,6 +59,10 @@ class ExportQueueTest {
 
     private final Metrics metrics = new Metrics();
     private final FaultReporter faults = new FaultReporter(metrics, InstantSource.system());
+
+    @TempDir
+    Path lockFolder;
+
     private final ByteSemaphore budget =
             new ByteSemaphore(metrics.get(MetricId.PENDING_BODY_BYTES), HeapGuard.ofThisJvm());
     private final Queue<Runnable> tasks = new ArrayDeque<>();
@@ -266,7 +272,7 @@ class ExportQueueTest {
     private ExportQueue queue(LineTarget target, InstantSource clock) {
         return new ExportQueue(
                 "the log",
-                new LineWriter(target, InstantSource.system()),
+                new LineWriter(target, new WriteLock(LogFolder.of(lockFolder.resolve("log"))), InstantSource.system()),
                 entry -> false,
                 QueueMetrics.ofLogFile(metrics),
                 task -> executor.execute(task),

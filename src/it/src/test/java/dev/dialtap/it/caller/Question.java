@@ -34,6 +34,10 @@ public class Question {
     @QueryParam("untapped")
     boolean untapped;
 
+    /** Whether an SDK's asynchronous client asks for a stream. */
+    @QueryParam("streamed")
+    boolean streamed;
+
     String url() {
         return base + path + "?key=" + KEY;
     }

@@ -50,6 +50,15 @@ record VendorSdks(Question question, Transcript seen) {
                         .flatMap(choice -> choice.delta().content().stream())
                         .iterator());
             }
+        } else if (question.streamed) {
+            client.async()
+                    .chat()
+                    .completions()
+                    .createStreaming(request)
+                    .subscribe(chunk -> chunk.choices()
+                            .forEach(choice -> choice.delta().content().ifPresent(seen::add)))
+                    .onCompleteFuture()
+                    .join();
         } else {
             ChatCompletion answer = async
                     ? client.async().chat().completions().create(request).join()
@@ -83,6 +92,15 @@ record VendorSdks(Question question, Transcript seen) {
                         .map(delta -> delta.text())
                         .iterator());
             }
+        } else if (question.streamed) {
+            client.async()
+                    .messages()
+                    .createStreaming(request)
+                    .subscribe(event -> event.contentBlockDelta()
+                            .flatMap(block -> block.delta().text())
+                            .ifPresent(delta -> seen.add(delta.text())))
+                    .onCompleteFuture()
+                    .join();
         } else {
             Message answer = async
                     ? client.async().messages().create(request).join()

@@ -88,6 +88,15 @@ class AgentIT {
     }
 
     @ParameterizedTest
+    @EnumSource(names = {"OPENAI_ASYNC", "ANTHROPIC_ASYNC"})
+    void anAsynchronousStreamIsBilledToItsCaller(Library library) {
+        assertThat(get("alone", "/api/ask/" + library + "?untapped=true&streamed=true"))
+                .contains("north");
+
+        assertThat(billedOnce("alone").at("/project/id").asText()).isEqualTo("atlas");
+    }
+
+    @ParameterizedTest
     @EnumSource
     void withBothAgentAndAdapterACallHasOneEntry(Library library) {
         assertThat(get("both", "/api/ask/" + library + "?untapped=false")).contains("north");

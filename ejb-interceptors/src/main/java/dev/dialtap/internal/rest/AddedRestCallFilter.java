@@ -2,10 +2,6 @@ package dev.dialtap.internal.rest;
 
 import dev.dialtap.internal.liberty.RestClientBuilds;
 import jakarta.annotation.Priority;
-import jakarta.ws.rs.client.ClientRequestContext;
-import jakarta.ws.rs.client.ClientRequestFilter;
-import jakarta.ws.rs.client.ClientResponseContext;
-import jakarta.ws.rs.client.ClientResponseFilter;
 import jakarta.ws.rs.core.Configuration;
 
 /**
@@ -13,9 +9,7 @@ import jakarta.ws.rs.core.Configuration;
  * the application then registers a second filter of the same class.
  */
 @Priority(Integer.MAX_VALUE)
-public final class AddedRestCallFilter implements ClientRequestFilter, ClientResponseFilter {
-    private final RestCallFilter filter = new RestCallFilter();
-
+public final class AddedRestCallFilter extends RestCallFilter {
     /**
      * Adds the filter to this application's clients as Liberty builds them, and returns an action that stops doing so.
      * Outside a REST request, RESTEasy replaces a client's filters with those of the server's first application, and no
@@ -31,16 +25,7 @@ public final class AddedRestCallFilter implements ClientRequestFilter, ClientRes
     }
 
     @Override
-    public void filter(ClientRequestContext request) {
-        if (!request.getConfiguration().isRegistered(RestCallFilter.class)) {
-            filter.filter(request);
-        }
-    }
-
-    @Override
-    public void filter(ClientRequestContext request, ClientResponseContext response) {
-        if (!request.getConfiguration().isRegistered(RestCallFilter.class)) {
-            filter.filter(request, response);
-        }
+    boolean actsFor(Configuration client) {
+        return !client.isRegistered(RestCallFilter.class);
     }
 }

@@ -14,6 +14,7 @@ import jakarta.ws.rs.client.ClientRequestContext;
 import jakarta.ws.rs.client.ClientRequestFilter;
 import jakarta.ws.rs.client.ClientResponseContext;
 import jakarta.ws.rs.client.ClientResponseFilter;
+import jakarta.ws.rs.core.Configuration;
 import java.io.InputStream;
 import java.util.AbstractMap;
 import java.util.List;
@@ -26,14 +27,22 @@ import org.jspecify.annotations.Nullable;
  * response, so it sees what is sent and received. {@link RestClientProvider} takes the request's body.
  */
 @Priority(Integer.MAX_VALUE)
-public final class RestCallFilter implements ClientRequestFilter, ClientResponseFilter {
+public class RestCallFilter implements ClientRequestFilter, ClientResponseFilter {
     /** The request's property that holds its call, or {@code false} if it is left alone. */
     static final String CALL = OutboundCall.class.getName();
 
     private final @Nullable ClassLoader home = ModuleLoaders.current();
 
+    /** A client may have several of DialTap's filters, of which only one must act. */
+    boolean actsFor(Configuration client) {
+        return true;
+    }
+
     @Override
     public void filter(ClientRequestContext request) {
+        if (!actsFor(request.getConfiguration())) {
+            return;
+        }
         try {
             if (BlockingAttempt.isUnanswered() && RestClientStack.blockingSends() <= 1) {
                 BlockingAttempt.failUnanswered();
@@ -65,7 +74,7 @@ public final class RestCallFilter implements ClientRequestFilter, ClientResponse
 
     @Override
     public void filter(ClientRequestContext request, ClientResponseContext response) {
-        if (request.getProperty(CALL) instanceof OutboundCall call) {
+        if (actsFor(request.getConfiguration()) && request.getProperty(CALL) instanceof OutboundCall call) {
             call.responseStarted(response.getStatus(), response.getHeaders());
 
             InputStream body = response.getEntityStream();

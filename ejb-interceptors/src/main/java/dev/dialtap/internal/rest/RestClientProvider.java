@@ -1,16 +1,10 @@
 package dev.dialtap.internal.rest;
 
 import dev.dialtap.api.OutboundCall;
-import dev.dialtap.internal.settings.MicroProfileSettings;
-import dev.dialtap.internal.settings.OutboundSettings;
-import dev.dialtap.internal.util.ModuleLoaders;
+import dev.dialtap.internal.server.OutboundOnlyModules;
 import jakarta.annotation.Priority;
 import jakarta.ws.rs.ConstrainedTo;
 import jakarta.ws.rs.RuntimeType;
-import jakarta.ws.rs.client.ClientRequestContext;
-import jakarta.ws.rs.client.ClientRequestFilter;
-import jakarta.ws.rs.client.ClientResponseContext;
-import jakarta.ws.rs.client.ClientResponseFilter;
 import jakarta.ws.rs.core.Configuration;
 import jakarta.ws.rs.ext.WriterInterceptor;
 import jakarta.ws.rs.ext.WriterInterceptorContext;
@@ -21,7 +15,7 @@ import java.util.logging.Level;
 import java.util.logging.Logger;
 
 /**
- * Puts {@link RestCallFilter} on every REST client, which on Liberty loads the services of {@code Providers}.
+ * The filter that every REST client on Liberty loads as a service of {@code Providers}. It also copies request bodies.
  *
  * <p>A client that is built outside a REST request gets its filters from the server's first application, even once that
  * has stopped. So this filter leaves other applications' clients alone, and {@link AddedRestCallFilter} covers this
@@ -29,25 +23,9 @@ import java.util.logging.Logger;
  */
 @ConstrainedTo(RuntimeType.CLIENT)
 @Priority(Integer.MAX_VALUE)
-public final class RestClientProvider implements ClientRequestFilter, WriterInterceptor, ClientResponseFilter {
+public final class RestClientProvider extends RestCallFilter implements WriterInterceptor {
     private static final Logger LOG = Logger.getLogger("dev.dialtap");
     private static final AtomicBoolean MISSED = new AtomicBoolean();
-
-    private final RestCallFilter own = new RestCallFilter();
-
-    @Override
-    public void filter(ClientRequestContext request) {
-        if (isOnlyFilterOf(request.getConfiguration())) {
-            own.filter(request);
-        }
-    }
-
-    @Override
-    public void filter(ClientRequestContext request, ClientResponseContext response) {
-        if (isOnlyFilterOf(request.getConfiguration())) {
-            own.filter(request, response);
-        }
-    }
 
     @Override
     public void aroundWriteTo(WriterInterceptorContext context) throws IOException {
@@ -71,7 +49,8 @@ public final class RestClientProvider implements ClientRequestFilter, WriterInte
         }
     }
 
-    private static boolean isOnlyFilterOf(Configuration client) {
+    @Override
+    boolean actsFor(Configuration client) {
         return client.isRegistered(RestClientProvider.class)
                 && !client.isRegistered(RestCallFilter.class)
                 && !client.isRegistered(AddedRestCallFilter.class);
@@ -79,8 +58,7 @@ public final class RestClientProvider implements ClientRequestFilter, WriterInte
 
     private static void warnOfMissingFilter() {
         try {
-            if (!MISSED.getAndSet(true)
-                    && OutboundSettings.isEnabled(MicroProfileSettings.of(ModuleLoaders.current()))) {
+            if (!MISSED.getAndSet(true) && OutboundOnlyModules.isOn()) {
                 LOG.warning("DialTap cannot see a Jakarta REST client that was built outside a REST request, because"
                         + " the server gave it another application's filters. If it calls models, add"
                         + " .register(OutboundCalls.get().restClientFilter()) to it");

@@ -2,9 +2,7 @@ package dev.dialtap.internal.web;
 
 import dev.dialtap.cdi.AnalyticsInterceptor;
 import dev.dialtap.internal.server.ModuleBeans;
-import dev.dialtap.internal.settings.MicroProfileSettings;
-import dev.dialtap.internal.settings.OutboundSettings;
-import dev.dialtap.internal.util.ModuleLoaders;
+import dev.dialtap.internal.server.OutboundOnlyModules;
 import dev.dialtap.web.AnalyticsListener;
 import jakarta.servlet.ServletContext;
 import java.util.logging.Logger;
@@ -47,9 +45,8 @@ public final class SetupCheck {
 
     private static boolean logsOutboundCalls() {
         return ModuleBeans.ofThisModule()
-                .filter(beans -> beans.runtimes().hasThisModule()
-                        || (!beans.enablesInterceptor()
-                                && OutboundSettings.isEnabled(MicroProfileSettings.of(ModuleLoaders.current()))))
+                .filter(beans ->
+                        beans.runtimes().hasThisModule() || (!beans.enablesInterceptor() && OutboundOnlyModules.isOn()))
                 .isPresent();
     }
 

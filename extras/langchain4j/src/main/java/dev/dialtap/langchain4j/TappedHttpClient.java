@@ -117,6 +117,12 @@ final class TappedHttpClient implements HttpClient, Closeable {
         }
     }
 
+    static void inOrigin(OutboundCall call, Runnable callback) {
+        try (OutboundCalls.Scope entered = call.origin().enter()) {
+            callback.run();
+        }
+    }
+
     private @Nullable OutboundCall beginIn(OutboundCalls.Origin origin, HttpRequest request) {
         try (OutboundCalls.Scope entered = origin.enter()) {
             return begin(request);

@@ -1,7 +1,8 @@
 package dev.dialtap.langchain4j;
 
+import static dev.dialtap.langchain4j.TappedHttpClient.inOrigin;
+
 import dev.dialtap.api.OutboundCall;
-import dev.dialtap.api.OutboundCalls;
 import dev.langchain4j.http.client.SuccessfulHttpResponse;
 import dev.langchain4j.http.client.sse.ServerSentEvent;
 import dev.langchain4j.http.client.sse.ServerSentEventContext;
@@ -12,34 +13,28 @@ record TappedListener(ServerSentEventListener listener, OutboundCall call) imple
     @Override
     public void onOpen(SuccessfulHttpResponse response) {
         call.responseStarted(response.statusCode(), response.headers());
-        inOrigin(() -> listener.onOpen(response));
+        inOrigin(call, () -> listener.onOpen(response));
     }
 
     @Override
     public void onEvent(ServerSentEvent event, ServerSentEventContext context) {
-        inOrigin(() -> listener.onEvent(event, context));
+        inOrigin(call, () -> listener.onEvent(event, context));
     }
 
     @Override
     public void onEvent(ServerSentEvent event) {
-        inOrigin(() -> listener.onEvent(event));
+        inOrigin(call, () -> listener.onEvent(event));
     }
 
     @Override
     public void onError(Throwable failure) {
         TappedHttpClient.failed(call, failure);
-        inOrigin(() -> listener.onError(failure));
+        inOrigin(call, () -> listener.onError(failure));
     }
 
     @Override
     public void onClose() {
         call.closed();
-        inOrigin(listener::onClose);
-    }
-
-    private void inOrigin(Runnable callback) {
-        try (OutboundCalls.Scope entered = call.origin().enter()) {
-            callback.run();
-        }
+        inOrigin(call, listener::onClose);
     }
 }

@@ -1,7 +1,8 @@
 package dev.dialtap.langchain4j;
 
+import static dev.dialtap.langchain4j.TappedHttpClient.inOrigin;
+
 import dev.dialtap.api.OutboundCall;
-import dev.dialtap.api.OutboundCalls;
 import dev.langchain4j.http.client.sse.HttpResponseReceived;
 import dev.langchain4j.http.client.sse.HttpStreamingEvent;
 import java.util.concurrent.Flow;
@@ -31,24 +32,18 @@ record TappedSubscriber(Flow.Subscriber<? super HttpStreamingEvent> subscriber, 
             call.responseStarted(
                     received.response().statusCode(), received.response().headers());
         }
-        inOrigin(() -> subscriber.onNext(event));
+        inOrigin(call, () -> subscriber.onNext(event));
     }
 
     @Override
     public void onError(Throwable failure) {
         TappedHttpClient.failed(call, failure);
-        inOrigin(() -> subscriber.onError(failure));
+        inOrigin(call, () -> subscriber.onError(failure));
     }
 
     @Override
     public void onComplete() {
         call.completed();
-        inOrigin(subscriber::onComplete);
-    }
-
-    private void inOrigin(Runnable signal) {
-        try (OutboundCalls.Scope entered = call.origin().enter()) {
-            signal.run();
-        }
+        inOrigin(call, subscriber::onComplete);
     }
 }

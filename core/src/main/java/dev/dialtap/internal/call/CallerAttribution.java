@@ -112,24 +112,13 @@ final class CallerAttribution {
 
     /** The headers for the entry. A child inherits its root's chat and job title, if set, but keeps its own session. */
     CapturedHeaders headers() {
+        ParentContext.Caller parent = parentContext == null ? null : parentContext.caller();
         Map<String, String> all = tags.over(
-                parentContext == null ? Map.of() : parentContext.caller().tags(),
+                parent == null ? Map.of() : parent.tags(),
                 headers.tags(),
                 capture.owner().tags());
-        if (parentContext == null) {
-            return new CapturedHeaders(
-                    headers.chatId(), headers.jobTitle(), headers.sessionId(), headers.collected(), all);
-        }
-        return new CapturedHeaders(
-                parentContext.caller().chatId().isEmpty()
-                        ? headers.chatId()
-                        : parentContext.caller().chatId(),
-                parentContext.caller().jobTitle().isEmpty()
-                        ? headers.jobTitle()
-                        : parentContext.caller().jobTitle(),
-                headers.sessionId(),
-                headers.collected(),
-                all);
+        CapturedHeaders tagged = headers.with(headers.collected(), all);
+        return parent == null ? tagged : tagged.overriddenBy(parent.chatId(), parent.jobTitle(), null);
     }
 
     private void identify() {

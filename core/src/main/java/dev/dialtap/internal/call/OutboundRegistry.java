@@ -187,15 +187,12 @@ public final class OutboundRegistry {
      * session.
      */
     private static CapturedHeaders inherit(CapturedHeaders own, List<Call> ancestors) {
-        String chatId = own.chatId();
-        String sessionId = own.sessionId();
+        CapturedHeaders headers = own.with(VendorKeys.maskInHeaders(own.collected()), own.tags());
         for (Call ancestor : ancestors) {
             CapturedHeaders above = ancestor.read(open -> open.attribution.headers());
-            chatId = above.chatId().isEmpty() ? chatId : above.chatId();
-            sessionId = above.sessionId() == null ? sessionId : above.sessionId();
+            headers = headers.overriddenBy(above.chatId(), "", above.sessionId());
         }
-        return new CapturedHeaders(
-                chatId, own.jobTitle(), sessionId, VendorKeys.maskInHeaders(own.collected()), own.tags());
+        return headers;
     }
 
     private String mask(String uri) {

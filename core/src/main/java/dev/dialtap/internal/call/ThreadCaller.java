@@ -27,12 +27,7 @@ record ThreadCaller(
     ThreadCaller stating(Caller stated, String chatId, Map<String, String> tags) {
         Map<String, String> allTags = new LinkedHashMap<>(statedTags);
         allTags.putAll(tags);
-        CapturedHeaders withChat = new CapturedHeaders(
-                chatId.isEmpty() ? headers.chatId() : chatId,
-                headers.jobTitle(),
-                headers.sessionId(),
-                null,
-                headers.tags());
+        CapturedHeaders withChat = headers.overriddenBy(chatId, "", null);
         return new ThreadCaller(tokenClaims, stated, secured || stated.secured(), withChat, allTags);
     }
 
@@ -47,12 +42,8 @@ record ThreadCaller(
         }
         Map<String, String> tags = new TreeMap<>(own.tags());
         tags.putAll(headers.tags());
-        return new CapturedHeaders(
-                headers.chatId().isEmpty() ? own.chatId() : headers.chatId(),
-                headers.jobTitle().isEmpty() ? own.jobTitle() : headers.jobTitle(),
-                headers.sessionId() == null ? own.sessionId() : headers.sessionId(),
-                own.collected(),
-                tags);
+        return own.overriddenBy(headers.chatId(), headers.jobTitle(), headers.sessionId())
+                .with(own.collected(), tags);
     }
 
     /** Copies this caller before the call opens, so that a secured caller's bodies are never buffered. */

@@ -69,6 +69,13 @@ public final class ThreadContext implements OutboundCalls.Origin {
         };
     }
 
+    /** Runs the task on this thread, in this context. */
+    public void run(Runnable task) {
+        try (OutboundCalls.Scope entered = enter()) {
+            task.run();
+        }
+    }
+
     public @Nullable Call call() {
         return call;
     }

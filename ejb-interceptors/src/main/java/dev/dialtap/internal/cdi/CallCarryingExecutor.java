@@ -91,11 +91,7 @@ record CallCarryingExecutor(Executor original) implements InvocationHandler, Ser
                 }
             };
         }
-        return (Runnable) () -> {
-            try (OutboundCalls.Scope entered = origin.enter()) {
-                ((Runnable) task).run();
-            }
-        };
+        return (Runnable) () -> origin.run((Runnable) task);
     }
 
     /** Liberty's executors implement MicroProfile's interface even where the application cannot see it. */

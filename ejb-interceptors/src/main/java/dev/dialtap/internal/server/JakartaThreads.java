@@ -1,6 +1,5 @@
 package dev.dialtap.internal.server;
 
-import dev.dialtap.api.OutboundCalls;
 import dev.dialtap.internal.call.ThreadContext;
 import dev.dialtap.internal.runtime.ApplicationThreads;
 import jakarta.enterprise.concurrent.ContextService;
@@ -27,25 +26,17 @@ final class JakartaThreads extends ContainerThreads {
     /** Clears the current call first, because the default executor may propagate it to a task that serves all calls. */
     @Override
     public void execute(Runnable task) {
-        executor.execute(outsideAnyCall(task));
+        executor.execute(() -> ThreadContext.NONE.run(task));
     }
 
     @Override
     public Executor asThisModule() {
         Executor module = contexts.currentContextExecutor();
-        return task -> module.execute(outsideAnyCall(task));
+        return task -> module.execute(() -> ThreadContext.NONE.run(task));
     }
 
     @Override
     public void shutdown() {
         // The server owns the executor.
-    }
-
-    private static Runnable outsideAnyCall(Runnable task) {
-        return () -> {
-            try (OutboundCalls.Scope entered = ThreadContext.NONE.enter()) {
-                task.run();
-            }
-        };
     }
 }

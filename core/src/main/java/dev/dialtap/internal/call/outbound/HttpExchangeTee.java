@@ -1,7 +1,6 @@
 package dev.dialtap.internal.call.outbound;
 
 import dev.dialtap.api.OutboundCall;
-import dev.dialtap.api.OutboundCalls;
 import dev.dialtap.internal.call.ThreadContext;
 import java.net.http.HttpRequest;
 import java.net.http.HttpRequest.BodyPublisher;
@@ -9,32 +8,18 @@ import java.net.http.HttpResponse.BodyHandler;
 import java.net.http.HttpResponse.BodySubscriber;
 import java.nio.ByteBuffer;
 import java.util.List;
-import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionStage;
 import java.util.concurrent.Flow;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.regex.Pattern;
 
-/** Copies the bodies of one {@code java.net.http} exchange to its call, without changing the flow control. */
+/** Copies the bodies of a {@code java.net.http} exchange to its call, without changing the flow control. */
 final class HttpExchangeTee {
     private static final Pattern IN_MEMORY = Pattern.compile("jdk\\.internal\\..*\\$(String|ByteArray)Publisher");
 
-    private final OutboundCall call;
-    private final HttpRequest request;
-    // A redirect or a retry publishes the body again.
-    private final AtomicBoolean published = new AtomicBoolean();
+    private HttpExchangeTee() {}
 
-    HttpExchangeTee(OutboundCall call, HttpRequest request) {
-        this.call = call;
-        this.request = request;
-        call.onTheWire();
-    }
-
-    OutboundCalls.Scope sending() {
-        return call.sending();
-    }
-
-    HttpRequest request() {
+    static HttpRequest around(HttpRequest request, OutboundCall call) {
         BodyPublisher body = request.bodyPublisher().orElse(null);
         if (body == null) {
             return request;
@@ -42,42 +27,23 @@ final class HttpExchangeTee {
         if (IN_MEMORY.matcher(body.getClass().getName()).matches()) {
             // An in-memory body can be read without side effects, and the entry then has it even if no connection is
             // made.
-            body.subscribe(new RequestSubscriber(new Discarding()));
+            body.subscribe(new RequestSubscriber(new Discarding(), call));
             return request;
         }
         return HttpRequest.newBuilder(request, (name, value) -> true)
-                .method(request.method(), new Publisher(body))
+                .method(request.method(), new Publisher(body, call, new AtomicBoolean()))
                 .build();
     }
 
-    <T> BodyHandler<T> around(BodyHandler<T> handler) {
+    static <T> BodyHandler<T> around(BodyHandler<T> handler, OutboundCall call) {
         return response -> {
             call.responseStarted(response.statusCode(), response.headers().map());
-            return new ResponseSubscriber<>(handler.apply(response));
+            return new ResponseSubscriber<>(handler.apply(response), call, (ThreadContext) call.origin());
         };
     }
 
-    <T> CompletableFuture<T> follow(CompletableFuture<T> response) {
-        return ResponseFuture.of(response, (ThreadContext) call.origin(), call::failed);
-    }
-
-    void failed(Throwable cause) {
-        call.failed(cause);
-    }
-
-    private void inOrigin(Runnable signal) {
-        try (OutboundCalls.Scope entered = call.origin().enter()) {
-            signal.run();
-        }
-    }
-
-    private final class Publisher implements BodyPublisher {
-        private final BodyPublisher body;
-
-        Publisher(BodyPublisher body) {
-            this.body = body;
-        }
-
+    /** Copies the body only the first time, since a redirect or a retry publishes it again. */
+    private record Publisher(BodyPublisher body, OutboundCall call, AtomicBoolean published) implements BodyPublisher {
         @Override
         public long contentLength() {
             return body.contentLength();
@@ -88,7 +54,7 @@ final class HttpExchangeTee {
             if (published.getAndSet(true)) {
                 body.subscribe(client);
             } else {
-                body.subscribe(new RequestSubscriber(client));
+                body.subscribe(new RequestSubscriber(client, call));
             }
         }
     }
@@ -109,13 +75,8 @@ final class HttpExchangeTee {
         public void onComplete() {}
     }
 
-    private final class RequestSubscriber implements Flow.Subscriber<ByteBuffer> {
-        private final Flow.Subscriber<? super ByteBuffer> client;
-
-        RequestSubscriber(Flow.Subscriber<? super ByteBuffer> client) {
-            this.client = client;
-        }
-
+    private record RequestSubscriber(Flow.Subscriber<? super ByteBuffer> client, OutboundCall call)
+            implements Flow.Subscriber<ByteBuffer> {
         @Override
         public void onSubscribe(Flow.Subscription subscription) {
             client.onSubscribe(subscription);
@@ -138,13 +99,8 @@ final class HttpExchangeTee {
         }
     }
 
-    private final class ResponseSubscriber<T> implements BodySubscriber<T> {
-        private final BodySubscriber<T> application;
-
-        ResponseSubscriber(BodySubscriber<T> application) {
-            this.application = application;
-        }
-
+    private record ResponseSubscriber<T>(BodySubscriber<T> application, OutboundCall call, ThreadContext origin)
+            implements BodySubscriber<T> {
         @Override
         public CompletionStage<T> getBody() {
             return application.getBody();
@@ -169,19 +125,19 @@ final class HttpExchangeTee {
         @Override
         public void onNext(List<ByteBuffer> buffers) {
             buffers.forEach(call::responseBytes);
-            inOrigin(() -> application.onNext(buffers));
+            origin.run(() -> application.onNext(buffers));
         }
 
         @Override
         public void onError(Throwable cause) {
             call.failed(cause);
-            inOrigin(() -> application.onError(cause));
+            origin.run(() -> application.onError(cause));
         }
 
         @Override
         public void onComplete() {
             call.completed();
-            inOrigin(application::onComplete);
+            origin.run(application::onComplete);
         }
     }
 }

@@ -1,10 +1,10 @@
 package dev.dialtap.internal.call.outbound;
 
+import dev.dialtap.api.OutboundCall;
 import dev.dialtap.api.OutboundCalls;
 import dev.dialtap.internal.call.ThreadContext;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.atomic.AtomicBoolean;
-import java.util.function.Consumer;
 
 /**
  * The future of a {@code java.net.http} exchange. Its stages run in the request's thread context, since a tool loop
@@ -22,12 +22,12 @@ final class ResponseFuture<T> extends CompletableFuture<T> {
         this.shared = shared;
     }
 
-    static <T> CompletableFuture<T> of(
-            CompletableFuture<T> exchange, ThreadContext origin, Consumer<Throwable> onFailure) {
+    static <T> CompletableFuture<T> of(CompletableFuture<T> exchange, OutboundCall call) {
+        ThreadContext origin = (ThreadContext) call.origin();
         ResponseFuture<T> result = new ResponseFuture<>(exchange, origin, new AtomicBoolean());
         CompletableFuture<?> unused = exchange.whenComplete((value, failure) -> {
             if (failure != null) {
-                onFailure.accept(failure);
+                call.failed(failure);
             }
             try (OutboundCalls.Scope entered = origin.until(result.shared::get).enter()) {
                 if (failure == null) {

@@ -1,5 +1,7 @@
 package dev.dialtap.internal.call.outbound;
 
+import static dev.dialtap.internal.call.outbound.HttpExchangeTee.around;
+
 import dev.dialtap.api.OutboundCall;
 import dev.dialtap.api.OutboundCalls;
 import dev.dialtap.internal.util.ModuleLoaders;
@@ -38,14 +40,14 @@ final class TappedHttpClient extends HttpClient {
     @Override
     public <T> HttpResponse<T> send(HttpRequest request, BodyHandler<T> handler)
             throws IOException, InterruptedException {
-        HttpExchangeTee tee = begin(request, handler);
-        if (tee == null) {
+        OutboundCall call = begin(request, handler);
+        if (call == null) {
             return client.send(request, handler);
         }
-        try (OutboundCalls.Scope sending = tee.sending()) {
-            return client.send(tee.request(), tee.around(handler));
+        try (OutboundCalls.Scope sending = call.sending()) {
+            return client.send(around(request, call), around(handler, call));
         } catch (IOException | InterruptedException | RuntimeException | Error e) {
-            tee.failed(e);
+            call.failed(e);
             throw e;
         }
     }
@@ -58,28 +60,30 @@ final class TappedHttpClient extends HttpClient {
     @Override
     public <T> CompletableFuture<HttpResponse<T>> sendAsync(
             HttpRequest request, BodyHandler<T> handler, @Nullable PushPromiseHandler<T> pushes) {
-        HttpExchangeTee tee = begin(request, handler);
-        if (tee == null) {
+        OutboundCall call = begin(request, handler);
+        if (call == null) {
             return client.sendAsync(request, handler, pushes);
         }
-        try (OutboundCalls.Scope sending = tee.sending()) {
-            return tee.follow(client.sendAsync(tee.request(), tee.around(handler), pushes));
+        try (OutboundCalls.Scope sending = call.sending()) {
+            return ResponseFuture.of(client.sendAsync(around(request, call), around(handler, call), pushes), call);
         } catch (RuntimeException | Error e) {
-            tee.failed(e);
+            call.failed(e);
             throw e;
         }
     }
 
-    private @Nullable HttpExchangeTee begin(HttpRequest request, @Nullable BodyHandler<?> handler) {
-        Optional<OutboundCall> call = handler == null
-                ? Optional.empty()
-                : calls.begin(
-                        TappedHttpClient.class,
-                        home,
-                        request.method(),
-                        request.uri(),
-                        request.headers().map());
-        return call.map(begun -> new HttpExchangeTee(begun, request)).orElse(null);
+    private @Nullable OutboundCall begin(HttpRequest request, @Nullable BodyHandler<?> handler) {
+        if (handler == null) {
+            return null;
+        }
+        Optional<OutboundCall> call = calls.begin(
+                TappedHttpClient.class,
+                home,
+                request.method(),
+                request.uri(),
+                request.headers().map());
+        call.ifPresent(OutboundCall::onTheWire);
+        return call.orElse(null);
     }
 
     @Override

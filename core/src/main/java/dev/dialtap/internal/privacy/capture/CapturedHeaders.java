@@ -24,4 +24,18 @@ public record CapturedHeaders(
             String chatId, String jobTitle, @Nullable String sessionId, @Nullable List<Header> collected) {
         this(chatId, jobTitle, sessionId, collected, Map.of());
     }
+
+    /** A copy in which each of these values replaces the header's, unless it is empty or null. */
+    public CapturedHeaders overriddenBy(String chat, String job, @Nullable String session) {
+        return new CapturedHeaders(
+                chat.isEmpty() ? chatId : chat,
+                job.isEmpty() ? jobTitle : job,
+                session == null ? sessionId : session,
+                collected,
+                tags);
+    }
+
+    public CapturedHeaders with(@Nullable List<Header> newCollected, Map<String, String> newTags) {
+        return new CapturedHeaders(chatId, jobTitle, sessionId, newCollected, newTags);
+    }
 }

@@ -67,7 +67,8 @@ public final class Journal implements AutoCloseable {
         JournalFile file = own;
         if (file == null) {
             monitoring.metrics().get(MetricId.JOURNAL_SKIPPED).add(bytes == 0 ? 0 : 1);
-            return JournalSlot.NONE;
+            // Not the shared NONE, on whose monitor all calls would then contend.
+            return new JournalSlot(null, 0);
         }
         return file.newSlot();
     }

@@ -31,7 +31,7 @@ public final class JournalSlot {
     private @Nullable OpenCall open;
     private @Nullable Charges charges;
     private EndedCall.@Nullable Lease lease;
-    private Stage stage = Stage.NO_BILL;
+    private Stage stage;
 
     private enum Stage {
         NO_BILL,
@@ -54,9 +54,11 @@ public final class JournalSlot {
         }
     }
 
+    /** A slot without a file is done from the start. */
     JournalSlot(@Nullable JournalFile file, long id) {
         this.file = file;
         this.id = id;
+        stage = file == null ? Stage.DONE : Stage.NO_BILL;
     }
 
     JournalSlot(JournalFile file, BlockFile.Stored found) {
@@ -86,48 +88,36 @@ public final class JournalSlot {
         return hasBill() && payload().isPresent();
     }
 
-    public void open(OpenCall call) {
-        if (file != null) {
-            synchronized (this) {
-                if (!call.equals(open)) {
-                    open = call;
-                    replace(file, call::encode, ALL);
-                }
-            }
+    public synchronized void open(OpenCall call) {
+        if (stage != Stage.DONE && !call.equals(open)) {
+            open = call;
+            replace(call::encode, ALL);
         }
     }
 
     /** Journals the ended call without its content. Nothing is written if the charges are unchanged. */
     @SuppressWarnings("ReferenceEquality")
-    public void ended(CallRecord record) {
-        if (file != null) {
-            synchronized (this) {
-                if (record.charges() == charges || stage == Stage.DONE) {
-                    return;
-                }
-                open = null;
-                charges = record.charges();
-                boolean billable = record.isBillable() || lease != null;
-                EndedCall ended = new EndedCall(withoutContent(record), lease);
-                boolean kept = replace(file, ended::encode, billable ? ALL : SHARE_WITHOUT_USAGE);
-                stage = kept ? Stage.BILL_KEPT : Stage.NO_BILL;
-                if (!kept && !billable) {
-                    remove(file);
-                }
-            }
+    public synchronized void ended(CallRecord record) {
+        if (record.charges() == charges || stage == Stage.DONE) {
+            return;
+        }
+        open = null;
+        charges = record.charges();
+        boolean billable = record.isBillable() || lease != null;
+        EndedCall ended = new EndedCall(withoutContent(record), lease);
+        boolean kept = replace(ended::encode, billable ? ALL : SHARE_WITHOUT_USAGE);
+        stage = kept ? Stage.BILL_KEPT : Stage.NO_BILL;
+        if (!kept && !billable) {
+            remove();
         }
     }
 
     /** Journals a job whose record has been through {@link #withoutContent}. {@link #isKept} tells if it fitted. */
-    public void job(Record job) {
-        if (file != null) {
-            synchronized (this) {
-                open = null;
-                if (!replace(file, () -> RecordJson.write(Kind.JOB.code, job), ALL)) {
-                    // Otherwise isKept would mistake the open call's item for the job.
-                    remove(file);
-                }
-            }
+    public synchronized void job(Record job) {
+        open = null;
+        if (!replace(() -> RecordJson.write(Kind.JOB.code, job), ALL)) {
+            // Otherwise isKept would mistake the open call's item for the job.
+            remove();
         }
     }
 
@@ -137,47 +127,33 @@ public final class JournalSlot {
     }
 
     /** Keeps the slot, even after its line is written, until {@link #leaseReturned}. */
-    public void leased(EndedCall.Lease held) {
-        if (file != null) {
-            synchronized (this) {
-                lease = held;
-            }
+    public synchronized void leased(EndedCall.Lease held) {
+        if (stage != Stage.DONE) {
+            lease = held;
         }
     }
 
-    public void leaseReturned() {
-        if (file != null) {
-            synchronized (this) {
-                lease = null;
-                if (stage == Stage.DONE) {
-                    remove(file);
-                }
-            }
+    public synchronized void leaseReturned() {
+        lease = null;
+        if (stage == Stage.DONE) {
+            remove();
         }
     }
 
     /** Stores the log position of the call's batch, where recovery looks if the server dies before {@link #done}. */
-    public void writingAt(LogPosition batch) {
-        if (file != null) {
-            synchronized (this) {
-                if (block != BlockFile.NONE) {
-                    file.setBatch(block, batch);
-                }
-            }
+    public synchronized void writingAt(LogPosition batch) {
+        if (file != null && isKept()) {
+            file.setBatch(block, batch);
         }
     }
 
     /** Frees the slot once the call's line is written or dropped, unless a job's lease is still to be returned. */
-    public void done() {
-        if (file != null) {
-            synchronized (this) {
-                stage = Stage.DONE;
-                if (lease == null) {
-                    remove(file);
-                } else {
-                    writingAt(WRITTEN);
-                }
-            }
+    public synchronized void done() {
+        stage = Stage.DONE;
+        if (lease == null) {
+            remove();
+        } else {
+            writingAt(WRITTEN);
         }
     }
 
@@ -208,21 +184,23 @@ public final class JournalSlot {
     }
 
     /** Returns false, and keeps the old item, if the new one is not written. */
-    private boolean replace(JournalFile in, Supplier<byte[]> payload, int maxPercent) {
-        if (stage == Stage.DONE) {
+    private boolean replace(Supplier<byte[]> payload, int maxPercent) {
+        if (file == null || stage == Stage.DONE) {
             return false;
         }
         int written =
-                in.replace(() -> new BlockFile.Item(id, ++version, payload.get()), block, maxPercent, open == null);
+                file.replace(() -> new BlockFile.Item(id, ++version, payload.get()), block, maxPercent, open == null);
         if (written != BlockFile.NONE) {
             block = written;
         }
         return written != BlockFile.NONE;
     }
 
-    private void remove(JournalFile from) {
+    private void remove() {
         int removed = block;
         block = BlockFile.NONE;
-        from.remove(removed);
+        if (file != null) {
+            file.remove(removed);
+        }
     }
 }

@@ -33,8 +33,7 @@ public final class JobCopies {
     private final JobContext context;
     private final JobStore store;
     private final JobWriter writer;
-    // The modules that may hold the copy of a job that this one bills: all that share the store in memory, or only
-    // this.
+    // The modules whose copies this one can reach: all that share the in-memory store, or with Redis only itself.
     private final Collection<JobCopies> creators;
     // By file, then slot.
     private final ConcurrentNavigableMap<String, JobCopy> copies = new ConcurrentSkipListMap<>();

@@ -21,7 +21,6 @@ final class EventStreamBody implements ResponseBody {
      * What the request means for its stream.
      *
      * @param withholdUsage whether the gateway, and not the client, asked for the usage chunk
-     *
      */
     record Options(Operation operation, boolean withholdUsage) {}
 

@@ -44,7 +44,7 @@ final class Descendants {
         logs.scanner()
                 .scanAll(
                         logs.files(),
-                        reportedByLaterPass -> {},
+                        damageNamedByLaterPass -> {},
                         (file, entries) -> entries.stream()
                                 .filter(entry ->
                                         wanted.test(entry) && entry.lineage().isKnown())

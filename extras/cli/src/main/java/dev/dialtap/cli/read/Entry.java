@@ -193,7 +193,7 @@ public record Entry(Origin origin, Owner owner, Answer answer, Exchange exchange
         return new Entry(origin, owner, answer, exchange, repriced, terms);
     }
 
-    /** The quantity that a bill's item counts; null for a fee or a kind of a later release. */
+    /** The quantity that a bill's item counts; null for a stated cost or a kind of a later release. */
     public static @Nullable Quantity quantityOf(String kind) {
         return BillingMember.QUANTITIES.get(kind);
     }

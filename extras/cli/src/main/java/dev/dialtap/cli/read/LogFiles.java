@@ -34,10 +34,6 @@ public final class LogFiles {
     private final Set<Path> given = new HashSet<>();
     private final Set<Path> torn = new TreeSet<>();
 
-    public LogFiles(List<Path> arguments) {
-        this(arguments, false);
-    }
-
     private LogFiles(List<Path> arguments, boolean withRolled) {
         this.arguments = arguments;
         this.withRolled = withRolled;
@@ -53,7 +49,7 @@ public final class LogFiles {
         if (arguments.isEmpty() && inIsTerminal) {
             throw new IllegalArgumentException("Name the log's files or folder, or pipe it in.");
         }
-        return new LogFiles(arguments.isEmpty() ? List.of(STANDARD_INPUT) : arguments);
+        return new LogFiles(arguments.isEmpty() ? List.of(STANDARD_INPUT) : arguments, false);
     }
 
     /** The files that were not returned before. A log that rolls while it is read appears here under its new name. */

@@ -103,16 +103,16 @@ public final class AssembledAnswer {
     }
 
     /**
-     * For {@link AnswerReader#complete}: replaces the string member {@code joined}, whose fragments add up to JSON, with
-     * that JSON under {@code name}. JSON that was cut short stays a string.
+     * For {@link AnswerReader#complete}: replaces an object's string member {@code joined}, whose fragments add up to
+     * JSON, with that JSON under {@code name}. JSON that was cut short stays a string.
      */
-    public static void parseJoined(JsonObject holder, String joined, String name) {
+    public static void parseJoined(Json holder, String joined, String name) {
         String json = holder.get(joined).text();
-        if (json == null) {
-            holder.remove(joined);
-        } else if (JsonSyntax.isValue(json)) {
-            holder.remove(joined);
-            holder.put(name, JsonVerbatim.of(json));
+        if (holder instanceof JsonObject object && (json == null || JsonSyntax.isValue(json))) {
+            object.remove(joined);
+            if (json != null) {
+                object.put(name, JsonVerbatim.of(json));
+            }
         }
     }
 
@@ -178,10 +178,25 @@ public final class AssembledAnswer {
         list.elements().forEach(element -> add(array(parent, name), element));
     }
 
+    /** Puts an object into the list under a name, at the index that its event states or else at the end. */
+    public void startBlock(JsonObject parent, String list, Json index, Json block) {
+        JsonArray blocks = array(parent, list);
+        replace(blocks, index.indexOr(blocks.size()), block);
+    }
+
+    /** The object that an event continues in the list under a name: the one at the stated index, or else the last. */
+    public JsonObject block(JsonObject parent, String list, Json index) {
+        JsonArray blocks = array(parent, list);
+        return element(blocks, index.indexOr(blocks.lastIndex()));
+    }
+
+    /** Replaces the element at an index, unless the new one is no object. */
     public void replace(JsonArray array, int index, Json element) {
-        Json old = array.at(index);
-        array.replaceAt(index, element);
-        changed(element.weight() - (old.isKept() ? old.weight() : 0));
+        if (element instanceof JsonObject) {
+            Json old = array.at(index);
+            array.replaceAt(index, element);
+            changed(element.weight() - (old.isKept() ? old.weight() : 0));
+        }
     }
 
     /** The answer as JSON text, cut at the cap; null if no event added anything, or after {@link #stop()}. */

@@ -25,7 +25,7 @@ public class LlmProtocol {
      * @param operation the value of {@code gen_ai.operation.name}
      */
     public record Names(String api, @Nullable String vendor, String operation) {
-        /** The only way on to a protocol, so that no API can leave out what privacy and tracing must find in its bodies. */
+        /** Continues the protocol. This step cannot be skipped, because privacy and tracing depend on all three. */
         public ProtocolBuilder content(FilePlaces files, SensitiveMembers sensitive, MessageFormat messages) {
             return new ProtocolBuilder(this, new Content(files, sensitive, messages));
         }
@@ -104,8 +104,8 @@ public class LlmProtocol {
 
     /** The route of a request, or null if it is not for this API. The path is decoded and has no trailing slash. */
     public @Nullable Route route(String method, String path) {
-        for (Endpoint endpoint : routing.endpoints) {
-            Route route = endpoint.route(this, method, path);
+        for (int index = 0; index < routing.endpoints.size(); index++) {
+            Route route = routing.endpoints.get(index).route(this, method, path);
             if (route != null) {
                 return route;
             }
@@ -127,6 +127,7 @@ public class LlmProtocol {
         return new LlmProtocol(new Names(names.api, vendor, operation), content, routing, requests, answers);
     }
 
+    /** This protocol with other readers, for an endpoint whose answers differ. */
     public LlmProtocol readBy(Supplier<AnswerReader> readers) {
         return new LlmProtocol(names, content, routing, requests, new Answers(answers.body, answers.event, readers));
     }

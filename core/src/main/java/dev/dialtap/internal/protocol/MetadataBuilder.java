@@ -79,8 +79,13 @@ public final class MetadataBuilder {
         return billing;
     }
 
-    public void usage(Counts reported) {
-        usage = reported;
+    public NotesBuilder notes() {
+        return billing.notes();
+    }
+
+    /** A null keeps the earlier usage. */
+    public void usage(@Nullable Counts reported) {
+        usage = latest(usage, reported);
     }
 
     /** Takes the usage of a model that has only input, if the count is known. */
@@ -119,6 +124,13 @@ public final class MetadataBuilder {
         }
         if (finishReasons.size() < MAX_CHOICES || finishReasons.containsKey(index)) {
             finishReasons.merge(index, requireNonNullElse(finishReason, ""), (old, now) -> now.isEmpty() ? old : now);
+        }
+    }
+
+    /** Notes a choice's finish reason, if the value is one. */
+    public void finished(int index, Json reason) {
+        if (reason.text() != null) {
+            choice(index, reason.text());
         }
     }
 
@@ -193,7 +205,6 @@ public final class MetadataBuilder {
     }
 
     private ResponseMetadata summary(boolean stream, Ending ending) {
-
         BillingMetadata terms = billing.build();
         return new ResponseMetadata(
                 stream,

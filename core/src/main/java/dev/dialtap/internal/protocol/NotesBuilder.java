@@ -3,6 +3,7 @@ package dev.dialtap.internal.protocol;
 import dev.dialtap.internal.billing.usage.Counts;
 import dev.dialtap.internal.billing.usage.UsageNotes;
 import dev.dialtap.internal.billing.usage.UsageNotes.Sign;
+import dev.dialtap.internal.protocol.json.Json;
 import java.math.BigDecimal;
 import java.util.EnumSet;
 import java.util.Map;
@@ -41,6 +42,11 @@ public final class NotesBuilder {
     /** Notes a count that may be billed and has no {@code Quantity}. A count of 0 is ignored. */
     public void unknown(String name, long count) {
         unknown(name, BigDecimal.valueOf(count));
+    }
+
+    /** Notes a fee that no answer counts, unless the member that implies the fee is blank. */
+    public void unknownIfPresent(String name, Json member) {
+        unknown(name, member.isBlank() ? 0 : 1);
     }
 
     void unknown(String name, BigDecimal count) {

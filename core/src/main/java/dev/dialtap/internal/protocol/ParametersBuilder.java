@@ -31,6 +31,7 @@ public final class ParametersBuilder {
         }
     }
 
+    /** Sets whether a stream is asked for, for an API that says so in its own way. */
     public void stream(boolean asked) {
         values.put(Parameter.STREAM, JsonVerbatim.of(Boolean.toString(asked)));
     }

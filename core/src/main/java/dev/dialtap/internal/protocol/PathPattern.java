@@ -1,7 +1,7 @@
 package dev.dialtap.internal.protocol;
 
 import dev.dialtap.internal.protocol.json.JsonPath;
-import java.util.List;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -16,18 +16,26 @@ public final class PathPattern {
         }
     }
 
-    private final List<Ending> endings;
+    private final Ending[] endings;
+    /** A bit for each character that a match can end in, modulo 64. It rules out most paths with one test. */
+    private final long lastCharacters;
 
-    private PathPattern(List<Ending> endings) {
+    private PathPattern(Ending[] endings) {
         this.endings = endings;
+        lastCharacters = Stream.of(endings)
+                .mapToLong(ending -> lastCharacter(ending.rest))
+                .reduce(0, (a, b) -> a | b);
     }
 
     public static PathPattern of(String notation) {
-        return new PathPattern(JsonPath.alternatives(notation).map(Ending::of).toList());
+        return new PathPattern(JsonPath.alternatives(notation).map(Ending::of).toArray(Ending[]::new));
     }
 
     /** The name at the star's place; empty for a pattern without a star, and null if the path does not match. */
     public @Nullable String match(String path) {
+        if ((lastCharacters & lastCharacter(path)) == 0) {
+            return null;
+        }
         for (Ending ending : endings) {
             if (!path.endsWith(ending.rest)) {
                 continue;
@@ -42,5 +50,10 @@ public final class PathPattern {
             }
         }
         return null;
+    }
+
+    /** All bits for an empty text, because a pattern that ends in a star can end in any character. */
+    private static long lastCharacter(String text) {
+        return text.isEmpty() ? -1 : 1L << text.charAt(text.length() - 1);
     }
 }

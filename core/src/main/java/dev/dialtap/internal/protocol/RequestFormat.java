@@ -50,7 +50,7 @@ public final class RequestFormat {
         return plus(facts(paths), JsonPath.parse(paths).stream().map(path -> new Place(parameter, path)));
     }
 
-    /** Adds another format's paths, for a request that may be in either. */
+    /** Adds another format's paths, but not its {@linkplain #andThen reader}, for a request that may be in either. */
     public RequestFormat or(RequestFormat other) {
         return plus(other.selector, other.places.stream());
     }

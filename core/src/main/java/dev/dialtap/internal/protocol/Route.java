@@ -47,7 +47,7 @@ public record Route(
         STATUS
     }
 
-    /** The route of a method at a path that surely is the API's, and says nothing more. */
+    /** The plain route of a method: its path proves the API, and names no model. */
     public static Route of(LlmProtocol protocol, String method) {
         return new Route(protocol, protocol.kindOf(method), null, null, Proof.PATH);
     }

@@ -112,15 +112,11 @@ public final class AnthropicMessages implements AnswerReader {
         switch (event.get("type").textOrEmpty()) {
             case "message_start" -> assembly.setAll(message, event.get("message"));
             case "content_block_start" -> {
-                JsonArray content = assembly.array(message, "content");
-                if (event.get("content_block") instanceof JsonObject block) {
-                    assembly.replace(content, event.get("index").indexOr(content.size()), block);
-                    assembly.set(message, "model", fallbackModel(block));
-                }
+                assembly.startBlock(message, "content", event.get("index"), event.get("content_block"));
+                assembly.set(message, "model", fallbackModel(event.get("content_block")));
             }
             case "content_block_delta" -> {
-                JsonArray content = assembly.array(message, "content");
-                JsonObject block = assembly.element(content, event.get("index").indexOr(content.lastIndex()));
+                JsonObject block = assembly.block(message, "content", event.get("index"));
                 event.get("delta").members().forEach((name, value) -> mergeDelta(block, name, value, assembly));
             }
             case "message_delta" -> {
@@ -139,11 +135,7 @@ public final class AnthropicMessages implements AnswerReader {
         message.putIfMissing("type", JsonString.of("message"));
         message.putIfMissing("role", JsonString.of("assistant"));
         message.putIfMissing("content", new JsonArray());
-        for (Json element : message.get("content").elements()) {
-            if (element instanceof JsonObject block) {
-                AssembledAnswer.parseJoined(block, PARTIAL_JSON, "input");
-            }
-        }
+        message.get("content").elements().forEach(block -> AssembledAnswer.parseJoined(block, PARTIAL_JSON, "input"));
     }
 
     private void readProgress(Json holder, Json report, MetadataBuilder metadata) {
@@ -153,14 +145,10 @@ public final class AnthropicMessages implements AnswerReader {
             metadata.choice(0, stopReason);
             // A refusal before any output is free in most categories.
             Counts counts = metadata.usage();
+            boolean refusedAtOnce =
+                    stopReason.equals("refusal") && counts != null && counts.has(OUTPUT) && counts.orZero(OUTPUT) == 0;
             metadata.billing()
-                    .waived(stopReason.equals("refusal")
-                            && counts != null
-                            && counts.has(OUTPUT)
-                            && counts.orZero(OUTPUT) == 0
-                            && !Refusals.isBilled(
-                                    holder.get("stop_details"),
-                                    metadata.billing().notes()));
+                    .waived(refusedAtOnce && !Refusals.isBilled(holder.get("stop_details"), metadata.notes()));
         }
     }
 

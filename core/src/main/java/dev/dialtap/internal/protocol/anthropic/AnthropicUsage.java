@@ -58,7 +58,7 @@ final class AnthropicUsage {
         metadata.billing().region(report.get("inference_geo").text());
         metadata.billing().speed(report.get("speed").text());
         metadata.billing().statedCost(StatedCost.read(report));
-        MEMBERS.noteUnknown(report, "", metadata.billing().notes());
+        MEMBERS.noteUnknown(report, "", metadata.notes());
         Counts all = withAllInput(totals.plus(compactions));
         if (all.has(INPUT) && all.has(OUTPUT)) {
             all = all.with(TOTAL, all.orZero(INPUT) + all.orZero(OUTPUT));
@@ -105,7 +105,7 @@ final class AnthropicUsage {
         compactions = Counts.NONE;
         List<ModelStep> others = new ArrayList<>();
         List<String> declined = new ArrayList<>();
-        NotesBuilder notes = metadata.billing().notes();
+        NotesBuilder notes = metadata.notes();
         for (Json step : steps.elements()) {
             String type = step.get("type").textOrEmpty();
             String model = step.get("model").text();

@@ -37,7 +37,7 @@ public final class ResultReader implements ByteSink {
     private final ResultFormat format;
     private final List<String> arrayPath;
     private final Consumer<BatchResult> results;
-    private final ValueEndFinder resultEnd = new ValueEndFinder();
+
     private JsonTreeBuilder tree;
     private JsonScanner scanner;
     private State state;
@@ -108,7 +108,7 @@ public final class ResultReader implements ByteSink {
         boolean inArray = !arrayPath.isEmpty();
         if (next == '{') {
             state = State.IN_RESULT;
-            resultEnd.begin(next);
+
             scanner.reset();
             tree.reset();
             scanner.write(bytes, at, 1);
@@ -121,11 +121,11 @@ public final class ResultReader implements ByteSink {
     }
 
     private int readResult(byte[] bytes, int from, int end) {
-        int found = resultEnd.find(bytes, from, end);
-        int to = found == ValueEndFinder.NOT_YET ? end : found;
-        scanner.write(bytes, from, to - from);
-        if (found != ValueEndFinder.NOT_YET) {
-            take(scanner.isWhole() ? format.reader().apply(tree.root()) : ResultFormat.NoAnswer.FOREIGN);
+        int to = scanner.scan(bytes, from, end);
+        if (scanner.isWhole()) {
+            take(format.reader().apply(tree.root()));
+        } else if (scanner.isMalformed()) {
+            state = State.DAMAGED;
         }
         return to;
     }

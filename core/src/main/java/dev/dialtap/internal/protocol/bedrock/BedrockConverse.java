@@ -6,7 +6,6 @@ import static dev.dialtap.internal.protocol.json.JsonSelector.PADDING;
 import static dev.dialtap.internal.protocol.json.JsonSelector.PRESENCE;
 import static dev.dialtap.internal.protocol.json.JsonSelector.facts;
 
-import dev.dialtap.internal.billing.usage.Counts;
 import dev.dialtap.internal.protocol.AssembledAnswer;
 import dev.dialtap.internal.protocol.ErrorReader;
 import dev.dialtap.internal.protocol.LlmProtocol;
@@ -17,7 +16,7 @@ import dev.dialtap.internal.protocol.Route;
 import dev.dialtap.internal.protocol.json.Json;
 import dev.dialtap.internal.protocol.json.JsonObject;
 import dev.dialtap.internal.protocol.json.JsonSelector;
-import java.util.stream.Stream;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -44,6 +43,9 @@ public final class BedrockConverse extends BedrockReader {
             .with(ConverseBlocks.SELECTOR, "contentBlockStart", "contentBlockDelta")
             .with(SUMMARY.with(PADDING, "p").withOthers(CONTENT), "messageStop", "metadata");
 
+    private static final List<String> OWN_MEMBERS =
+            List.of("stopReason", "messageStart", "contentBlockStart", "contentBlockDelta", "messageStop", "metadata");
+
     public static final LlmProtocol PROTOCOL = LlmProtocol.named("bedrock_converse", "aws", "chat")
             .content(ConverseContent.FILES, ConverseContent.SENSITIVE, ConverseContent.MESSAGES)
             .at(BedrockConverse::route)
@@ -52,30 +54,17 @@ public final class BedrockConverse extends BedrockReader {
 
     /** Whether an answer or event, of those that InvokeModel passes on, is in this format. */
     static boolean isFormatOf(Json json) {
-        return Stream.of(
-                        "stopReason",
-                        "messageStart",
-                        "contentBlockStart",
-                        "contentBlockDelta",
-                        "messageStop",
-                        "metadata")
-                .anyMatch(name -> json.get(name).isKept());
+        return OWN_MEMBERS.stream().anyMatch(name -> json.get(name).isKept());
     }
 
     @Override
     public void readBody(Json summary, MetadataBuilder metadata) {
-        String reason = summary.get("stopReason").text();
-        if (reason != null) {
-            metadata.choice(0, reason);
-        }
-        Counts reported = BedrockUsage.read(summary.get("usage"), metadata);
-        if (reported != null) {
-            metadata.usage(reported);
-        }
+        metadata.finished(0, summary.get("stopReason"));
+        metadata.usage(BedrockUsage.read(summary.get("usage"), metadata));
         Json routedTo = summary.get("trace").get("promptRouter").get("invokedModelId");
         metadata.answeredBy(routedTo);
         // A prompt router has a fee for each request, which the catalogue lacks.
-        metadata.billing().notes().unknown("promptRouter", routedTo.isBlank() ? 0 : 1);
+        metadata.notes().unknownIfPresent("promptRouter", routedTo);
         metadata.billing().serviceTier(summary.get("serviceTier").get("type").text());
         metadata.billing().speed(summary.get("performanceConfig").get("latency").text());
     }
@@ -110,7 +99,7 @@ public final class BedrockConverse extends BedrockReader {
     }
 
     private static void noteFees(Json request, ParametersBuilder parameters) {
-        parameters.notes().unknown(GUARDRAIL, request.get(GUARDRAIL).isBlank() ? 0 : 1);
+        parameters.notes().unknownIfPresent(GUARDRAIL, request.get(GUARDRAIL));
         for (Json tool : request.get("toolConfig").get("tools").elements()) {
             String hosted = tool.get("systemTool").get("name").text();
             if (hosted != null) {

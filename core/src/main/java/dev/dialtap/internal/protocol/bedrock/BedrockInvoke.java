@@ -178,9 +178,7 @@ public final class BedrockInvoke extends BedrockReader {
 
     /** This API names its guardrail in a request header, and the answer says what the guardrail did. */
     private static void noteGuardrail(Json answer, MetadataBuilder metadata) {
-        if (!answer.get(GUARDRAIL_ACTION).isBlank()) {
-            metadata.billing().notes().unknown(BedrockConverse.GUARDRAIL, 1);
-        }
+        metadata.notes().unknownIfPresent(BedrockConverse.GUARDRAIL, answer.get(GUARDRAIL_ACTION));
     }
 
     /**

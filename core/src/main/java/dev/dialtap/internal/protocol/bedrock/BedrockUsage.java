@@ -36,7 +36,7 @@ final class BedrockUsage {
     /** Null without an input or output count. */
     static @Nullable Counts read(Json usage, MetadataBuilder metadata) {
         CountReader counts = metadata.counts();
-        NotesBuilder notes = metadata.billing().notes();
+        NotesBuilder notes = metadata.notes();
         MEMBERS.noteUnknown(usage, "", notes);
         Long forAnHour = null;
         for (Json detail : usage.get("cacheDetails").elements()) {

@@ -7,7 +7,6 @@ import static dev.dialtap.internal.protocol.json.JsonSelector.facts;
 
 import dev.dialtap.internal.protocol.AssembledAnswer;
 import dev.dialtap.internal.protocol.json.Json;
-import dev.dialtap.internal.protocol.json.JsonArray;
 import dev.dialtap.internal.protocol.json.JsonObject;
 import dev.dialtap.internal.protocol.json.JsonSelector;
 
@@ -74,7 +73,6 @@ final class ConverseBlocks {
     }
 
     private static JsonObject block(Json event, AssembledAnswer assembly) {
-        JsonArray content = assembly.array(message(assembly), "content");
-        return assembly.element(content, event.get("contentBlockIndex").indexOr(content.lastIndex()));
+        return assembly.block(message(assembly), "content", event.get("contentBlockIndex"));
     }
 }

@@ -65,11 +65,8 @@ final class PlainCompletions {
 
     private static boolean readChoice(int index, Json choice, MetadataBuilder metadata) {
         metadata.output(choice.first(TEXTS));
-        String reason = choice.first(REASONS).text();
-        if (reason != null) {
-            metadata.choice(index, reason);
-        }
-        return reason != null;
+        metadata.finished(index, choice.first(REASONS));
+        return choice.first(REASONS).text() != null;
     }
 
     private static JsonSelector select(JsonSelector choice) {

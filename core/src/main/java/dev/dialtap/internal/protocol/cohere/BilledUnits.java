@@ -30,7 +30,7 @@ final class BilledUnits {
     /** Returns whether any unit was counted. */
     static boolean read(Json holder, MetadataBuilder metadata) {
         Json units = holder.get("billed_units");
-        MEMBERS.noteUnknown(units, "billed_units.", metadata.billing().notes());
+        MEMBERS.noteUnknown(units, "billed_units.", metadata.notes());
         CountReader counts = metadata.counts();
         if (!units.isBlank()) {
             metadata.recognized();

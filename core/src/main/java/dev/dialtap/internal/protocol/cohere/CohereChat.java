@@ -85,10 +85,7 @@ public final class CohereChat implements AnswerReader {
         }
         for (Json summary : List.of(event, event.get("delta"), event.get("response"))) {
             metadata.identify(summary.first("id", "generation_id").text(), null);
-            String reason = summary.get("finish_reason").text();
-            if (reason != null) {
-                metadata.choice(0, reason);
-            }
+            metadata.finished(0, summary.get("finish_reason"));
             BilledUnits.read(summary.first("usage", "meta"), metadata);
         }
         if (typeOf(event).equals("message-start") || typeOf(event).equals("stream-start")) {

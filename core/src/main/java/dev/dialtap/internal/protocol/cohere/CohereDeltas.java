@@ -6,7 +6,6 @@ import static dev.dialtap.internal.protocol.json.JsonSelector.SKIPPED;
 
 import dev.dialtap.internal.protocol.AssembledAnswer;
 import dev.dialtap.internal.protocol.json.Json;
-import dev.dialtap.internal.protocol.json.JsonArray;
 import dev.dialtap.internal.protocol.json.JsonObject;
 import dev.dialtap.internal.protocol.json.JsonSelector;
 
@@ -32,10 +31,7 @@ final class CohereDeltas {
             switch (name) {
                 case "tool_plan" -> assembly.append(message, name, value);
                 case "citations" -> assembly.add(assembly.array(message, name), value);
-                default -> {
-                    JsonArray list = assembly.array(message, name);
-                    mergePiece(assembly.element(list, event.get("index").indexOr(list.lastIndex())), value, assembly);
-                }
+                default -> mergePiece(assembly.block(message, name, event.get("index")), value, assembly);
             }
         });
     }

@@ -86,7 +86,7 @@ public final class Gemini implements AnswerReader {
         }
         Json usage = answer.get(USAGE);
         GoogleUsage.GENERATE_CONTENT.read(usage, metadata);
-        USAGE_MEMBERS.noteUnknown(usage, "", metadata.billing().notes());
+        USAGE_MEMBERS.noteUnknown(usage, "", metadata.notes());
         metadata.billing().serviceTier(usage.get("serviceTier").text());
         metadata.billing().serviceTier(ProtoEnum.TRAFFIC_TYPE.name(usage.get("trafficType")));
     }

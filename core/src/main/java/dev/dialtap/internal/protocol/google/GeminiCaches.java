@@ -35,12 +35,12 @@ public final class GeminiCaches implements AnswerReader {
         GoogleErrors.read(cache, metadata);
         metadata.identify(cache.get("name").text(), modelOf(cache).text());
         Json usage = cache.get("usageMetadata");
-        USAGE.noteUnknown(usage, "", metadata.billing().notes());
+        USAGE.noteUnknown(usage, "", metadata.notes());
         Long tokens = metadata.counts().read(usage, "totalTokenCount");
         metadata.inputOnly(tokens);
         // Storage is flagged, because the catalogue has no rate for it and a later call may change the cache's
         // lifetime.
-        metadata.billing().notes().unknown("cache_storage", requireNonNullElse(tokens, 0L));
+        metadata.notes().unknown("cache_storage", requireNonNullElse(tokens, 0L));
     }
 
     /** Other methods are not routed, because their answers repeat the counts that the creation was billed for. */

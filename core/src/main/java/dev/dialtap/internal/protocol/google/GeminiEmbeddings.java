@@ -47,7 +47,7 @@ public final class GeminiEmbeddings implements AnswerReader {
                     predicted, counts.read(prediction.get("embeddings").get("statistics"), "token_count"));
         }
         Json usage = body.get("usageMetadata");
-        USAGE_MEMBERS.noteUnknown(usage, "", metadata.billing().notes());
+        USAGE_MEMBERS.noteUnknown(usage, "", metadata.notes());
         Long input = MetadataBuilder.latest(predicted, counts.read(usage, "promptTokenCount"));
         if (input != null) {
             Counts media = USAGE.inputMedia(usage.first("promptTokensDetails", "promptTokenDetails"), counts);

@@ -110,7 +110,7 @@ public final class GeminiInteractions implements AnswerReader {
     public void merge(Json event, AssembledAnswer assembly) {
         assembly.setAll(assembly.root(), event.get("interaction"));
         switch (typeOf(event)) {
-            case "step.start" -> InteractionSteps.start(event, assembly);
+            case "step.start" -> assembly.startBlock(assembly.root(), "steps", event.get("index"), event.get("step"));
             case "step.delta" -> InteractionSteps.add(event, assembly);
             default -> {}
         }

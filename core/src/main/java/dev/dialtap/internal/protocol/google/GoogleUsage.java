@@ -70,8 +70,7 @@ record GoogleUsage(Side prompt, Side toolUse, Side cached, Side answer, Scalars 
         if (reported != null) {
             metadata.usage(reported);
             long fromTools = requireNonNullElse(counts.read(usage, toolUse.count), 0L);
-            metadata.billing()
-                    .notes()
+            metadata.notes()
                     .toolInput(
                             fromTools == 0
                                     ? Counts.NONE

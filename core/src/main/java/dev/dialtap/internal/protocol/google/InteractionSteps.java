@@ -21,16 +21,8 @@ final class InteractionSteps {
 
     private InteractionSteps() {}
 
-    static void start(Json event, AssembledAnswer assembly) {
-        JsonArray steps = assembly.array(assembly.root(), "steps");
-        if (event.get("step") instanceof JsonObject step) {
-            assembly.replace(steps, event.get("index").indexOr(steps.size()), step);
-        }
-    }
-
     static void add(Json event, AssembledAnswer assembly) {
-        JsonArray steps = assembly.array(assembly.root(), "steps");
-        JsonObject step = assembly.element(steps, event.get("index").indexOr(steps.lastIndex()));
+        JsonObject step = assembly.block(assembly.root(), "steps", event.get("index"));
         Json delta = event.get("delta");
         switch (delta.get("type").textOrEmpty()) {
             case "text" -> addText(assembly.array(step, "content"), delta, assembly);
@@ -42,10 +34,8 @@ final class InteractionSteps {
     }
 
     static void complete(JsonObject interaction) {
-        for (Json element : interaction.get("steps").elements()) {
-            if (element instanceof JsonObject step) {
-                AssembledAnswer.parseJoined(step, PARTIAL_ARGUMENTS, "arguments");
-            }
+        for (Json step : interaction.get("steps").elements()) {
+            AssembledAnswer.parseJoined(step, PARTIAL_ARGUMENTS, "arguments");
         }
     }
 

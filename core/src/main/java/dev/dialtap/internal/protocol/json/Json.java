@@ -57,16 +57,10 @@ public abstract class Json {
         }
     }
 
-    /** A whole number that is not negative, and small enough for a few of them to be added. */
-    final @Nullable Long count() {
-        Long count = wholeNumber();
-        return count != null && count >= 0 && count <= Long.MAX_VALUE / 8 ? count : null;
-    }
-
     /** The value as an array index, which may lie far beyond the array's end. */
     public final int indexOr(int fallback) {
-        Long count = count();
-        return count == null ? fallback : (int) Math.min(count, Integer.MAX_VALUE);
+        Long index = wholeNumber();
+        return index == null || index < 0 ? fallback : (int) Math.min(index, Integer.MAX_VALUE);
     }
 
     /** The first of these members that is not blank. */

@@ -1,5 +1,6 @@
 package dev.dialtap.internal.protocol.json;
 
+import static dev.dialtap.internal.protocol.body.MemberNames.MAX_NAME_BYTES;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
@@ -22,7 +23,6 @@ public final class JsonTreeBuilder implements JsonScanner.Listener {
     /** The most members of a document that are kept as metadata through a wildcard. */
     private static final int MAX_UNNAMED_FACTS = 256;
 
-    private static final int MAX_NAME_BYTES = 256;
     /** How much of a value is kept to tell whether it is blank. */
     private static final int BLANK_CHECK_BYTES = 8;
 

@@ -46,7 +46,7 @@ public final class MistralOcr implements AnswerReader {
     public void readBody(Json body, MetadataBuilder metadata) {
         metadata.identify(body);
         Json usage = body.get("usage_info");
-        USAGE.noteUnknown(usage, "", metadata.billing().notes());
+        USAGE.noteUnknown(usage, "", metadata.notes());
         metadata.billing().statedCost(StatedCost.read(usage));
         Long pages = metadata.counts().read(usage, "pages_processed");
         if (pages != null) {
@@ -57,8 +57,6 @@ public final class MistralOcr implements AnswerReader {
 
     /** Annotating images is flagged, because no answer says how many pages are billed for it. */
     private static void noteFees(Json request, ParametersBuilder parameters) {
-        parameters
-                .notes()
-                .unknown(IMAGE_ANNOTATION, request.get(IMAGE_ANNOTATION).isBlank() ? 0 : 1);
+        parameters.notes().unknownIfPresent(IMAGE_ANNOTATION, request.get(IMAGE_ANNOTATION));
     }
 }

@@ -85,9 +85,9 @@ final class HostedTools {
         for (Json tool : response.get("tools").elements()) {
             imageModel = MetadataBuilder.latest(imageModel, tool.get("model").text());
         }
-        readOffered(response, metadata.billing().notes());
+        readOffered(response, metadata.notes());
         Json stated = response.get("tool_usage");
-        TOOL_USAGE.noteUnknown(stated, "tool_usage.", metadata.billing().notes());
+        TOOL_USAGE.noteUnknown(stated, "tool_usage.", metadata.notes());
         statedSearches = MetadataBuilder.latest(
                 statedSearches, metadata.counts().read(stated.get("web_search"), "num_requests"));
         if (!stated.get("image_gen").isBlank()) {

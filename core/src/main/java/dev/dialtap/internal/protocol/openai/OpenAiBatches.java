@@ -112,7 +112,7 @@ public final class OpenAiBatches {
             metadata.identify(answer);
             OpenAiUsage.read(answer.get("usage"), metadata);
             metadata.billing().serviceTier(BatchResult.TIER);
-            metadata.billing().notes().sign(UsageNotes.Sign.BATCH_TOTAL, true);
+            metadata.notes().sign(UsageNotes.Sign.BATCH_TOTAL, true);
         });
         Counts usage = total.usage();
         return usage != null && usage.orZero(Quantity.INPUT) > 0 ? total : null;

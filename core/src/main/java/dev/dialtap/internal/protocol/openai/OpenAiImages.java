@@ -95,11 +95,7 @@ public final class OpenAiImages implements AnswerReader {
     private static void readUsage(Json holder, MetadataBuilder metadata) {
         OpenAiUsage.read(holder.get("usage"), metadata);
         // These tokens are beside the usage, and no catalogue has a rate for them.
-        UsageMembers.of()
-                .noteUnknown(
-                        holder.get("svg_usage"),
-                        "svg_usage.",
-                        metadata.billing().notes());
+        UsageMembers.of().noteUnknown(holder.get("svg_usage"), "svg_usage.", metadata.notes());
         Counts usage = metadata.usage();
         if (usage != null && !usage.has(IMAGE_OUTPUT)) {
             metadata.usage(usage.with(IMAGE_OUTPUT, usage.get(OUTPUT)));

@@ -82,7 +82,7 @@ public final class OpenAiResponses implements AnswerReader {
             metadata.billing().serviceTier(response.get("service_tier").text());
             tools.readResponse(response, metadata);
             if (response.members().containsKey("content_filters")) {
-                metadata.billing().notes().sign(Sign.CONTENT_FILTERS, true);
+                metadata.notes().sign(Sign.CONTENT_FILTERS, true);
             }
         }
         String kind = response.get("object").text();
@@ -128,7 +128,7 @@ public final class OpenAiResponses implements AnswerReader {
                 assembly.set(assembly.root(), name, value);
             }
         });
-        ResponseItems.merge(type, event, assembly);
+        new ResponseItems(event, assembly).merge(type);
     }
 
     @Override

@@ -104,7 +104,7 @@ final class OpenAiUsage {
     private static void readRest(Json usage, MetadataBuilder metadata) {
         if (!usage.isBlank()) {
             metadata.billing().statedCost(StatedCost.read(usage));
-            MEMBERS.noteUnknown(usage, "", metadata.billing().notes());
+            MEMBERS.noteUnknown(usage, "", metadata.notes());
         }
     }
 

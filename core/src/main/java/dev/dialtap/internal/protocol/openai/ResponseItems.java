@@ -21,7 +21,7 @@ final class ResponseItems {
     private final Json event;
     private final AssembledAnswer assembly;
 
-    private ResponseItems(Json event, AssembledAnswer assembly) {
+    ResponseItems(Json event, AssembledAnswer assembly) {
         this.event = event;
         this.assembly = assembly;
     }
@@ -34,11 +34,7 @@ final class ResponseItems {
                 .with(CONTENT, "annotation");
     }
 
-    static void merge(String type, Json event, AssembledAnswer assembly) {
-        new ResponseItems(event, assembly).merge(type);
-    }
-
-    private void merge(String type) {
+    void merge(String type) {
         switch (type) {
             case "response.output_text.delta" -> append(part("message", "content", "output_text"), "text");
             case "response.refusal.delta" -> append(part("message", "content", "refusal"), "refusal");
@@ -49,8 +45,12 @@ final class ResponseItems {
             case "response.mcp_call_arguments.delta" -> append(item("mcp_call"), "arguments");
             case "response.custom_tool_call_input.delta" -> append(item("custom_tool_call"), "input");
             case "response.code_interpreter_call_code.delta" -> append(item("code_interpreter_call"), "code");
-            case "response.output_item.added" -> replace(output(), outputIndex(output().size()), "item");
-            case "response.output_item.done" -> replace(output(), outputIndex(output().lastIndex()), "item");
+            case "response.output_item.added" ->
+                assembly.startBlock(assembly.root(), "output", event.get("output_index"), event.get("item"));
+            case "response.output_item.done" -> {
+                JsonArray output = assembly.array(assembly.root(), "output");
+                assembly.replace(output, event.get("output_index").indexOr(output.lastIndex()), event.get("item"));
+            }
             case "response.content_part.added", "response.content_part.done" -> replacePart("message", "content");
             case "response.reasoning_summary_part.added", "response.reasoning_summary_part.done" ->
                 replacePart("reasoning", "summary");
@@ -67,24 +67,14 @@ final class ResponseItems {
     }
 
     private void replacePart(String itemType, String list) {
-        replace(assembly.array(item(itemType), list), partIndex(list), "part");
-    }
-
-    private void replace(JsonArray array, int index, String member) {
-        if (event.get(member) instanceof JsonObject whole) {
-            assembly.replace(array, index, whole);
-        }
-    }
-
-    private JsonArray output() {
-        return assembly.array(assembly.root(), "output");
+        assembly.replace(assembly.array(item(itemType), list), partIndex(list), event.get("part"));
     }
 
     /**
      * The item's type is assumed if it is missing, as it is in a stream that was resumed after the item's first event.
      */
     private JsonObject item(String type) {
-        JsonObject item = assembly.element(output(), outputIndex(output().lastIndex()));
+        JsonObject item = assembly.block(assembly.root(), "output", event.get("output_index"));
         assembly.assume(item, "type", type);
         return item;
     }
@@ -93,10 +83,6 @@ final class ResponseItems {
         JsonObject part = assembly.element(assembly.array(item(itemType), list), partIndex(list));
         assembly.assume(part, "type", type);
         return part;
-    }
-
-    private int outputIndex(int fallback) {
-        return event.get("output_index").indexOr(fallback);
     }
 
     private int partIndex(String list) {

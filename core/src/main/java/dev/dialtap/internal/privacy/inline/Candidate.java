@@ -49,11 +49,15 @@ final class Candidate {
         this.level = level;
     }
 
+    static boolean isDigit(byte value) {
+        return IS_BASE64[value & 0xFF];
+    }
+
     /** Takes the string's next bytes, and returns the position after those it took. It stops once the string proves to be text. */
     int take(byte[] bytes, int from, int to) {
         int at = from;
         while (at < to && !isText()) {
-            if (state == State.BASE64 && character.length() == 0 && IS_BASE64[bytes[at] & 0xFF]) {
+            if (state == State.BASE64 && character.length() == 0 && isDigit(bytes[at])) {
                 at = takeDigits(bytes, at, to);
             } else {
                 character.add((char) bytes[at++]);
@@ -99,7 +103,7 @@ final class Candidate {
 
     private int takeDigits(byte[] bytes, int from, int to) {
         int at = from;
-        while (at < to && IS_BASE64[bytes[at] & 0xFF]) {
+        while (at < to && isDigit(bytes[at])) {
             at++;
         }
         digits += at - from;
@@ -115,7 +119,9 @@ final class Candidate {
         if (bytes[0] == '\\' && (length == 1 || (bytes[1] == 'u' && length < UNICODE_ESCAPE_BYTES))) {
             return;
         }
-        state = after(length == 1 ? (char) (bytes[0] & 0xFF) : JsonSyntax.unescape(bytes, length));
+        char meant = length == 1 ? (char) (bytes[0] & 0xFF) : JsonSyntax.unescape(bytes, length);
+        // An invalid escape stands for its letter, as in a lenient parser.
+        state = after(meant == '\\' ? (char) (bytes[1] & 0xFF) : meant);
         if (!isText()) {
             overflowed |= length > MAX_HELD_BYTES - held.length();
             held.add(bytes, 0, overflowed ? 0 : length);

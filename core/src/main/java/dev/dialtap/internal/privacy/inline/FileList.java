@@ -4,7 +4,7 @@ import dev.dialtap.internal.protocol.body.InlineFile;
 import java.util.ArrayList;
 import java.util.List;
 
-/** The files that were removed from one body. Those past a limit are summed into one. */
+/** The files that were removed from one body. Files past the limit share one last item, which has the sum of their sizes. */
 final class FileList {
     private static final int MAX_FILES = 100;
 

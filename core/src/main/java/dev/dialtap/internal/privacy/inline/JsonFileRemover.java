@@ -1,5 +1,6 @@
 package dev.dialtap.internal.privacy.inline;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
 import dev.dialtap.internal.protocol.body.ByteBuilder;
@@ -16,7 +17,7 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * Empties the files in JSON, or in a stream of it. A string is removed if its path and its {@code type} mark it as a file and it
- * is valid base64.
+ * is valid base64. From a syntax error to the document's end, every long run of base64 is removed as well.
  */
 final class JsonFileRemover implements FileRemover, JsonScanner.Listener {
     private static final byte[] NO_BYTES = {};
@@ -32,7 +33,7 @@ final class JsonFileRemover implements FileRemover, JsonScanner.Listener {
 
     private final FilePlaces places;
     private final boolean eventsAreLines;
-    private final ByteSink next;
+    private final Base64Cutter next;
     private final FileList files = new FileList();
     private final JsonScanner scanner = JsonScanner.lenient(this);
     private final JsonPosition position = new JsonPosition();
@@ -51,7 +52,7 @@ final class JsonFileRemover implements FileRemover, JsonScanner.Listener {
     JsonFileRemover(FilePlaces places, boolean eventsAreLines, ByteSink next) {
         this.places = places;
         this.eventsAreLines = eventsAreLines;
-        this.next = next;
+        this.next = new Base64Cutter(next);
     }
 
     @Override
@@ -95,10 +96,12 @@ final class JsonFileRemover implements FileRemover, JsonScanner.Listener {
             leaveLevel(level);
         }
         endToken();
+        next.stop();
     }
 
     @Override
     public boolean beginValue(byte[] bytes, int at) {
+        cutIfMalformed(at);
         position.nextValue();
         if ((bytes[at] == '{' || bytes[at] == '[') && places.paths().mayLeadInto(position)) {
             level = new Level(level, bytes[at] == '[');
@@ -111,6 +114,7 @@ final class JsonFileRemover implements FileRemover, JsonScanner.Listener {
 
     @Override
     public void leave(int at) {
+        cutIfMalformed(at);
         if (candidate != null) {
             passUpTo(at + 1);
         }
@@ -129,6 +133,7 @@ final class JsonFileRemover implements FileRemover, JsonScanner.Listener {
                 release(candidate, false);
             }
         } else if (token != Token.OTHER) {
+            cutIfMalformed(from);
             text.add(bytes, from, Math.min(to, from + JsonPosition.MAX_NAME_BYTES - text.length()));
         }
     }
@@ -137,6 +142,10 @@ final class JsonFileRemover implements FileRemover, JsonScanner.Listener {
     public void endName(byte[] bytes, int from, int to) {
         tokenPart(bytes, from, to - 1);
         position.nextMember(text.array(), 1, text.length());
+        if (position.name().indexOf('\\') >= 0) {
+            byte[] name = withoutInvalidEscapes(position.name()).getBytes(UTF_8);
+            position.nextMember(name, 0, name.length);
+        }
         endToken();
     }
 
@@ -147,7 +156,8 @@ final class JsonFileRemover implements FileRemover, JsonScanner.Listener {
             tokenPart(bytes, from, to - 1);
         }
         if (token == Token.DESCRIBER && level != null) {
-            level.describe(position.name(), JsonSyntax.decode(text.array(), 1, text.length()));
+            String value = JsonSyntax.decode(text.array(), 1, text.length());
+            level.describe(position.name(), withoutInvalidEscapes(value));
         } else if (token == Token.CANDIDATE && candidate != null && candidate.place.ofType() == null) {
             decide();
         }
@@ -165,6 +175,18 @@ final class JsonFileRemover implements FileRemover, JsonScanner.Listener {
         decide();
         candidate = new Candidate(place, position.pointer(), holder);
         return Token.CANDIDATE;
+    }
+
+    /** Decoding leaves an invalid escape as it is. A lenient parser reads it as its letter. */
+    private static String withoutInvalidEscapes(String decoded) {
+        return decoded.replace("\\", "");
+    }
+
+    private void cutIfMalformed(int from) {
+        if (scanner.isMalformed()) {
+            passUpTo(from);
+            next.start();
+        }
     }
 
     private void endToken() {

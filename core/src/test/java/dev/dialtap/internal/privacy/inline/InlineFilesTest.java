@@ -233,6 +233,55 @@ class InlineFilesTest {
         assertThat(out).hasToString(json(events).formatted(""));
     }
 
+    @ParameterizedTest
+    @CsvSource(delimiter = '|', quoteCharacter = '"', textBlock = """
+                    OPENAI_IMAGES | {'data':[{'b64_json':1'$'}]}
+                    OPENAI_IMAGES | {'data':[{'b64_json'\\'$'}]}
+                    OPENAI_IMAGES | {'data':[{'a':1,:'b64_json':'$'}]}
+                    OPENAI_CHAT_COMPLETIONS | {'messages':[{'content':[{'text':'a 5' nail'},{'image_url':{'url':'data:image/png;base64,$'}}]}]}
+                    ANTHROPIC_MESSAGES | {'content':[{'source':{'data':'$',:'type':'base64'}}]}
+                    ANTHROPIC_MESSAGES | {'a':1,,'b':'$\\'','c':'d'}
+                    """)
+    void longBase64AfterASyntaxErrorIsCutWhereverItStands(LlmApi api, String shape) {
+        String body = json(shape).replace("$", "AAEC\\/wQF\\n".repeat(500));
+        for (int piece : new int[] {1, 7, 10_000}) {
+            out.clear();
+            InlineFiles files = request(api);
+
+            Wire.write(files, body.getBytes(UTF_8), () -> piece);
+
+            files.finish();
+            assertThat(out).hasToString(json(shape).replace("$", ">>"));
+        }
+    }
+
+    @Test
+    void aSyntaxErrorCutsNoShortRunAndNothingBeforeItOrInTheNextEvent() {
+        String kept = "A".repeat(Base64Cutter.SHORTEST_FILE);
+        String body = json("data: {'a':'%s',,'b':'%s'}\ndata: {'a':'%s'}\n").formatted(kept, kept.substring(1), kept);
+        InlineFiles files = request(LlmApi.OPENAI_CHAT_COMPLETIONS);
+
+        Wire.write(files, body);
+
+        assertThat(files.finish()).isEmpty();
+        assertThat(out).hasToString(body);
+    }
+
+    @ParameterizedTest
+    @ValueSource(
+            strings = {
+                "{'c\\ontent':[{'source':{'type':'base64','d\\ata':'$'}}]}",
+                "{'content':[{'source':{'data':'$','typ\\e':'bas\\e64'}}]}"
+            })
+    void anInvalidEscapeStandsForItsLetter(String shape) {
+        InlineFiles files = request(LlmApi.ANTHROPIC_MESSAGES);
+
+        Wire.write(files, json(shape).replace("$", "AA\\AA"));
+
+        assertThat(files.finish()).containsExactly(new InlineFile("/content/0/source/data", null, 3));
+        assertThat(out).hasToString(json(shape).replace("$", ""));
+    }
+
     @Test
     void filesPastTheLimitAreRemovedAndListedAsOne() {
         InlineFiles files = request(LlmApi.OLLAMA_GENERATE);

@@ -24,8 +24,7 @@ final class CatalogSection {
     private CatalogSection() {}
 
     static String currency(SettingsReader reader) {
-        return reader.note(
-                CURRENCY, reader.value(CURRENCY).map(CatalogSection::currency).orElse(PriceSettings.USD));
+        return reader.get(CURRENCY, PriceSettings.USD, CatalogSection::currency);
     }
 
     /** Opens the configured catalogue; null if none is to be used. */
@@ -35,7 +34,7 @@ final class CatalogSection {
                 ? Optional.of(CatalogSource.builtin())
                 : named.filter(value -> !value.text().matches("(?i)off|none|false"))
                         .map(value -> open(value, outputDir, currency));
-        reader.noteIfSet(CATALOG, source.map(open -> open.describe(Instant.now())));
+        reader.note(CATALOG, source.map(open -> open.describe(Instant.now())).orElse(null));
         return source.orElse(null);
     }
 

@@ -1,5 +1,6 @@
 package dev.dialtap.internal.settings;
 
+import java.util.ArrayList;
 import java.util.List;
 
 /**
@@ -11,5 +12,32 @@ import java.util.List;
 public record ClaimSettings(boolean fixedSet, boolean everyClaim, List<String> paths) {
     public boolean collectsAny() {
         return fixedSet || everyClaim || !paths.isEmpty();
+    }
+
+    static ClaimSettings read(SettingsReader reader) {
+        boolean fixedSet = reader.flag("analytics.collectClaims", false);
+        List<String> paths = reader.get("analytics.claimsAllowlist", List.of(), value -> claimPaths(reader, value));
+        return new ClaimSettings(
+                fixedSet,
+                paths.contains("*"),
+                paths.stream().filter(path -> !path.equals("*")).toList());
+    }
+
+    private static List<String> claimPaths(SettingsReader reader, SettingValue value) {
+        List<String> paths = new ArrayList<>();
+        for (String path : reader.items(value)) {
+            if (!isClaimPath(path) || (path.contains("*") && !path.equals("*"))) {
+                reader.skip(value, '"' + PrintableText.of(path) + '"', "not a dot-separated claim name");
+            } else if (path.equals("raw_token")) {
+                reader.skip(value, path, "the caller's credential");
+            } else {
+                paths.add(path);
+            }
+        }
+        return paths;
+    }
+
+    static boolean isClaimPath(String path) {
+        return !path.startsWith(".") && !path.endsWith(".") && !path.contains("..");
     }
 }

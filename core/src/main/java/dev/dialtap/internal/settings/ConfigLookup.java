@@ -87,7 +87,7 @@ final class ConfigLookup {
 
     private Optional<String> unknownKeyWarning(KeySpelling spelling) {
         boolean ours = SECTIONS.stream().anyMatch(spelling::isUnder);
-        return knownKeys().stream()
+        return asked.stream()
                 .filter(key -> ours || isTypoFor(spelling, key) || lacksSectionOf(spelling, key))
                 .min(Comparator.comparingInt(spelling::distanceTo))
                 .map(nearest -> "DialTap ignores the unknown setting " + PrintableText.of(spelling.key())
@@ -119,10 +119,9 @@ final class ConfigLookup {
     }
 
     private static SettingValue valueOf(String key, Found found) {
-        String source = found.layer();
         // DIAL has no ${} expressions, and a salt with a dollar sign must give the same hash here.
-        boolean exact = SettingLayer.isDials(source);
-        SettingValue raw = new SettingValue(key, found.raw(), source, exact, false);
+        boolean exact = SettingLayer.isDials(found.layer());
+        SettingValue raw = new SettingValue(key, found.raw(), found.layer(), exact, false);
         if (raw.raw().contains("\uFFFD")) {
             throw raw.asSecret()
                     .refuse(
@@ -136,6 +135,6 @@ final class ConfigLookup {
                     .refuse(
                             "It holds a ${...} expression that nothing resolves: set that property, or write \\${ for the characters themselves.");
         }
-        return new SettingValue(key, found.expanded(), source, false, false);
+        return new SettingValue(key, found.expanded(), found.layer(), false, false);
     }
 }

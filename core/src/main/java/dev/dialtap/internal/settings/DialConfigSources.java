@@ -20,12 +20,12 @@ public final class DialConfigSources implements ConfigSourceProvider {
     private record Source(SettingLayer layer) implements ConfigSource {
         @Override
         public Set<String> getPropertyNames() {
-            return layer.properties().keySet();
+            return layer.keys();
         }
 
         @Override
         public @Nullable String getValue(String key) {
-            return layer.value(key);
+            return layer.values().apply(key);
         }
 
         @Override

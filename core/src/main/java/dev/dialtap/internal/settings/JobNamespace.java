@@ -2,12 +2,9 @@ package dev.dialtap.internal.settings;
 
 import java.util.Locale;
 import java.util.regex.Pattern;
-import org.jspecify.annotations.Nullable;
 
 /** The name under which a web module keeps its background jobs in Redis. */
 public final class JobNamespace {
-    private static final String KEY = "backgroundJob.namespace";
-
     // A bare number is not taken for a version: shop-1 and shop-2 are more likely two applications.
     private static final Pattern VERSION = Pattern.compile("(?<=.)[-_]v?\\d+(\\.\\d|-snapshot).*");
 
@@ -16,10 +13,6 @@ public final class JobNamespace {
     /** The default namespace. Versions are dropped, since the names often come from files that are renamed with each release. */
     public static String of(String application, String module) {
         return withoutVersion(application) + "/" + withoutVersion(module);
-    }
-
-    static @Nullable String read(SettingsReader reader, @Nullable String fallback) {
-        return reader.name(KEY, fallback, name -> name.toLowerCase(Locale.ROOT)).orElse(null);
     }
 
     private static String withoutVersion(String name) {

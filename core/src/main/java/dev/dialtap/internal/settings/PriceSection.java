@@ -65,7 +65,7 @@ final class PriceSection {
         String currency = CatalogSection.currency(reader);
         CatalogSource catalog = CatalogSection.open(reader, outputDir, currency);
         PriceSection section = new PriceSection(reader, catalog, currency);
-        Set<String> freeUsage = reader.list("analytics.freeUsage", List.of()).stream()
+        Set<String> freeUsage = reader.list("analytics.freeUsage").stream()
                 .map(name -> name.toLowerCase(Locale.ROOT))
                 .collect(Collectors.toUnmodifiableSet());
         return new PriceSettings(section.prices(), catalog, currency, section.providerDiscounts(), freeUsage);
@@ -156,14 +156,13 @@ final class PriceSection {
     private Price price(String prefix, Price before) {
         Map<String, BigDecimal> multipliers = new HashMap<>(before.multipliers());
         for (String name : MULTIPLIERS) {
-            Optional.ofNullable(multiplier(prefix + name + "Multiplier"))
-                    .ifPresent(factor -> multipliers.put(name, factor));
+            multiplier(prefix + name + "Multiplier").ifPresent(factor -> multipliers.put(name, factor));
         }
         Price.CatalogName listed =
                 reader.value(prefix + "catalog").map(this::catalogName).orElse(before.catalog());
         Map<Quantity, RateRule> rates = rates(prefix, before);
         Price.LongContext longContext = longContext(prefix, rates);
-        Optional<Boolean> relays = reader.value(prefix + "relays").map(value -> reader.note(value.key(), value.flag()));
+        Optional<Boolean> relays = reader.ifSet(prefix + "relays", SettingValue::flag);
         return new Price(
                 rates,
                 Map.copyOf(multipliers),
@@ -206,12 +205,12 @@ final class PriceSection {
 
     private Price.@Nullable LongContext longContext(String prefix, Map<Quantity, RateRule> rates) {
         Optional<SettingValue> tokens = reader.value(prefix + "longContextTokens");
-        BigDecimal input = multiplier(prefix + "longContextPromptMultiplier");
-        BigDecimal output = multiplier(prefix + "longContextCompletionMultiplier");
-        if (tokens.isEmpty() && input == null && output == null) {
+        Optional<BigDecimal> input = multiplier(prefix + "longContextPromptMultiplier");
+        Optional<BigDecimal> output = multiplier(prefix + "longContextCompletionMultiplier");
+        if (tokens.isEmpty() && input.isEmpty() && output.isEmpty()) {
             return null;
         }
-        if (tokens.isEmpty() || input == null || output == null) {
+        if (tokens.isEmpty() || input.isEmpty() || output.isEmpty()) {
             throw new SettingsException("DialTap needs all three of " + PrintableText.of(prefix)
                     + "longContextTokens, longContextPromptMultiplier and longContextCompletionMultiplier, or none.");
         }
@@ -220,11 +219,12 @@ final class PriceSection {
                     tokens.get(),
                     "has no effect until the deployment has token rates of its own. The catalogue's keep its thresholds.");
         }
-        return new Price.LongContext(
-                reader.note(tokens.get().key(), tokens.get().whole(0, Counts.MAX)), input, output);
+        long threshold = tokens.get().whole(0, Counts.MAX);
+        reader.note(tokens.get().key(), threshold);
+        return new Price.LongContext(threshold, input.get(), output.get());
     }
 
-    private @Nullable BigDecimal multiplier(String key) {
+    private Optional<BigDecimal> multiplier(String key) {
         return numbers.number(key, "a multiplier", "0.5");
     }
 
@@ -235,7 +235,7 @@ final class PriceSection {
         if (share.compareTo(BigDecimal.ONE) == 0 && !value.text().endsWith("%")) {
             throw value.refuse(advice);
         }
-        reader.note(value.key(), share.stripTrailingZeros().toPlainString());
+        reader.note(value.key(), share);
         return share;
     }
 

@@ -1,7 +1,8 @@
 package dev.dialtap.internal.settings;
 
 import com.fasterxml.jackson.core.io.JsonStringEncoder;
-import java.util.List;
+import java.math.BigDecimal;
+import java.util.Collection;
 import java.util.stream.Collectors;
 
 /** An operator's text as a log line shows it. */
@@ -19,9 +20,17 @@ final class PrintableText {
         return text.replaceAll("[\\p{Cc}\\p{Zl}\\p{Zp}]", "?");
     }
 
-    static String jsonArray(List<String> items) {
+    /** A parsed setting as an operator would write it: a number without an exponent, and a list as a JSON array. */
+    static String ofValue(Object value) {
+        if (value instanceof BigDecimal number) {
+            return number.stripTrailingZeros().toPlainString();
+        }
+        return value instanceof Collection<?> items ? jsonArray(items) : value.toString();
+    }
+
+    private static String jsonArray(Collection<?> items) {
         return items.stream()
-                .map(item -> '"' + new String(JsonStringEncoder.getInstance().quoteAsString(item)) + '"')
+                .map(item -> '"' + new String(JsonStringEncoder.getInstance().quoteAsString(item.toString())) + '"')
                 .collect(Collectors.joining(", ", "[", "]"));
     }
 }

@@ -16,14 +16,12 @@ public final class ProgramSettings implements SettingSource {
     private static final int SYSTEM_PROPERTIES = 400;
     private static final int CODE = 500;
 
-    private final List<Layer> inCode = new ArrayList<>();
-    private @Nullable List<Layer> layers;
-
-    private record Layer(String name, int ordinal, Set<String> keys, Function<String, @Nullable String> values) {}
+    private final List<SettingLayer> inCode = new ArrayList<>();
+    private @Nullable List<SettingLayer> layers;
 
     /** Adds a layer above all others. */
     public void add(String origin, Set<String> keys, Function<String, @Nullable String> values) {
-        inCode.add(new Layer(origin, CODE + inCode.size(), keys, values));
+        inCode.add(new SettingLayer(origin, CODE + inCode.size(), keys, values));
         layers = null;
     }
 
@@ -34,7 +32,7 @@ public final class ProgramSettings implements SettingSource {
 
     @Override
     public Optional<Found> find(String name) {
-        for (Layer layer : layers()) {
+        for (SettingLayer layer : layers()) {
             String value = layer.values().apply(name);
             if (value != null) {
                 return Optional.of(new Found(value, value, layer.name(), layer.ordinal()));
@@ -44,16 +42,14 @@ public final class ProgramSettings implements SettingSource {
     }
 
     // Read lazily, because a server also creates a builder but takes its settings from MicroProfile Config.
-    private List<Layer> layers() {
+    private List<SettingLayer> layers() {
         if (layers == null) {
-            List<SettingLayer> process = new ArrayList<>(SettingLayer.ofDial());
-            process.add(new SettingLayer("the defaults", 0, Map.of(OutboundSettings.ENABLED, "true")));
-            process.add(new SettingLayer("the environment", ENVIRONMENT, System.getenv()));
-            process.add(new SettingLayer("the system properties", SYSTEM_PROPERTIES, SettingLayer.systemProperties()));
-            List<Layer> all = new ArrayList<>(inCode);
-            process.forEach(layer -> all.add(
-                    new Layer(layer.name(), layer.ordinal(), layer.properties().keySet(), layer::value)));
-            all.sort(Comparator.comparingInt(Layer::ordinal).reversed());
+            List<SettingLayer> all = new ArrayList<>(inCode);
+            all.addAll(SettingLayer.ofDial());
+            all.add(SettingLayer.of("the defaults", 0, Map.of(OutboundSettings.ENABLED, "true")));
+            all.add(SettingLayer.of("the environment", ENVIRONMENT, System.getenv()));
+            all.add(SettingLayer.of("the system properties", SYSTEM_PROPERTIES, SettingLayer.systemProperties()));
+            all.sort(Comparator.comparingInt(SettingLayer::ordinal).reversed());
             layers = all;
         }
         return layers;

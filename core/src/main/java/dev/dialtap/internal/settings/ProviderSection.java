@@ -1,5 +1,6 @@
 package dev.dialtap.internal.settings;
 
+import dev.dialtap.internal.settings.IdentityProvider.ClaimPaths;
 import java.util.List;
 import java.util.Optional;
 import java.util.regex.Pattern;
@@ -65,34 +66,19 @@ final class ProviderSection {
                                 "has no effect: MicroProfile JWT verifies every token, with mp.jwt.verify.publickey.location."));
         Pattern issuer = reader.optional(prefix + "issuerPattern", value -> value.pattern(value.text(), 0));
         Optional<SettingValue> loggingKey = reader.value(prefix + "loggingKey");
-        return new IdentityProvider(
-                name,
-                issuer,
-                noted("loggingKey", loggingKey.map(value -> checked(value, value.text()))),
-                salt(loggingKey),
-                new IdentityProvider.ClaimPaths(
-                        reader.noteList(
-                                prefix + "rolePath",
-                                reader.value(prefix + "rolePath")
-                                        .map(this::paths)
-                                        .orElse(IdentityProvider.MICROPROFILE
-                                                .paths()
-                                                .roles())),
-                        noted(
-                                "rolesDelimiter",
-                                reader.lookup()
-                                        .find(prefix + "rolesDelimiter")
-                                        .filter(value -> !value.raw().isEmpty())
-                                        .map(ProviderSection::delimiter)),
-                        path("projectPath"),
-                        path("userDisplayName"),
-                        reader.note(
-                                prefix + "userIdPath",
-                                reader.value(prefix + "userIdPath")
-                                        .map(value -> checked(value, value.text()))
-                                        .orElse(IdentityProvider.MICROPROFILE
-                                                .paths()
-                                                .userId()))));
+        String loggingClaim = loggingKey.map(ProviderSection::path).orElse(null);
+        reader.note(prefix + "loggingKey", loggingClaim);
+        return new IdentityProvider(name, issuer, loggingClaim, salt(loggingKey), claimPaths());
+    }
+
+    private ClaimPaths claimPaths() {
+        ClaimPaths defaults = IdentityProvider.MICROPROFILE.paths();
+        return new ClaimPaths(
+                reader.get(prefix + "rolePath", defaults.roles(), this::paths),
+                delimiter(prefix + "rolesDelimiter"),
+                reader.optional(prefix + "projectPath", ProviderSection::path),
+                reader.optional(prefix + "userDisplayName", ProviderSection::path),
+                reader.get(prefix + "userIdPath", defaults.userId(), ProviderSection::path));
     }
 
     private void warnOfVerification(String key, String replacement) {
@@ -105,7 +91,7 @@ final class ProviderSection {
 
     private @Nullable String salt(Optional<SettingValue> loggingKey) {
         Optional<SettingValue> salt = reader.value(prefix + "loggingSalt").map(SettingValue::asSecret);
-        noted("loggingSalt", salt.map(value -> SettingsReader.HIDDEN));
+        reader.note(prefix + "loggingSalt", salt.isPresent() ? SettingsReader.HIDDEN : null);
         if (loggingKey.isPresent() && salt.isEmpty()) {
             throw loggingKey.get().refuse("Set " + PrintableText.of(prefix) + "loggingSalt as well.");
         }
@@ -114,24 +100,32 @@ final class ProviderSection {
                     salt.get(),
                     "has no effect, and user.id stays empty, until " + PrintableText.of(prefix) + "loggingKey is set.");
         }
-        salt.filter(value -> !value.exact() && !value.raw().equals(value.text()))
-                .ifPresent(value -> {
-                    throw value.refuse(
+        if (salt.isPresent()
+                && !salt.get().exact()
+                && !salt.get().raw().equals(salt.get().text())) {
+            throw salt.get()
+                    .refuse(
                             "The salt has spaces or quotes around it, which would change every user.id. Remove them or, if they belong to it, set it in the AIDIAL_SETTINGS file.");
-                });
+        }
         return reader.flag(prefix + "obfuscateUserEmail", true)
                 ? salt.map(SettingValue::raw).orElse(null)
                 : null;
     }
 
     /** A space is a usual delimiter, so a value that is blank after trimming means white space. */
-    private static Pattern delimiter(SettingValue value) {
-        String regex = value.exact() ? value.raw() : value.text();
-        return value.pattern(regex.isEmpty() ? "\\s" : regex, 0);
+    private @Nullable Pattern delimiter(String key) {
+        SettingValue value = reader.lookup().find(key).orElse(null);
+        Pattern delimiter = null;
+        if (value != null && !value.raw().isEmpty()) {
+            String regex = value.exact() ? value.raw() : value.text();
+            delimiter = value.pattern(regex.isEmpty() ? "\\s" : regex, 0);
+        }
+        reader.note(key, delimiter);
+        return delimiter;
     }
 
-    private @Nullable String path(String key) {
-        return reader.optional(prefix + key, value -> checked(value, value.text()));
+    private static String path(SettingValue value) {
+        return checked(value, value.text());
     }
 
     private List<String> paths(SettingValue value) {
@@ -139,14 +133,9 @@ final class ProviderSection {
     }
 
     private static String checked(SettingValue value, String path) {
-        if (!CaptureSection.isClaimPath(path) || path.startsWith("[") || path.contains(",")) {
+        if (!ClaimSettings.isClaimPath(path) || path.startsWith("[") || path.contains(",")) {
             throw value.refuse("Write a dot-separated claim name, such as realm_access.roles.");
         }
         return path;
-    }
-
-    private <T> @Nullable T noted(String key, Optional<T> value) {
-        reader.noteIfSet(prefix + key, value);
-        return value.orElse(null);
     }
 }

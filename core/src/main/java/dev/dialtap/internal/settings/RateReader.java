@@ -4,6 +4,7 @@ import dev.dialtap.internal.billing.PriceSettings;
 import dev.dialtap.internal.billing.RateField;
 import dev.dialtap.internal.billing.RateRule;
 import java.math.BigDecimal;
+import java.util.Optional;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -23,38 +24,32 @@ final class RateReader {
         this.currency = currency;
     }
 
-    /** A number of 0 or more; null if the key is not set. */
-    @Nullable
-    BigDecimal number(String key, String what, String example) {
-        SettingValue value = reader.value(key).orElse(null);
-        if (value == null) {
-            return null;
-        }
-        BigDecimal number = value.decimal(example);
-        if (number.signum() < 0) {
-            throw value.refuse("Write " + what + " of 0 or more.");
-        }
-        reader.note(key, number.stripTrailingZeros().toPlainString());
-        return number;
+    /** A number of 0 or more. */
+    Optional<BigDecimal> number(String key, String what, String example) {
+        return reader.ifSet(key, value -> {
+            BigDecimal number = value.decimal(example);
+            if (number.signum() < 0) {
+                throw value.refuse("Write " + what + " of 0 or more.");
+            }
+            return number;
+        });
     }
 
     @Nullable
     RateRule fixed(String key, boolean perToken) {
-        BigDecimal rate = perToken ? number(key, "a price per token", "0.0000025") : number(key, "a price", "0.01");
+        BigDecimal rate = (perToken ? number(key, "a price per token", "0.0000025") : number(key, "a price", "0.01"))
+                .orElse(null);
         if (rate == null) {
             return null;
         }
         if (currency.equals(PriceSettings.USD)
                 && rate.compareTo(perToken ? MAX_USUAL_TOKEN_RATE : MAX_USUAL_UNIT_RATE) > 0) {
+            String problem = perToken
+                    ? "is the price of one token. If it is the price of a million, write "
+                    : "is the price of one unit. If it is the price of a thousand, write ";
             reader.warn(
                     reader.value(key).orElseThrow(),
-                    "is the price of one %s. If it is the price of a %s, write %s."
-                            .formatted(
-                                    perToken ? "token" : "unit",
-                                    perToken ? "million" : "thousand",
-                                    rate.movePointLeft(perToken ? 6 : 3)
-                                            .stripTrailingZeros()
-                                            .toPlainString()));
+                    problem + PrintableText.ofValue(rate.movePointLeft(perToken ? 6 : 3)) + ".");
         }
         return new RateRule.Fixed(rate);
     }

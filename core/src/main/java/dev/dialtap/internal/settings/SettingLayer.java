@@ -4,12 +4,14 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Properties;
+import java.util.Set;
+import java.util.function.Function;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /** The settings of one origin, such as a file. Where layers disagree, the higher ordinal wins. */
-public record SettingLayer(String name, int ordinal, Map<String, String> properties) {
+record SettingLayer(String name, int ordinal, Set<String> keys, Function<String, @Nullable String> values) {
     static final String FILE_VARIABLE = "AIDIAL_SETTINGS";
     private static final String FILE_SOURCE = "the " + FILE_VARIABLE + " file";
     private static final String OVERRIDES_SOURCE = "an aidial. override";
@@ -19,6 +21,14 @@ public record SettingLayer(String name, int ordinal, Map<String, String> propert
     private static final int OVERRIDES_ORDINAL = 450;
 
     private static final Pattern OVERRIDE = Pattern.compile("(?:aidial\\.|AIDIAL_(?!SETTINGS$))(.+)");
+
+    /** A layer that also finds a key under its spelling as an environment variable. */
+    static SettingLayer of(String name, int ordinal, Map<String, String> properties) {
+        return new SettingLayer(name, ordinal, properties.keySet(), key -> {
+            String value = properties.get(key);
+            return value != null || properties.isEmpty() ? value : properties.get(KeySpelling.variable(key));
+        });
+    }
 
     /** DIAL's two layers in this process: its {@code aidial.} overrides and its settings file. */
     static List<SettingLayer> ofDial() {
@@ -40,13 +50,8 @@ public record SettingLayer(String name, int ordinal, Map<String, String> propert
                         FILE_VARIABLE, process.getOrDefault(FILE_VARIABLE, ""), "the environment", false, false)
                 .bare();
         return List.of(
-                new SettingLayer(OVERRIDES_SOURCE, OVERRIDES_ORDINAL, Map.copyOf(overrides)),
-                new SettingLayer(FILE_SOURCE, FILE_ORDINAL, file.isEmpty() ? Map.of() : SettingsFile.read(file)));
-    }
-
-    /** A settings file by itself, for a program that is no server. Throws {@link SettingsException}. */
-    public static SettingLayer ofFile(String file) {
-        return new SettingLayer(FILE_SOURCE, FILE_ORDINAL, SettingsFile.read(file));
+                of(OVERRIDES_SOURCE, OVERRIDES_ORDINAL, Map.copyOf(overrides)),
+                of(FILE_SOURCE, FILE_ORDINAL, file.isEmpty() ? Map.of() : SettingsFile.read(file)));
     }
 
     static boolean isDials(String sourceName) {
@@ -58,18 +63,5 @@ public record SettingLayer(String name, int ordinal, Map<String, String> propert
         Properties system = System.getProperties();
         system.stringPropertyNames().forEach(name -> copy.put(name, system.getProperty(name, "")));
         return copy;
-    }
-
-    /** The value of the key, or of its spelling as an environment variable. */
-    @Nullable
-    String value(String key) {
-        String value = properties.get(key);
-        return value != null || properties.isEmpty() ? value : properties.get(KeySpelling.variable(key));
-    }
-
-    /** Leaves the values out, since some are secrets. */
-    @Override
-    public String toString() {
-        return name;
     }
 }

@@ -63,11 +63,11 @@ public record Settings(
             @Nullable String jobNamespace,
             @Nullable Site site) {
         return new Settings(
-                LogSection.read(reader, outputDir, maxHeapBytes),
-                CaptureSection.read(reader, site),
+                LogSettings.read(reader, outputDir, maxHeapBytes),
+                CaptureSettings.read(reader, site),
                 TracingSettings.read(reader),
                 PriceSection.read(reader, outputDir),
-                UsageSection.read(reader, jobNamespace),
+                UsageSettings.read(reader, jobNamespace),
                 reader.effective());
     }
 

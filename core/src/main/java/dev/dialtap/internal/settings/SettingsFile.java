@@ -24,7 +24,7 @@ import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /** DIAL's JSON settings file, flattened to dotted keys. */
-final class SettingsFile {
+public final class SettingsFile {
     private static final int MAX_BYTES = 4 << 20;
     private static final int MAX_DEPTH = 16;
     private static final int MAX_NAME = 256;
@@ -51,7 +51,8 @@ final class SettingsFile {
         this.file = file;
     }
 
-    static Map<String, String> read(String file) {
+    /** Throws {@link SettingsException} if the file cannot be used. */
+    public static Map<String, String> read(String file) {
         return new SettingsFile(file).read();
     }
 

@@ -1,5 +1,7 @@
 package dev.dialtap.internal.settings;
 
+import static java.util.Objects.requireNonNull;
+
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Collections;
@@ -8,7 +10,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.function.Function;
-import java.util.function.UnaryOperator;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -42,19 +43,28 @@ final class SettingsReader {
         return value;
     }
 
-    /** Parses a setting that has no default, and notes it. Null if it is not set. */
-    <T> @Nullable T optional(String key, Function<SettingValue, T> parser) {
-        Optional<T> parsed = value(key).map(parser);
-        noteIfSet(key, parsed);
-        return parsed.orElse(null);
+    /** Parses a setting, or takes its default, and notes the result. */
+    <T> T get(String key, T fallback, Function<SettingValue, T> parser) {
+        return requireNonNull(getOrNull(key, fallback, parser));
     }
 
-    /** A short name, or the fallback if it is not set. */
-    Optional<String> name(String key, @Nullable String fallback, UnaryOperator<String> spelling) {
-        Optional<String> name =
-                value(key).map(SettingValue::name).map(spelling).or(() -> Optional.ofNullable(fallback));
-        noteIfSet(key, name);
-        return name;
+    /** As {@link #get}, for a default that may be missing. */
+    <T> @Nullable T getOrNull(String key, @Nullable T fallback, Function<SettingValue, T> parser) {
+        T parsed = value(key).map(parser).orElse(fallback);
+        note(key, parsed);
+        return parsed;
+    }
+
+    /** Parses a setting that has no default. Null if it is not set. */
+    <T> @Nullable T optional(String key, Function<SettingValue, T> parser) {
+        return getOrNull(key, null, parser);
+    }
+
+    /** Parses a setting that is noted only if it is set, such as one of a deployment's many rates. */
+    <T> Optional<T> ifSet(String key, Function<SettingValue, T> parser) {
+        Optional<T> parsed = value(key).map(parser);
+        parsed.ifPresent(result -> note(key, result));
+        return parsed;
     }
 
     /** Refuses the value of a key that is set, for a conflict with another setting. */
@@ -63,7 +73,7 @@ final class SettingsReader {
     }
 
     boolean flag(String key, boolean fallback) {
-        return note(key, value(key).map(SettingValue::flag).orElse(fallback));
+        return get(key, fallback, SettingValue::flag);
     }
 
     int count(String key, int fallback, int max) {
@@ -71,15 +81,15 @@ final class SettingsReader {
     }
 
     long whole(String key, long fallback, long min, long max) {
-        return note(key, value(key).map(value -> value.whole(min, max)).orElse(fallback));
+        return get(key, fallback, value -> value.whole(min, max));
     }
 
     Duration millis(String key, long fallback, long min) {
         return Duration.ofMillis(whole(key, fallback, min, MAX_MILLIS));
     }
 
-    List<String> list(String key, List<String> fallback) {
-        return noteList(key, value(key).map(this::items).orElse(fallback));
+    List<String> list(String key) {
+        return get(key, List.of(), this::items);
     }
 
     List<String> items(SettingValue value) {
@@ -91,15 +101,14 @@ final class SettingsReader {
     }
 
     List<Pattern> patterns(String key, List<String> fallback, int flags) {
-        return value(key)
-                .map(value -> patterns(value, flags))
-                .orElseGet(() -> noteList(key, fallback).stream()
-                        .map(regex -> Pattern.compile(regex, flags | Pattern.DOTALL))
-                        .toList());
+        List<Pattern> defaults = fallback.stream()
+                .map(regex -> Pattern.compile(regex, flags | Pattern.DOTALL))
+                .toList();
+        return get(key, defaults, value -> patterns(value, flags));
     }
 
     List<Pattern> patterns(SettingValue value, int flags) {
-        List<String> regexes = noteList(value.key(), items(value));
+        List<String> regexes = items(value);
         if (regexes.stream().anyMatch(regex -> GLOB.matcher(regex).find())) {
             warn(
                     value,
@@ -111,22 +120,17 @@ final class SettingsReader {
     }
 
     /** Notes the value in force, for the startup line and the status. */
-    <T> T note(String key, T shown) {
-        effective.put(key, shown.toString());
-        return shown;
-    }
-
-    List<String> noteList(String key, List<String> items) {
-        note(key, PrintableText.jsonArray(items));
-        return items;
-    }
-
-    void noteIfSet(String key, Optional<?> shown) {
-        note(key, shown.map(Object::toString).orElse(NOT_SET));
+    void note(String key, @Nullable Object value) {
+        effective.put(key, value == null ? NOT_SET : PrintableText.ofValue(value));
     }
 
     void warn(SettingValue value, String problem) {
         warn("DialTap setting " + value + " " + problem);
+    }
+
+    /** Warns that an entry of a list is not used. The reason completes "which is". */
+    void skip(SettingValue list, String entry, String reason) {
+        warn(list, "has the entry " + entry + ", which is " + reason + " and is skipped.");
     }
 
     void warn(String message) {

@@ -6,9 +6,9 @@ import static java.util.Objects.requireNonNull;
 import dev.dialtap.cli.read.LogText;
 import dev.dialtap.internal.billing.PriceSettings;
 import dev.dialtap.internal.settings.MicroProfileSettings;
-import dev.dialtap.internal.settings.SettingLayer;
 import dev.dialtap.internal.settings.Settings;
 import dev.dialtap.internal.settings.SettingsException;
+import dev.dialtap.internal.settings.SettingsFile;
 import io.smallrye.config.SmallRyeConfigBuilder;
 import io.smallrye.config.common.MapBackedConfigSource;
 import java.io.IOException;
@@ -101,7 +101,7 @@ public record NewPrices(PriceSettings settings, boolean listsAll) {
                 LogText.read(file, in -> new String(in.readAllBytes(), UTF_8)).replace("\uFEFF", "");
         if (text.strip().startsWith("{")
                 || file.toString().toLowerCase(Locale.ROOT).endsWith(".json")) {
-            return SettingLayer.ofFile(file.toString()).properties();
+            return SettingsFile.read(file.toString());
         }
         Properties properties = new Properties();
         properties.load(new StringReader(text));

@@ -8,7 +8,7 @@ import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.locks.ReentrantLock;
 import org.jspecify.annotations.Nullable;
 
-/** Work that may block, run on an executor now and then, and never twice at once. */
+/** Work that may block, so it runs on an executor, on a schedule or on request. Its runs never overlap. */
 public final class BackgroundTask {
     private static final int MAX_REQUESTS_SKIPPED = 10;
     private static final Duration REPEAT_PAUSE = Duration.ofMinutes(5);

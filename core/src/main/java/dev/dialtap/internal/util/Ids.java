@@ -7,7 +7,7 @@ import java.security.NoSuchAlgorithmException;
 import java.security.SecureRandom;
 import java.util.HexFormat;
 
-/** Random and hashed names, in hexadecimal, so that no caller's text ever becomes part of a Redis key. */
+/** Random and hashed ids in hexadecimal. Redis keys are made of them, so that a key never holds a caller's text. */
 public final class Ids {
     private static final SecureRandom RANDOM = new SecureRandom();
 

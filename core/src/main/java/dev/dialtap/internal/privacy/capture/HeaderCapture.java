@@ -3,6 +3,7 @@ package dev.dialtap.internal.privacy.capture;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.dialtap.internal.settings.HeaderSettings;
+import dev.dialtap.internal.util.Texts;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
@@ -93,10 +94,6 @@ final class HeaderCapture {
     }
 
     private static String cut(String value) {
-        if (value.length() <= MAX_VALUE_CHARS) {
-            return value;
-        }
-        boolean splitsPair = Character.isHighSurrogate(value.charAt(MAX_VALUE_CHARS - 1));
-        return value.substring(0, splitsPair ? MAX_VALUE_CHARS - 1 : MAX_VALUE_CHARS) + ">>";
+        return Texts.cut(value, MAX_VALUE_CHARS, ">>");
     }
 }

@@ -7,6 +7,7 @@ import dev.dialtap.internal.protocol.json.JsonObject;
 import dev.dialtap.internal.protocol.json.JsonString;
 import dev.dialtap.internal.protocol.json.JsonSyntax;
 import dev.dialtap.internal.protocol.json.JsonVerbatim;
+import dev.dialtap.internal.util.Texts;
 import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.List;
@@ -92,12 +93,7 @@ record MessageWriter(int maxTextChars) {
 
     private void put(JsonObject json, String name, @Nullable String text) {
         if (text != null) {
-            json.put(name, JsonString.escaping(text.length() <= maxTextChars ? text : shortened(text)));
+            json.put(name, JsonString.escaping(Texts.cut(text, maxTextChars, ">>")));
         }
-    }
-
-    private String shortened(String text) {
-        boolean splitsPair = Character.isHighSurrogate(text.charAt(maxTextChars - 1));
-        return text.substring(0, splitsPair ? maxTextChars - 1 : maxTextChars) + ">>";
     }
 }

@@ -18,10 +18,10 @@ import dev.dialtap.internal.record.Outcome;
 import dev.dialtap.internal.record.Upstream;
 import io.opentelemetry.api.common.AttributeKey;
 import io.opentelemetry.api.common.Attributes;
+import io.opentelemetry.api.trace.Span;
+import io.opentelemetry.api.trace.SpanContext;
 import java.math.BigDecimal;
 import java.time.Duration;
-import java.util.regex.Matcher;
-import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -29,9 +29,6 @@ import org.jspecify.annotations.Nullable;
  * text.
  */
 final class CallAttributes {
-    private static final Pattern TRACEPARENT =
-            Pattern.compile("(?!ff)([0-9a-f]{2})-(?!0{32})[0-9a-f]{32}-(?!0{16})([0-9a-f]{16})-[0-9a-f]{2}(-.*)?");
-
     private CallAttributes() {}
 
     /** What is known while the call is open. */
@@ -159,8 +156,8 @@ final class CallAttributes {
     }
 
     private static @Nullable String parentSpanId(String traceparent) {
-        Matcher parts = TRACEPARENT.matcher(traceparent.strip());
-        // Only a traceparent version after 00 may have more fields.
-        return parts.matches() && (parts.group(3) == null || !parts.group(1).equals("00")) ? parts.group(2) : null;
+        SpanContext parent = Span.fromContext(TelemetrySpanFactory.contextOf(traceparent.strip()))
+                .getSpanContext();
+        return parent.isValid() ? parent.getSpanId() : null;
     }
 }

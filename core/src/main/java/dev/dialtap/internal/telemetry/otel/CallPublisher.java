@@ -1,10 +1,12 @@
 package dev.dialtap.internal.telemetry.otel;
 
+import dev.dialtap.internal.protocol.registry.KnownProtocols;
 import dev.dialtap.internal.record.CallRecord;
 import dev.dialtap.internal.record.LlmCall;
 import dev.dialtap.internal.record.Outcome;
 import dev.dialtap.internal.settings.TracingSettings;
 import dev.dialtap.internal.telemetry.ClientRequest;
+import dev.dialtap.internal.telemetry.conversation.Conversation;
 import io.opentelemetry.api.common.Attributes;
 import io.opentelemetry.api.logs.Logger;
 import io.opentelemetry.api.logs.Severity;
@@ -15,21 +17,10 @@ import java.util.Locale;
 import org.jspecify.annotations.Nullable;
 
 /** Puts a finished call on its span, in one log record and in the histograms. */
-final class CallPublisher {
-    private final TracingSettings settings;
-    private final boolean attributesOn;
-    private final Logger records;
-    private final @Nullable GenAiMetrics metrics;
-
-    CallPublisher(TracingSettings settings, Logger records, @Nullable GenAiMetrics metrics) {
-        this.settings = settings;
-        attributesOn = settings.genAiSpanAttributes();
-        this.records = records;
-        this.metrics = metrics;
-    }
-
+record CallPublisher(
+        TracingSettings settings, Logger records, @Nullable GenAiMetrics metrics) {
     void describe(TelemetrySpan span, @Nullable String sessionId, @Nullable LlmCall soFar) {
-        if (attributesOn && RecentAttributes.isWanted()) {
+        if (settings.genAiSpanAttributes() && RecentAttributes.isWanted()) {
             RecentAttributes.put(
                     span.span().getSpanContext().getSpanId(),
                     CallAttributes.soFar(sessionId, soFar, span.incomingTraceparent()));
@@ -48,11 +39,9 @@ final class CallPublisher {
             metrics.record(result);
         }
         addContent(span.span(), result);
-        if (!attributesOn) {
+        if (!settings.genAiSpanAttributes()) {
             return;
         }
-        CallRecord.Response response = result.response();
-        boolean failed = response.outcome().status() == Outcome.Status.FAILED;
         // On a REST endpoint that is not an LLM API, the container sets the span's status and error type.
         boolean withOutcome = modelCall || span.origin() == TelemetrySpan.Origin.BEAN;
         Attributes attributes = CallAttributes.of(result, span.incomingTraceparent(), withOutcome);
@@ -61,7 +50,7 @@ final class CallPublisher {
             held.keepErrorType(attributes.get(TelemetryNames.ERROR_TYPE));
         }
         // A 4xx is the client's error, which leaves a server span's status unset.
-        if (withOutcome && failed && response.status() / 100 != 4) {
+        if (withOutcome && failed(result) && result.response().status() / 100 != 4) {
             span.span().setStatus(StatusCode.ERROR);
         }
         if (RecentAttributes.isWanted()) {
@@ -73,7 +62,7 @@ final class CallPublisher {
     }
 
     Attributes atStart(ClientRequest request, LlmCall llm) {
-        return attributesOn
+        return settings.genAiSpanAttributes()
                 ? CallAttributes.soFar(null, llm, null).toBuilder()
                         .putAll(ClientSpan.upstream(request))
                         .build()
@@ -84,11 +73,11 @@ final class CallPublisher {
         if (metrics != null) {
             metrics.recordClient(result, span.request());
         }
-        if (result.response().outcome().status() == Outcome.Status.FAILED) {
+        if (failed(result)) {
             span.span().setStatus(StatusCode.ERROR);
         }
         addContent(span.span(), result);
-        if (attributesOn) {
+        if (settings.genAiSpanAttributes()) {
             Attributes attributes = CallAttributes.of(result, null, true).toBuilder()
                     .putAll(ClientSpan.upstream(span.request()))
                     .build();
@@ -97,20 +86,28 @@ final class CallPublisher {
         }
     }
 
+    private static boolean failed(CallRecord result) {
+        return result.response().outcome().status() == Outcome.Status.FAILED;
+    }
+
     /** Adds the messages to the span only, because log records are exported elsewhere and have other readers. */
     private void addContent(Span span, CallRecord result) {
         if (settings.genAiContent() && span.isRecording()) {
-            span.setAllAttributes(ContentAttributes.of(result, settings.maxContentBytes()));
+            Conversation conversation = Conversation.of(result, KnownProtocols.ALL, settings.maxContentBytes());
+            CappedAttributes out = new CappedAttributes();
+            out.value(TelemetryNames.SYSTEM_INSTRUCTIONS, conversation.systemInstructions());
+            out.value(TelemetryNames.INPUT_MESSAGES, conversation.inputMessages());
+            out.value(TelemetryNames.OUTPUT_MESSAGES, conversation.outputMessages());
+            span.setAllAttributes(out.build());
         }
     }
 
     private void log(Span span, CallRecord result, Attributes attributes) {
         CallRecord.Response response = result.response();
-        Severity severity = response.outcome().status() == Outcome.Status.FAILED ? Severity.WARN : Severity.INFO;
+        Severity severity = failed(result) ? Severity.WARN : Severity.INFO;
         records.logRecordBuilder()
                 .setContext(Context.root().with(span))
-                .setTimestamp(
-                        result.request().time().plus(result.response().timing().total()))
+                .setTimestamp(result.request().time().plus(response.timing().total()))
                 .setSeverity(severity)
                 .setSeverityText(severity.name())
                 .setBody("LLM call " + response.outcome().status().name().toLowerCase(Locale.ROOT))

@@ -1,5 +1,6 @@
 package dev.dialtap.internal.telemetry.otel;
 
+import dev.dialtap.internal.util.Texts;
 import io.opentelemetry.api.common.AttributeKey;
 import io.opentelemetry.api.common.Attributes;
 import io.opentelemetry.api.common.AttributesBuilder;
@@ -41,10 +42,6 @@ final class CappedAttributes {
     }
 
     static String cut(String value) {
-        if (value.length() <= MAX_CHARACTERS) {
-            return value;
-        }
-        boolean splitsPair = Character.isHighSurrogate(value.charAt(MAX_CHARACTERS - 1));
-        return value.substring(0, splitsPair ? MAX_CHARACTERS - 1 : MAX_CHARACTERS);
+        return Texts.cut(value, MAX_CHARACTERS, "");
     }
 }

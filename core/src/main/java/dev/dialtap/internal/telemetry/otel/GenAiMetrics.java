@@ -6,7 +6,6 @@ import static dev.dialtap.internal.billing.usage.Quantity.OUTPUT;
 import dev.dialtap.internal.billing.usage.Counts;
 import dev.dialtap.internal.record.CallRecord;
 import dev.dialtap.internal.record.LlmCall;
-import dev.dialtap.internal.record.Outcome;
 import dev.dialtap.internal.telemetry.ClientRequest;
 import io.opentelemetry.api.common.Attributes;
 import io.opentelemetry.api.common.AttributesBuilder;
@@ -71,17 +70,10 @@ final class GenAiMetrics {
     }
 
     void record(CallRecord result) {
-        Outcome outcome = result.response().outcome();
-        String errorType = outcome.errorType();
+        String errorType = result.response().outcome().errorType();
         Counts usage = result.charges().usage();
         Attributes labels = labels(result, errorType == null);
-        duration.record(
-                seconds(result.response().timing().total()),
-                errorType == null
-                        ? labels
-                        : labels.toBuilder()
-                                .put(TelemetryNames.ERROR_TYPE, errorTypes.of(errorType, true))
-                                .build());
+        duration.record(seconds(result.response().timing().total()), withErrorType(labels, errorType));
         // A background job's tokens are recorded once, when the job ends.
         if (result.backgroundJobId() == null) {
             recordTokens(usage, labels);
@@ -107,10 +99,7 @@ final class GenAiMetrics {
             named.put(TelemetryNames.SERVER_ADDRESS, TelemetryNames.OTHER).remove(TelemetryNames.SERVER_PORT);
         }
         Attributes labels = named.build();
-        if (errorType != null) {
-            named.put(TelemetryNames.ERROR_TYPE, errorTypes.of(errorType, true));
-        }
-        clientDuration.record(seconds(result.response().timing().total()), named.build());
+        clientDuration.record(seconds(result.response().timing().total()), withErrorType(labels, errorType));
         if (result.backgroundJobId() == null) {
             recordTokens(result.charges().usage(), labels);
         }
@@ -142,6 +131,14 @@ final class GenAiMetrics {
             labels.put(TelemetryNames.REQUEST_MODEL, models.of(model, succeeded));
         }
         return labels.build();
+    }
+
+    private Attributes withErrorType(Attributes labels, @Nullable String errorType) {
+        return errorType == null
+                ? labels
+                : labels.toBuilder()
+                        .put(TelemetryNames.ERROR_TYPE, errorTypes.of(errorType, true))
+                        .build();
     }
 
     private void recordTokens(@Nullable Counts usage, Attributes labels) {

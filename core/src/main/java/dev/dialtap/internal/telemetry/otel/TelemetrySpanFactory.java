@@ -16,16 +16,15 @@ import org.jspecify.annotations.Nullable;
 
 /** Gives calls their OpenTelemetry spans. Without an SDK behind the API, a call gets {@link CallSpan#NONE}. */
 final class TelemetrySpanFactory implements SpanFactory {
-
-    private static final TextMapGetter<ServerRequest> TRACEPARENT = new TextMapGetter<>() {
+    private static final TextMapGetter<String> TRACEPARENT = new TextMapGetter<>() {
         @Override
-        public Iterable<String> keys(ServerRequest request) {
+        public Iterable<String> keys(String header) {
             return List.of("traceparent");
         }
 
         @Override
-        public @Nullable String get(@Nullable ServerRequest request, String name) {
-            return request != null && name.equals("traceparent") ? request.traceparent() : null;
+        public @Nullable String get(@Nullable String header, String name) {
+            return name.equals("traceparent") ? header : null;
         }
     };
 
@@ -62,7 +61,7 @@ final class TelemetrySpanFactory implements SpanFactory {
 
     @Override
     public CallSpan startServerSpan(ServerRequest request) {
-        Context parent = W3CTraceContextPropagator.getInstance().extract(Context.root(), request, TRACEPARENT);
+        Context parent = contextOf(request.traceparent());
         Span span = tracer.spanBuilder(request.method())
                 .setParent(parent)
                 .setSpanKind(SpanKind.SERVER)
@@ -91,12 +90,9 @@ final class TelemetrySpanFactory implements SpanFactory {
     public PendingSpan clientSpan(ClientRequest request, CallSpan enclosing) {
         Context current = Context.current();
         // A pooled thread may have no span, or one that Liberty left behind after a failure.
+        String trace = Span.fromContext(current).getSpanContext().getTraceId();
         Context parent = enclosing instanceof TelemetrySpan outer
-                        && !outer.ids()
-                                .traceId()
-                                .equals(Span.fromContext(current)
-                                        .getSpanContext()
-                                        .getTraceId())
+                        && !outer.ids().traceId().equals(trace)
                 ? current.with(outer.span())
                 : current;
         return (began, llm) -> {
@@ -120,6 +116,11 @@ final class TelemetrySpanFactory implements SpanFactory {
     @Override
     public void jobEnded(CallRecord job) {
         publisher.jobEnded(job);
+    }
+
+    /** The caller's context. Its span is invalid if the header is missing or malformed. */
+    static Context contextOf(@Nullable String traceparent) {
+        return W3CTraceContextPropagator.getInstance().extract(Context.root(), traceparent, TRACEPARENT);
     }
 
     /** Whether a new span was started. Without an SDK the API returns the parent's ids, which are not unique. */

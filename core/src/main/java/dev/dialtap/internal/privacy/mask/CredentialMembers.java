@@ -41,17 +41,13 @@ public final class CredentialMembers {
      * @throws MaskingLimitException if the error must not be kept
      */
     public MaskedText maskInError(BodyText error, BodyText request) {
-        Matches members = find(request);
         QuotedCredentials quoted = new QuotedCredentials();
-        for (int index = 0; index < members.size(); index++) {
-            quoted.add(new Text(
-                    request.bytes(),
-                    members.get(index).start(),
-                    members.get(index).end()));
+        for (Matches.Match member : find(request).all()) {
+            quoted.add(Text.of(request).part(member.start(), member.end()));
         }
-        Matches matches = new Search(List.of(quoted), List.of(), NamedValues.NONE, opaque).inBody(Text.of(error));
-        find(error, matches);
-        return matches.applyTo(error, error.length());
+        Matches matches = new Search(new Search.Rules(List.of(quoted), List.of(), NamedValues.NONE, opaque))
+                .inBody(Text.of(error));
+        return find(error, matches).applyTo(error, error.length());
     }
 
     /** The ASCII characters of a body in UTF-16 or UTF-32. */
@@ -67,12 +63,10 @@ public final class CredentialMembers {
     }
 
     private Matches find(BodyText body) {
-        Matches matches = new Matches();
-        find(body, matches);
-        return matches;
+        return find(body, new Matches());
     }
 
-    private void find(BodyText body, Matches matches) {
+    private Matches find(BodyText body, Matches matches) {
         Documents.visit(Text.of(body), new Documents.Visitor() {
             @Override
             public void string(Text value, JsonPosition position) {
@@ -83,6 +77,7 @@ public final class CredentialMembers {
                 }
             }
         });
+        return matches;
     }
 
     static boolean isMarker(Text value) {

@@ -23,28 +23,28 @@ final class Escapes {
      */
     static final class Decoded {
         final Text text;
-        private final Text spelled;
+        private final Text escaped;
         // Checkpoints: pairs of a decoded and an escaped position, one pair for each stretch of the decoded text.
         private final int[] marks;
 
-        private Decoded(Text text, Text spelled, int[] marks) {
+        private Decoded(Text text, Text escaped, int[] marks) {
             this.text = text;
-            this.spelled = spelled;
+            this.escaped = escaped;
             this.marks = marks;
         }
 
         /** The position in the escaped text for a position in the decoded text. */
-        int spelledAt(int position) {
+        int escapedAt(int position) {
             // A checkpoint may lie up to one decoding step after the start of its stretch.
             int mark = 2 * Math.max(0, (position - LONGEST_STEP) / STRETCH);
             int decoded = marks[mark];
             int at = marks[mark + 1];
             while (decoded < position) {
-                boolean escape = spelled.at(at) == '\\';
-                boolean simple = escape && MEANING_BY_LETTER[spelled.at(at + 1) & 0xFF] != 0;
-                int code = escape && !simple ? codePoint(spelled, at) : -1;
+                boolean escape = escaped.at(at) == '\\';
+                boolean simple = escape && MEANING_BY_LETTER[escaped.at(at + 1) & 0xFF] != 0;
+                int code = escape && !simple ? codePoint(escaped, at) : -1;
                 decoded += utf8Length(code);
-                at += simple ? 2 : spelledLength(code);
+                at += simple ? 2 : escapedLength(code);
             }
             return at;
         }
@@ -60,23 +60,23 @@ final class Escapes {
         return at < text.to;
     }
 
-    static Text decode(Text spelled) {
-        return decode(spelled, new byte[spelled.length()]).text;
+    static Decoded decode(Text escaped) {
+        return decode(escaped, new byte[escaped.length()]);
     }
 
     /** Decodes into an array that is at least as long as the text. */
-    static Decoded decode(Text spelled, byte[] out) {
-        byte[] bytes = spelled.bytes;
-        int[] marks = new int[2 * (spelled.length() / STRETCH + 1)];
+    static Decoded decode(Text escaped, byte[] out) {
+        byte[] bytes = escaped.bytes;
+        int[] marks = new int[2 * (escaped.length() / STRETCH + 1)];
         int marked = 0;
         int length = 0;
-        int at = spelled.from;
-        while (at < spelled.to) {
+        int at = escaped.from;
+        while (at < escaped.to) {
             if (length >= marked * STRETCH) {
                 marks[2 * marked] = length;
                 marks[2 * marked++ + 1] = at;
             }
-            if (at <= spelled.to - Long.BYTES) {
+            if (at <= escaped.to - Long.BYTES) {
                 int plain = Ascii.copyEightUpTo('\\', bytes, at, out, length);
                 if (plain == Long.BYTES) {
                     at += Long.BYTES;
@@ -89,17 +89,17 @@ final class Escapes {
                 out[length++] = bytes[at++];
                 continue;
             }
-            byte meaning = MEANING_BY_LETTER[spelled.at(at + 1) & 0xFF];
+            byte meaning = MEANING_BY_LETTER[escaped.at(at + 1) & 0xFF];
             if (meaning != 0) {
                 out[length++] = meaning;
                 at += 2;
             } else {
-                int code = codePoint(spelled, at);
+                int code = codePoint(escaped, at);
                 length = write(code < 0 ? '\\' : code, out, length);
-                at += spelledLength(code);
+                at += escapedLength(code);
             }
         }
-        return new Decoded(new Text(out, 0, length), spelled, marks);
+        return new Decoded(new Text(out, 0, length), escaped, marks);
     }
 
     /** The code point of a Unicode escape, or of a surrogate pair of two; -1 if there is none here. */
@@ -120,7 +120,7 @@ final class Escapes {
         return unit;
     }
 
-    private static int spelledLength(int code) {
+    private static int escapedLength(int code) {
         return code < 0 ? 1 : Character.charCount(code) * UNIT;
     }
 

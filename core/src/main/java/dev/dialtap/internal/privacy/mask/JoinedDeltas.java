@@ -19,9 +19,9 @@ final class JoinedDeltas implements Documents.Visitor {
     private static final int MAX_PLACES = 4096;
 
     /** The strings at one path, joined and still escaped. A seam is where one of them ends. */
-    record Joined(ByteBuilder spelling, BitSet seams) {
+    record Joined(ByteBuilder escaped, BitSet seams) {
         Text text() {
-            return new Text(spelling.array(), 0, spelling.length());
+            return new Text(escaped.array(), 0, escaped.length());
         }
 
         boolean hasSeamIn(Matches.Match match) {
@@ -30,7 +30,7 @@ final class JoinedDeltas implements Documents.Visitor {
         }
     }
 
-    private record Piece(long path, Text spelling) {}
+    private record Piece(long path, Text escaped) {}
 
     /** Choices and tool calls are interleaved in one stream, so an event's indexes are part of a string's place. */
     private record Place(long path, long indexes) {}
@@ -107,8 +107,8 @@ final class JoinedDeltas implements Documents.Visitor {
         for (Piece piece : ofEvent) {
             Joined joined = places.computeIfAbsent(
                     new Place(piece.path(), indexes), place -> new Joined(new ByteBuilder(), new BitSet()));
-            joined.spelling().add(piece.spelling().bytes, piece.spelling().from, piece.spelling().to);
-            joined.seams().set(joined.spelling().length());
+            joined.escaped().add(piece.escaped().bytes, piece.escaped().from, piece.escaped().to);
+            joined.seams().set(joined.escaped().length());
             if (places.size() > MAX_PLACES) {
                 throw new MaskingLimitException("a stream has strings in more than " + MAX_PLACES + " places");
             }

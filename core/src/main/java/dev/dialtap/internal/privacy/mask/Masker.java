@@ -16,25 +16,21 @@ public final class Masker {
     /** An upper bound on the length of a truncated value that is too short for its recogniser to match. */
     private static final int LONGEST_CUT_VALUE = 128;
 
-    private final List<Recogniser> builtIn;
-    private final List<Recogniser> patterns;
-    private final NamedValues named;
-    private final OpaqueValues opaque;
+    private final Search.Rules rules;
     private final Set<String> repeatedNames;
 
     /** Creates a masker. Each operator-defined pattern is keyed by the kind that its markers show. */
     public Masker(Collection<MaskKind> kinds, Map<String, Pattern> patterns, SensitiveMembers members) {
-        opaque = new OpaqueValues(members);
         repeatedNames = members.paths(SensitiveMembers.Kind.REPEATED).lastNames();
-        builtIn = recognisers(kinds);
-        named = new NamedValues(Set.copyOf(kinds));
-        this.patterns = patterns.entrySet().stream()
+        List<Recogniser> ofOperator = patterns.entrySet().stream()
                 .<Recogniser>map(own -> new OperatorPattern(own.getKey(), own.getValue()))
                 .toList();
+        rules = new Search.Rules(
+                recognisers(kinds), ofOperator, new NamedValues(Set.copyOf(kinds)), new OpaqueValues(members));
     }
 
     public boolean isOn() {
-        return !builtIn.isEmpty() || !patterns.isEmpty();
+        return !rules.builtIn().isEmpty() || !rules.patterns().isEmpty();
     }
 
     /**
@@ -47,19 +43,15 @@ public final class Masker {
         if (isWideUnicode(text)) {
             throw new MaskingLimitException("a body is in UTF-16 or UTF-32");
         }
-        return new Search(builtIn, patterns, named, opaque)
-                .inBody(text)
-                .applyTo(
-                        body,
-                        body.isCut() ? Math.min(cutValueStart(text), UrlPasswords.cutPasswordStart(text)) : text.to);
+        int end = body.isCut() ? Math.min(cutValueStart(text), UrlPasswords.cutPasswordStart(text)) : text.to;
+        return new Search(rules).inBody(text).applyTo(body, end);
     }
 
     /** Whether a value begins in one event of a stream and ends in another. */
     public boolean findsSplitValue(BodyText stream) {
         for (JoinedDeltas.Joined joined : JoinedDeltas.of(stream, repeatedNames)) {
-            Matches matches = new Search(builtIn, patterns, named, opaque).inString(joined.text());
-            for (int index = 0; index < matches.size(); index++) {
-                if (joined.hasSeamIn(matches.get(index))) {
+            for (Matches.Match match : new Search(rules).inString(joined.text()).all()) {
+                if (joined.hasSeamIn(match)) {
                     return true;
                 }
             }
@@ -67,10 +59,12 @@ public final class Masker {
         return false;
     }
 
+    /** Whether the text is in UTF-16 or UTF-32, which a zero among its first four bytes gives away. */
     static boolean isWideUnicode(Text text) {
         return text.part(0, Math.min(4, text.to)).next('\0', 0) < Math.min(4, text.to);
     }
 
+    /** Where the word or number starts that the end of a truncated text has cut. */
     private static int cutValueStart(Text text) {
         int at = text.to;
         int word = 0;

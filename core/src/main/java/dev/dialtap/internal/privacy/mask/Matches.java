@@ -45,8 +45,8 @@ final class Matches {
         return all.size();
     }
 
-    Match get(int index) {
-        return all.get(index);
+    List<Match> all() {
+        return all;
     }
 
     /** Removes all matches but the first {@code count}. */
@@ -81,11 +81,12 @@ final class Matches {
     /** Translates the positions of all matches from {@code first} on. */
     void moveFrom(int first, IntUnaryOperator position) {
         mergeFrom(first);
-        for (int index = first; index < all.size(); index++) {
-            Match match = all.get(index);
-            int start = position.applyAsInt(match.start());
-            all.set(index, new Match(start, position.applyAsInt(match.end()), match.kind(), match.quote()));
-        }
+        all.subList(first, all.size())
+                .replaceAll(match -> new Match(
+                        position.applyAsInt(match.start()),
+                        position.applyAsInt(match.end()),
+                        match.kind(),
+                        match.quote()));
     }
 
     /** The masked body, truncated at {@code end} or after the last match, whichever is later. */

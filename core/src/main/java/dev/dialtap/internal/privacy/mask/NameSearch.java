@@ -3,10 +3,11 @@ package dev.dialtap.internal.privacy.mask;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.dialtap.internal.protocol.body.BodyText;
-import java.util.ArrayList;
-import java.util.Arrays;
-import java.util.BitSet;
+import java.util.HashSet;
 import java.util.List;
+import java.util.Set;
+import java.util.function.Predicate;
+import java.util.stream.Stream;
 
 /**
  * A fast pre-check of a body's quoted names that rules out the given JSON paths, so that most bodies need no full scan.
@@ -15,45 +16,38 @@ final class NameSearch {
     private static final int SLOTS = 256;
     private static final int HASHED_BYTES = 3;
 
-    private record Name(String withOpeningQuote, int number) {}
-
     /** The paths' names, by a hash of their last bytes. */
-    private final Name[][] bySlot = new Name[SLOTS][0];
+    private final String[][] bySlot = new String[SLOTS][0];
 
-    /** For each path, its names as indexes into the list of all names. */
-    private final List<BitSet> paths = new ArrayList<>();
-
-    private final List<List<String>> wanted;
+    private final List<List<String>> paths;
 
     NameSearch(List<List<String>> wanted) {
-        this.wanted = wanted;
-        List<String> names = wanted.stream().flatMap(List::stream).distinct().toList();
-        for (String name : names) {
-            // A name that is too short to hash is not looked for, and so counts as present.
-            if (name.length() >= HASHED_BYTES) {
-                int slot = slot(name.getBytes(UTF_8), name.length());
-                bySlot[slot] = Arrays.copyOf(bySlot[slot], bySlot[slot].length + 1);
-                bySlot[slot][bySlot[slot].length - 1] = new Name('"' + name, names.indexOf(name));
-            }
-        }
-        for (List<String> path : wanted) {
-            BitSet numbers = new BitSet();
-            path.stream()
-                    .filter(name -> name.length() >= HASHED_BYTES)
-                    .forEach(name -> numbers.set(names.indexOf(name)));
-            paths.add(numbers);
-        }
+        // A name that is too short to hash is not looked for, and so counts as present.
+        paths = wanted.stream()
+                .map(path -> path.stream()
+                        .filter(name -> name.length() >= HASHED_BYTES)
+                        .toList())
+                .toList();
+        paths.stream().flatMap(List::stream).distinct().forEach(name -> {
+            int slot = slot(name.getBytes(UTF_8), name.length());
+            bySlot[slot] =
+                    Stream.concat(Stream.of(bySlot[slot]), Stream.of(name)).toArray(String[]::new);
+        });
     }
 
     /** False if the body surely has none of the paths. The names that its reader noted usually spare the search. */
     boolean mayHavePath(BodyText body) {
-        for (List<String> path : wanted) {
+        return hasAllNamesOfAPath(body::mayHaveMember) && search(Text.of(body));
+    }
+
+    private boolean hasAllNamesOfAPath(Predicate<String> isPresent) {
+        for (List<String> path : paths) {
             int present = 0;
-            while (present < path.size() && body.mayHaveMember(path.get(present))) {
+            while (present < path.size() && isPresent.test(path.get(present))) {
                 present++;
             }
             if (present == path.size()) {
-                return search(Text.of(body));
+                return true;
             }
         }
         return false;
@@ -61,16 +55,15 @@ final class NameSearch {
 
     /** Whether the body has all the names of one path somewhere, or a word whose escapes could hide a name. */
     private boolean search(Text body) {
-        BitSet missing = new BitSet();
-        paths.forEach(missing::or);
+        Set<String> found = new HashSet<>();
         for (int quote = body.next('"', Math.min(HASHED_BYTES, body.to));
                 quote < body.to;
                 quote = body.next('"', quote + 1)) {
             int end = beforeListMark(body, quote);
             if (end >= HASHED_BYTES && Ascii.is(body.bytes[end - 1], Ascii.WORD)) {
-                for (Name name : bySlot[slot(body.bytes, end)]) {
-                    if (body.has(name.withOpeningQuote, end - name.withOpeningQuote.length())) {
-                        missing.clear(name.number);
+                for (String name : bySlot[slot(body.bytes, end)]) {
+                    if (body.at(end - name.length() - 1) == '"' && body.has(name, end - name.length())) {
+                        found.add(name);
                     }
                 }
                 if (endsEscapedWord(body, end)) {
@@ -78,12 +71,7 @@ final class NameSearch {
                 }
             }
         }
-        for (BitSet names : paths) {
-            if (!names.intersects(missing)) {
-                return true;
-            }
-        }
-        return false;
+        return hasAllNamesOfAPath(found::contains);
     }
 
     /** A form marks a list with {@code []} after its name, and a path matches that name too. */

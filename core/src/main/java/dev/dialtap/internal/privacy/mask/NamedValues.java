@@ -21,13 +21,13 @@ record NamedValues(Set<MaskKind> kinds) {
 
     /** The kind of a value whose member name marks it as sensitive; null for any other. */
     @Nullable
-    String kindOf(Text spelled, JsonPosition position) {
-        if (spelled.length() == SSN_DIGITS && kinds.contains(MaskKind.SSNS) && spelled.isAll(Ascii.DIGIT)) {
+    String kindOf(Text escaped, JsonPosition position) {
+        if (escaped.length() == SSN_DIGITS && kinds.contains(MaskKind.SSNS) && escaped.isAll(Ascii.DIGIT)) {
             return SSN.matcher(position.name()).matches() ? MaskKind.SSNS.label() : null;
         }
-        boolean secret = spelled.length() >= AWS_SECRET_LENGTH
+        boolean secret = escaped.length() >= AWS_SECRET_LENGTH
                 && kinds.contains(MaskKind.SECRETS)
-                && isEncoded(spelled.part(spelled.from, spelled.from + AWS_SECRET_LENGTH))
+                && isEncoded(escaped.part(escaped.from, escaped.from + AWS_SECRET_LENGTH))
                 && AWS_SECRET.matcher(position.name().toLowerCase(Locale.ROOT)).matches();
         return secret ? ApiKeys.KIND : null;
     }

@@ -18,8 +18,8 @@ final class QuotedCredentials implements Recogniser {
     private final List<byte[]> values = new ArrayList<>();
 
     /** Takes a value, and what follows a scheme such as {@code Bearer} in it. */
-    void add(Text spelled) {
-        Text value = Escapes.decode(spelled);
+    void add(Text escaped) {
+        Text value = Escapes.decode(escaped).text;
         int lastWord = value.to;
         while (lastWord > value.from && value.at(lastWord - 1) != ' ') {
             lastWord--;

@@ -13,21 +13,18 @@ final class Search {
     /** The length of the shortest mail address. No built-in kind has a shorter value. */
     private static final int SHORTEST_VALUE = 6;
 
-    private final List<Recogniser> builtIn;
-    private final List<Recogniser> patterns;
-    private final NamedValues named;
-    private final OpaqueValues opaque;
+    /** What a search looks for, and which values it skips. The {@code patterns} are the operator's own. */
+    record Rules(List<Recogniser> builtIn, List<Recogniser> patterns, NamedValues named, OpaqueValues opaque) {}
+
+    private final Rules rules;
     private final int shortest;
     private final Matches matches = new Matches();
     // Reused for each value, so that decoding stays in the processor's cache.
     private final Deque<byte[]> spareArrays = new ArrayDeque<>();
 
-    Search(List<Recogniser> builtIn, List<Recogniser> patterns, NamedValues named, OpaqueValues opaque) {
-        this.opaque = opaque;
-        this.builtIn = builtIn;
-        this.patterns = patterns;
-        this.named = named;
-        shortest = patterns.isEmpty() ? SHORTEST_VALUE : 1;
+    Search(Rules rules) {
+        this.rules = rules;
+        shortest = rules.patterns().isEmpty() ? SHORTEST_VALUE : 1;
     }
 
     Matches inBody(Text body) {
@@ -36,8 +33,8 @@ final class Search {
     }
 
     /** Searches a string that is still escaped, given without its quotes. */
-    Matches inString(Text spelled) {
-        string(spelled, 0);
+    Matches inString(Text escaped) {
+        string(escaped, 0);
         return matches;
     }
 
@@ -68,7 +65,7 @@ final class Search {
 
         @Override
         public void string(Text value, JsonPosition position) {
-            if (!opaque.isEncoded(value, position)) {
+            if (!rules.opaque().isEncoded(value, position)) {
                 value(value, position, nesting);
             }
         }
@@ -83,7 +80,7 @@ final class Search {
             int before = matches.size();
             value(value, position, nesting);
             if (matches.size() > before) {
-                String kind = matches.get(before).kind();
+                String kind = matches.all().get(before).kind();
                 matches.keepFirst(before);
                 matches.add(new Matches.Match(value.from, value.to, kind, "\\".repeat((1 << nesting) - 1) + '"'));
             }
@@ -118,15 +115,15 @@ final class Search {
         return at == word.to;
     }
 
-    private void value(Text spelled, JsonPosition position, int nesting) {
-        String kind = named.kindOf(spelled, position);
+    private void value(Text escaped, JsonPosition position, int nesting) {
+        String kind = rules.named().kindOf(escaped, position);
         if (kind != null) {
-            matches.add(spelled.from, spelled.to, kind);
+            matches.add(escaped.from, escaped.to, kind);
             return;
         }
         int before = matches.size();
-        string(spelled, nesting);
-        if (matches.size() == before || !spelled.isAll(Ascii.DIGIT)) {
+        string(escaped, nesting);
+        if (matches.size() == before || !escaped.isAll(Ascii.DIGIT)) {
             return;
         }
         if (OpaqueValues.isCounted(position.name())) {
@@ -135,17 +132,17 @@ final class Search {
             // The built-in kinds skip ids, which resemble cards by chance. An operator's pattern may be meant for ids,
             // so it still applies.
             matches.keepFirst(before);
-            patterns.forEach(pattern -> pattern.find(spelled, matches));
+            rules.patterns().forEach(pattern -> pattern.find(escaped, matches));
         }
     }
 
-    private void string(Text spelled, int nesting) {
-        if (spelled.length() < shortest) {
+    private void string(Text escaped, int nesting) {
+        if (escaped.length() < shortest) {
             return;
         }
         int before = matches.size();
-        Escapes.Decoded decoded = decode(spelled);
-        Text value = decoded == null ? spelled : decoded.text;
+        Escapes.Decoded decoded = decode(escaped);
+        Text value = decoded == null ? escaped : decoded.text;
         byte first = value.at(value.skip(Ascii.SPACE, value.from));
         if ((first == '{' || first == '[') && nesting < MAX_NESTING) {
             body(value, nesting + 1);
@@ -159,7 +156,7 @@ final class Search {
 
     private void text(Text text) {
         if (text.length() >= shortest) {
-            for (Recogniser pattern : patterns) {
+            for (Recogniser pattern : rules.patterns()) {
                 pattern.find(text, matches);
             }
             recognise(text, 0);
@@ -174,26 +171,27 @@ final class Search {
             recognise(decoded.text, depth + 1);
             moveBack(before, decoded);
         } else {
-            for (Recogniser recogniser : builtIn) {
+            for (Recogniser recogniser : rules.builtIn()) {
                 recogniser.find(text, matches);
             }
         }
     }
 
     /** The decoded text, or null if there is no escape. Its array is reused after {@link #moveBack}. */
-    private Escapes.@Nullable Decoded decode(Text spelled) {
-        if (!Escapes.hasAny(spelled)) {
+    private Escapes.@Nullable Decoded decode(Text escaped) {
+        if (!Escapes.hasAny(escaped)) {
             return null;
         }
         byte[] spare = spareArrays.poll();
         return Escapes.decode(
-                spelled, spare != null && spare.length >= spelled.length() ? spare : new byte[spelled.length()]);
+                escaped, spare != null && spare.length >= escaped.length() ? spare : new byte[escaped.length()]);
     }
 
+    /** Maps the matches from {@code firstMatch} on back to the escaped text, and frees the decoded text's array. */
     private void moveBack(int firstMatch, Escapes.Decoded decoded) {
         spareArrays.push(decoded.text.bytes);
         if (matches.size() > firstMatch) {
-            matches.moveFrom(firstMatch, decoded::spelledAt);
+            matches.moveFrom(firstMatch, decoded::escapedAt);
         }
     }
 }

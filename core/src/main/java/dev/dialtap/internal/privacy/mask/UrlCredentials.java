@@ -7,15 +7,11 @@ final class UrlCredentials {
     private UrlCredentials() {}
 
     /** Searches a URL that is still escaped, given without its quotes. */
-    static void find(Text spelled, Matches matches) {
-        if (!Escapes.hasAny(spelled)) {
-            inUrl(spelled, matches);
-            return;
-        }
+    static void find(Text escaped, Matches matches) {
         int before = matches.size();
-        Escapes.Decoded decoded = Escapes.decode(spelled, new byte[spelled.length()]);
+        Escapes.Decoded decoded = Escapes.decode(escaped);
         inUrl(decoded.text, matches);
-        matches.moveFrom(before, decoded::spelledAt);
+        matches.moveFrom(before, decoded::escapedAt);
     }
 
     private static void inUrl(Text url, Matches matches) {

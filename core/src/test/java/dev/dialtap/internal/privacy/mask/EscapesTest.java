@@ -10,7 +10,7 @@ import java.util.TreeMap;
 import org.junit.jupiter.api.Test;
 
 class EscapesTest {
-    private record Piece(String spelled, String meant) {}
+    private record Piece(String escaped, String meant) {}
 
     private static final List<Piece> PIECES = List.of(
             new Piece("a", "a"),
@@ -26,14 +26,14 @@ class EscapesTest {
     void everyDecodedPositionMapsBackToTheEscapedText() {
         Random random = new Random(1);
         for (int round = 0; round < 200; round++) {
-            StringBuilder spelled = new StringBuilder("before");
+            StringBuilder escaped = new StringBuilder("before");
             StringBuilder meant = new StringBuilder();
-            Map<Integer, Integer> positions = new TreeMap<>(Map.of(0, spelled.length()));
+            Map<Integer, Integer> positions = new TreeMap<>(Map.of(0, escaped.length()));
             for (int left = 1 + random.nextInt(400); left > 0; left--) {
                 Piece piece = PIECES.get(random.nextInt(PIECES.size()));
-                positions.put(bytes(meant.append(piece.meant())).length, bytes(spelled.append(piece.spelled())).length);
+                positions.put(bytes(meant.append(piece.meant())).length, bytes(escaped.append(piece.escaped())).length);
             }
-            byte[] bytes = bytes(spelled);
+            byte[] bytes = bytes(escaped);
 
             Escapes.Decoded decoded =
                     Escapes.decode(new Text(bytes, "before".length(), bytes.length), new byte[bytes.length]);
@@ -41,7 +41,7 @@ class EscapesTest {
             assertThat(new String(decoded.text.bytes, 0, decoded.text.to, UTF_8))
                     .isEqualTo(meant.toString());
             positions.forEach((position, expected) ->
-                    assertThat(decoded.spelledAt(position)).isEqualTo(expected));
+                    assertThat(decoded.escapedAt(position)).isEqualTo(expected));
         }
     }
 

@@ -63,7 +63,7 @@ public final class ApplicationRuntime {
     ModuleRuntime build(Host host, Extensions extensions) {
         Settings settings = host.settings();
         Background background = new Background(stores.scheduler(), inThisModule(), faults);
-        CapturePolicy capture = new CapturePolicy(settings.capture());
+        CapturePolicy capture = new CapturePolicy(settings.capture(), faults);
         Output output = host.output() != null ? host.output() : openLog(settings, capture, extensions, background);
         JobFetcher fetcher = new JobFetcher(
                 extensions.jobSources(), KnownProtocols.ALL.of(LlmApi.OPENAI_RESPONSES), capture, faults);

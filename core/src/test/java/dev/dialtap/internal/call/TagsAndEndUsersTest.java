@@ -159,7 +159,7 @@ class TagsAndEndUsersTest {
         for (int at = 0; at < headers.length; at += 2) {
             sent.put(headers[at], List.of(headers[at + 1]));
         }
-        CapturePolicy capture = new CapturePolicy(harness.settings.capture());
+        CapturePolicy capture = harness.calls.context().capture();
         Call call = harness.calls.open(
                 new RequestInfo("HTTP/1.1", "POST", path, path, -1, capture.headers(new MapHeaders(sent))),
                 CallSpan.NONE);

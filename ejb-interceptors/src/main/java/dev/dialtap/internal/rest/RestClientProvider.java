@@ -2,6 +2,7 @@ package dev.dialtap.internal.rest;
 
 import dev.dialtap.api.OutboundCall;
 import dev.dialtap.internal.server.OutboundOnlyModules;
+import dev.dialtap.internal.server.RuntimeRegistry;
 import jakarta.annotation.Priority;
 import jakarta.ws.rs.ConstrainedTo;
 import jakarta.ws.rs.RuntimeType;
@@ -58,10 +59,14 @@ public final class RestClientProvider extends RestCallFilter implements WriterIn
 
     private static void warnOfMissingFilter() {
         try {
-            if (!MISSED.getAndSet(true) && OutboundOnlyModules.isOn()) {
-                LOG.warning("DialTap cannot see a Jakarta REST client that was built outside a REST request, because"
-                        + " the server gave it another application's filters. If it calls models, add"
-                        + " .register(OutboundCalls.get().restClientFilter()) to it");
+            RuntimeRegistry runtimes = OutboundExtension.runtimes();
+            if (runtimes != null && !MISSED.getAndSet(true) && OutboundOnlyModules.isOn()) {
+                runtimes.faults()
+                        .log(
+                                Level.WARNING,
+                                "DialTap cannot see a Jakarta REST client that was built outside a REST request, because"
+                                        + " the server gave it another application's filters. If it calls models, add"
+                                        + " .register(OutboundCalls.get().restClientFilter()) to it");
             }
         } catch (RuntimeException | LinkageError e) {
             LOG.log(Level.FINE, "DialTap cannot read its settings", e);

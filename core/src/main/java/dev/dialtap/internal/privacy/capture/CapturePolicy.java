@@ -4,6 +4,7 @@ import dev.dialtap.api.Caller;
 import dev.dialtap.internal.settings.CaptureSettings;
 import dev.dialtap.internal.settings.OwnerSettings;
 import dev.dialtap.internal.settings.PrivacySettings;
+import dev.dialtap.internal.telemetry.metrics.FaultReporter;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Set;
@@ -17,12 +18,12 @@ public final class CapturePolicy {
     private final HeaderCapture headers;
     private final IdentityResolver identities;
 
-    public CapturePolicy(CaptureSettings settings) {
+    public CapturePolicy(CaptureSettings settings, FaultReporter faults) {
         this.settings = settings;
         harmlessParameters = new NameFilter(settings.privacy().harmlessParameters());
         uriMask = new UriMask(settings.requests().maskedParameters());
         headers = new HeaderCapture(settings.headers(), uriMask);
-        identities = new IdentityResolver(settings);
+        identities = new IdentityResolver(settings, faults);
     }
 
     /** Whether such a request gets an entry. */

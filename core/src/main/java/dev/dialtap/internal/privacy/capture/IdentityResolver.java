@@ -6,6 +6,7 @@ import dev.dialtap.api.Caller;
 import dev.dialtap.internal.settings.CaptureSettings;
 import dev.dialtap.internal.settings.ClaimSettings;
 import dev.dialtap.internal.settings.IdentityProvider;
+import dev.dialtap.internal.telemetry.metrics.FaultReporter;
 import dev.dialtap.internal.util.Ids;
 import java.util.Collection;
 import java.util.Comparator;
@@ -16,23 +17,24 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.TreeSet;
 import java.util.concurrent.ConcurrentHashMap;
-import java.util.logging.Logger;
+import java.util.logging.Level;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Turns a token's claims and what the application stated into the caller that the entry shows. */
 final class IdentityResolver {
-    private static final Logger LOG = Logger.getLogger("dev.dialtap");
     private static final Caller NOTHING_STATED = Caller.ofClaims(Map.of());
 
     private final List<IdentityProvider> providers;
     private final ClaimSettings collected;
+    private final FaultReporter faults;
     private final Set<String> providersWarnedOf = ConcurrentHashMap.newKeySet();
     /** Letter case is ignored: a typo in the setting must not expose a caller's bodies. */
     private final Set<String> securedRoles = new TreeSet<>(String.CASE_INSENSITIVE_ORDER);
 
-    IdentityResolver(CaptureSettings settings) {
+    IdentityResolver(CaptureSettings settings, FaultReporter faults) {
+        this.faults = faults;
         // Providers with an issuer pattern are tried before those that match any issuer.
         providers = settings.callers().providers().stream()
                 .sorted(Comparator.comparing(provider -> provider.issuer() == null))
@@ -128,7 +130,8 @@ final class IdentityResolver {
         if (claim == null) {
             // Warn here, because a mistyped claim name cannot be detected at startup.
             if (providersWarnedOf.add(provider.name())) {
-                LOG.warning(
+                faults.log(
+                        Level.WARNING,
                         "DialTap leaves user.id empty for callers without the top-level claim " + provider.loggingKey()
                                 + ", and has just seen one. If all should have it, check identityProviders."
                                 + provider.name() + ".loggingKey, letter case included.");

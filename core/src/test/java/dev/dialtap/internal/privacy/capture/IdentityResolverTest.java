@@ -4,9 +4,15 @@ import static dev.dialtap.internal.privacy.capture.TestPolicies.object;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.dialtap.api.Caller;
+import dev.dialtap.internal.settings.TestSettings;
+import dev.dialtap.internal.telemetry.metrics.FaultReporter;
+import dev.dialtap.internal.telemetry.metrics.Metrics;
+import java.time.InstantSource;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.TimeUnit;
 import java.util.logging.Logger;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
@@ -67,6 +73,29 @@ class IdentityResolverTest {
                 .asString()
                 .contains("claim Email", "identityProviders.corp.loggingKey")
                 .doesNotContain("ada");
+    }
+
+    @Test
+    void theLoggingKeyWarningLeavesTheRequestThreadWhenTheLogIsAPipe() throws Exception {
+        FaultReporter faults = new FaultReporter(new Metrics(), InstantSource.system());
+        faults.logInBackground();
+        CapturePolicy capture = new CapturePolicy(
+                TestSettings.properties(
+                                "identityProviders.corp.loggingKey=Email", "identityProviders.corp.loggingSalt=pepper")
+                        .read()
+                        .capture(),
+                faults);
+        CompletableFuture<Thread> warnedOn = new CompletableFuture<>();
+        Logger logger = Logger.getLogger("dev.dialtap");
+        logger.setFilter(
+                line -> !(line.getMessage().contains("claim Email") && warnedOn.complete(Thread.currentThread())));
+        try {
+            capture.identify(ADA, null);
+
+            assertThat(warnedOn.get(1, TimeUnit.MINUTES)).isNotSameAs(Thread.currentThread());
+        } finally {
+            logger.setFilter(null);
+        }
     }
 
     @Test

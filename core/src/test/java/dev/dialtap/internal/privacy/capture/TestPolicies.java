@@ -5,8 +5,11 @@ import com.fasterxml.jackson.core.StreamReadFeature;
 import com.fasterxml.jackson.core.type.TypeReference;
 import com.fasterxml.jackson.databind.ObjectMapper;
 import dev.dialtap.internal.settings.TestSettings;
+import dev.dialtap.internal.telemetry.metrics.FaultReporter;
+import dev.dialtap.internal.telemetry.metrics.Metrics;
 import java.io.IOException;
 import java.io.UncheckedIOException;
+import java.time.InstantSource;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -21,7 +24,9 @@ final class TestPolicies {
     private TestPolicies() {}
 
     static CapturePolicy with(String... settings) {
-        return new CapturePolicy(TestSettings.properties(settings).read().capture());
+        return new CapturePolicy(
+                TestSettings.properties(settings).read().capture(),
+                new FaultReporter(new Metrics(), InstantSource.system()));
     }
 
     static Map<String, Object> object(String json) {

@@ -35,11 +35,12 @@ class JobFetcherTest {
         BackgroundJobSource broken = job -> {
             throw new NoClassDefFoundError();
         };
+        FaultReporter faults = new FaultReporter(metrics, InstantSource.system());
         JobFetcher fetcher = new JobFetcher(
                 List.of(broken, job -> Optional.of(new ByteArrayInputStream(FINISHED.getBytes(UTF_8)))),
                 KnownProtocols.ALL.of(LlmApi.OPENAI_RESPONSES),
-                new CapturePolicy(TestSettings.properties().read().capture()),
-                new FaultReporter(metrics, InstantSource.system()));
+                new CapturePolicy(TestSettings.properties().read().capture(), faults),
+                faults);
 
         assertThat(fetcher.endingOf(new JobHead(JOB, Instant.EPOCH, "", null))).isPresent();
         assertThat(fetcher.isKnown(JOB)).isTrue();

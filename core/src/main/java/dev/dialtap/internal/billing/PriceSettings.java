@@ -27,7 +27,7 @@ public record PriceSettings(
 
     /** The {@code pricing.<deployment>} settings. */
     public interface DeploymentPrices {
-        /** The price in force at that time; empty if nothing is set for the deployment at any time. */
+        /** The deployment's price at that time, which may have no rates yet. Empty only if it has no price settings at all. */
         Optional<Price> find(String deployment, Instant time);
     }
 

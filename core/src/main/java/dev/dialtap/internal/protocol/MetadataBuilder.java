@@ -83,9 +83,11 @@ public final class MetadataBuilder {
         return billing.notes();
     }
 
-    /** A null keeps the earlier usage. */
+    /** Takes the answer's counts. Null, or counts of which none is known, keep the earlier usage. */
     public void usage(@Nullable Counts reported) {
-        usage = latest(usage, reported);
+        if (reported != null && !reported.known().isEmpty()) {
+            usage = reported;
+        }
     }
 
     /** Takes the usage of a model that has only input, if the count is known. */

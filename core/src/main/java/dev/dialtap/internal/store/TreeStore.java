@@ -30,7 +30,7 @@ public interface TreeStore {
     /** Checks a key and, in the same step, counts the call as open under all its ancestors. */
     CompletableFuture<Admission> join(CallKey key, String call, Duration ttl);
 
-    /** Counts a call that needs no key, because it is nested in the process, as open under its ancestors. */
+    /** Counts a call as open under its ancestors. Unlike {@link #join} it checks no key, since the parent is in this process. */
     CompletableFuture<?> enter(TreePosition position, Duration ttl);
 
     /** Ends a call and its key, and gives its report, unless that is empty, to its ancestors. */

@@ -108,7 +108,15 @@ final class EventTemplates {
             case COHERE_CHAT -> Stream.concat(COHERE.stream(), CHAT.stream()).toList();
             case OPENAI_COMPLETIONS -> COMPLETIONS;
             case OPENAI_IMAGES, OPENAI_TRANSCRIPTIONS, OPENAI_TRANSLATIONS, OPENAI_SPEECH -> MEDIA;
-            default -> WITHOUT_STREAMS;
+            case OPENAI_EMBEDDINGS,
+                    GEMINI_EMBEDDINGS,
+                    OLLAMA_EMBEDDINGS,
+                    COHERE_EMBED,
+                    RERANK,
+                    OPENAI_MODERATIONS,
+                    OPENAI_DECISIONS,
+                    GEMINI_CACHED_CONTENTS,
+                    MISTRAL_OCR -> WITHOUT_STREAMS;
         };
     }
 }

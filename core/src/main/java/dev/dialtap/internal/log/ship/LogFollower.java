@@ -184,7 +184,7 @@ final class LogFollower implements Closeable {
             if (rolled == null) {
                 return live;
             }
-            // The log was rolled meanwhile, so the open file may already be its successor.
+            // The log rolled while it was being opened, so "live" may be the new file. Read the rolled one first.
             if (live != null) {
                 live.close();
             }

@@ -89,7 +89,8 @@ final class Ascii {
     }
 
     /**
-     * Skips short words: returns a word start at or before the next long word, or {@code to} if no long word is left.
+     * Skips words that are too short to be a key, which is under {@link #LONG_WORD} bytes. Returns the start of the next
+     * longer word or of a word before it, or {@code to} if there is none.
      */
     static int nextLongWord(byte[] bytes, int from, int to) {
         int start = from;

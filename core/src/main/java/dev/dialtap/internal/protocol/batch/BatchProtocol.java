@@ -49,7 +49,7 @@ public final class BatchProtocol extends LlmProtocol {
         return new BatchProtocol(api, path, newSink);
     }
 
-    /** The response read so far. Call this on the protocol of the route that {@link BatchResponse#answered} returned. */
+    /** The response read so far. Each response has its own copy of this protocol, which {@link BatchResponse#answered} puts in its route. */
     public BatchResponse response() {
         return response;
     }

@@ -121,7 +121,7 @@ final class SumComparison implements Comparison {
     private Finding finding(Match match, Finding.Verdict verdict) {
         Pair counts = match.counts();
         Pair money = match.money();
-        // The log knows its quantity even where the vendor states none.
+        // If the vendor gives only a cost for tokens, take the logged token count from the cost comparison.
         Pair logged = counts != null ? counts : match.item().kind().isTokens() ? money : null;
         return new Finding(
                 vendor,

@@ -25,6 +25,9 @@ function agree(one, other, factor = 1) {
 /** Any of the model's dated prices will do, since the lists are of different days. */
 const has = (model, rates, factor) => model !== undefined && rateSets(model).some(own => agree(own, rates, factor));
 
+/** Shows all the rates if input and output do not differ from the model's. */
+const shownBeside = (model, rates) => rateSets(model).some(own => shown(own) === shown(rates)) ? JSON.stringify(rates) : shown(rates);
+
 const key = quote => `${quote.provider}/${quote.name}`;
 const hasTiers = quote => quote.rates.input_mtok?.tiers !== undefined;
 // A list may have a model twice, as for Vertex and the Gemini API, and only once with its long-context rates.
@@ -68,7 +71,7 @@ export function crossCheck(providers, { second, third, router }) {
       const worthAdding = sure || [...CLOSED, ...CLOUDS].includes(provider.id);
       const matters = inSecond.has(key(quote)) ? model || worthAdding : model ? !standing.has(model) : makersModel(quote, fallbacks);
       if (stands || !matters) return [];
-      const disputed = sure ? undefined : model ? `another list has ${shown(quote.rates)}` : 'only one list has it';
+      const disputed = sure ? undefined : model ? `another list has ${shownBeside(model, quote.rates)}` : 'only one list has it';
       if (own && disputed && !standing.has(own) && base(own.id) === base(quote.name)) {
         own.disputed = disputed;
       } else {

@@ -50,13 +50,13 @@ public final class RequestFormat {
         return plus(facts(paths), JsonPath.parse(paths).stream().map(path -> new Place(parameter, path)));
     }
 
-    /** Adds another format's paths, but not its {@linkplain #andThen reader}, for a request that may be in either. */
+    /** Adds another format's paths, but not its {@linkplain #alsoReading reader}, for a request that may be in either. */
     public RequestFormat or(RequestFormat other) {
         return plus(other.selector, other.places.stream());
     }
 
-    /** Sets the reader of what no path can state, such as offered tools, and selects the members that it needs. */
-    public RequestFormat andThen(JsonSelector members, BiConsumer<Json, ParametersBuilder> reader) {
+    /** Sets the one reader of what no path can state, such as offered tools, and selects the members that it needs. */
+    public RequestFormat alsoReading(JsonSelector members, BiConsumer<Json, ParametersBuilder> reader) {
         return new RequestFormat(selector.and(members), places, reader, takesForms);
     }
 

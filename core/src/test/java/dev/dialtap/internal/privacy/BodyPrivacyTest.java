@@ -27,6 +27,7 @@ import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 class BodyPrivacyTest {
     private static final String EMAILS = "analytics.maskBodies=emails";
@@ -193,6 +194,18 @@ class BodyPrivacyTest {
         JsonNode entry = new PrivateCalls(EMAILS).entry(CHAT + "?q=a%00%40%00b%00&alt=sse", "{}", ANSWER);
 
         assertThat(entry.at("/request/uri").textValue()).isEqualTo(CHAT + "?q=***&alt=sse");
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"eyJhbGciOiJSUzI1NiJ9.%s.c2lnbmF0dXJl", "%s"})
+    void aFailedRequestWhoseCredentialWasCutAsAFileHasNoBodies(String form) {
+        String token = form.formatted("AbCd".repeat(1_100));
+
+        JsonNode entry = new PrivateCalls("analytics.collectInlineFiles=false")
+                .entry(CHAT, "{'model':'m',,'api_key':'" + token + "'}", "{'error':{'message':'near " + token + "'}}");
+
+        assertThat(entry.toString()).doesNotContain("AbCdAbCd");
+        assertThat(omitted(entry)).isEqualTo("filter_failed");
     }
 
     @Test

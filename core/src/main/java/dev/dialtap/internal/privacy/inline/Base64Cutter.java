@@ -8,7 +8,7 @@ import dev.dialtap.internal.protocol.body.ByteSink;
  * quotes tell reliably where a file is.
  */
 final class Base64Cutter implements ByteSink {
-    /** A shorter run stays, because it may be a credential, which masking must see to find it in an error's message. */
+    /** A shorter run stays, because it may be a credential, and a failed request whose credential was cut loses its bodies. */
     static final int SHORTEST_FILE = 4096;
 
     private static final byte[] GAP = {'>', '>'};

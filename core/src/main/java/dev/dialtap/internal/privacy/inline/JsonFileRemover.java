@@ -17,7 +17,7 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * Empties the files in JSON, or in a stream of it. A string is removed if its path and its {@code type} mark it as a file and it
- * is valid base64. From a syntax error to the document's end, every long run of base64 is removed as well.
+ * is valid base64. From a syntax error that the scanner sees to the document's end, every long run of base64 is removed as well.
  */
 final class JsonFileRemover implements FileRemover, JsonScanner.Listener {
     private static final byte[] NO_BYTES = {};

@@ -15,11 +15,17 @@ final class QuotedCredentials implements Recogniser {
 
     private static final int UNIQUE_PREFIX = 16;
 
+    /** What the removal of files leaves of long base64 in malformed JSON. */
+    private static final String GAP = ">>";
+
     private final List<byte[]> values = new ArrayList<>();
 
     /** Takes a value, and what follows a scheme such as {@code Bearer} in it. */
     void add(Text escaped) {
         Text value = Escapes.decode(escaped).text;
+        if (value.ascii(value.from, value.to).contains(GAP)) {
+            throw new MaskingLimitException("a credential of a failed request was cut, so its error cannot be cleaned");
+        }
         int lastWord = value.to;
         while (lastWord > value.from && value.at(lastWord - 1) != ' ') {
             lastWord--;

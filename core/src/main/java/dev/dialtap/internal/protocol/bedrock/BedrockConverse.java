@@ -31,7 +31,8 @@ public final class BedrockConverse extends BedrockReader {
                     "model",
                     "inferenceConfig.{maxTokens,temperature,topP}",
                     "additionalModelRequestFields.{top_k,reasoning_effort}")
-            .andThen(facts("toolConfig.tools[].systemTool.name").with(PRESENCE, GUARDRAIL), BedrockConverse::noteFees);
+            .alsoReading(
+                    facts("toolConfig.tools[].systemTool.name").with(PRESENCE, GUARDRAIL), BedrockConverse::noteFees);
 
     private static final JsonSelector SUMMARY = facts(
                     "{stopReason,serviceTier.type,performanceConfig.latency,trace.promptRouter.invokedModelId}")

@@ -33,7 +33,6 @@ import org.jspecify.annotations.Nullable;
  * the same path, so an answer with {@code choices} is read as OpenAI's.
  */
 public final class CohereChat implements AnswerReader {
-
     private static final MessageFormat MESSAGES = MessageFormat.of((block, parts) -> {
                 parts.addReasoning(block.get("tool_plan"));
                 ChatContent.readBlock(block, parts);

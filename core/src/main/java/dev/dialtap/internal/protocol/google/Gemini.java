@@ -42,7 +42,7 @@ public final class Gemini implements AnswerReader {
                     "model", CONFIG + ".{maxOutputTokens,temperature,topP,topK,seed,frequencyPenalty,presencePenalty}")
             .with(Parameter.CHOICE_COUNT, CONFIG + ".candidateCount")
             .with(Parameter.REASONING_LEVEL, CONFIG + ".thinkingConfig.thinkingLevel")
-            .andThen(TOOLS.with(FACT, CONFIG + ".responseMimeType"), Gemini::readRequest);
+            .alsoReading(TOOLS.with(FACT, CONFIG + ".responseMimeType"), Gemini::readRequest);
 
     private static final JsonSelector PART = CONTENT.with(FRAGMENT, "text").withOthers(CONTENT);
     private static final JsonSelector BODY = select(GoogleErrors.BODY, SKIPPED, SKIPPED);

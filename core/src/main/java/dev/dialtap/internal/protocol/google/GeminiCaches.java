@@ -27,7 +27,7 @@ public final class GeminiCaches implements AnswerReader {
             .content(GeminiContent.FILES, GeminiContent.SENSITIVE, GeminiContent.MESSAGES)
             .at(GeminiCaches::route)
             .methods(Route.Kind.GENERATE, Route.Kind.FREE)
-            .requests(RequestFormat.of().andThen(facts("model"), GeminiCaches::readRequest))
+            .requests(RequestFormat.of().alsoReading(facts("model"), GeminiCaches::readRequest))
             .answers(BODY, GeminiCaches::new);
 
     @Override

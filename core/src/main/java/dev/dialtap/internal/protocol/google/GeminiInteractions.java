@@ -36,7 +36,7 @@ public final class GeminiInteractions implements AnswerReader {
             .with(Parameter.MODEL, "agent")
             .with(Parameter.PREVIOUS_RESPONSE_ID, "previous_interaction_id")
             .with(Parameter.REASONING_LEVEL, "generation_config.thinking_level")
-            .andThen(facts("tools[].type"), GeminiInteractions::readTools);
+            .alsoReading(facts("tools[].type"), GeminiInteractions::readTools);
 
     private static final UsageMembers USAGE_MEMBERS = GoogleUsage.INTERACTIONS
             .members()

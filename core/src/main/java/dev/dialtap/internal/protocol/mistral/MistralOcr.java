@@ -39,7 +39,8 @@ public final class MistralOcr implements AnswerReader {
     public static final LlmProtocol PROTOCOL = LlmProtocol.named("mistral_ocr", "mistral", "ocr")
             .content(FILES, SensitiveMembers.NONE.with(ENCODED, "**.image_base64"), MessageFormat.NONE)
             .maybeAt("/ocr")
-            .requests(RequestFormat.of("model").andThen(SKIPPED.with(PRESENCE, IMAGE_ANNOTATION), MistralOcr::noteFees))
+            .requests(RequestFormat.of("model")
+                    .alsoReading(SKIPPED.with(PRESENCE, IMAGE_ANNOTATION), MistralOcr::noteFees))
             .answers(BODY, MistralOcr::new);
 
     @Override

@@ -53,7 +53,7 @@ public final class Ollama implements AnswerReader {
                     "model", "options.{temperature,top_p,top_k,frequency_penalty,presence_penalty,seed}")
             .with(Parameter.MAX_TOKENS, "options.num_predict")
             .with(Parameter.REASONING_LEVEL, "think")
-            .andThen(facts("stream", "format"), Ollama::readRequest);
+            .alsoReading(facts("stream", "format"), Ollama::readRequest);
 
     private static final JsonSelector LIST = CONTENT.withElements(CONTENT);
     private static final JsonSelector MESSAGE = CONTENT.with(FRAGMENT, "content", "thinking")

@@ -34,7 +34,7 @@ public final class OpenAiImages implements AnswerReader {
             .with(DATA_URL, "{images[],mask}.image_url", "image", "data[].url");
 
     private static final RequestFormat REQUEST = RequestFormat.of("model", "stream", "n", "user")
-            .andThen(SKIPPED, (request, parameters) -> parameters.outputType("image"))
+            .alsoReading(SKIPPED, (request, parameters) -> parameters.outputType("image"))
             .orForm();
     private static final JsonSelector BODY = ErrorReader.BODY
             .with(FACT, "model", "created")

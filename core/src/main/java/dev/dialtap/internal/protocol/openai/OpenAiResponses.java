@@ -33,7 +33,7 @@ public final class OpenAiResponses implements AnswerReader {
                     "{model,stream,background,previous_response_id,safety_identifier,user}",
                     "{max_output_tokens,temperature,top_p,reasoning.effort}")
             .with(Parameter.FORMAT_TYPE, "text.format.type")
-            .andThen(
+            .alsoReading(
                     facts("tools[].type"),
                     (request, parameters) -> HostedTools.readOffered(request, parameters.notes()));
 

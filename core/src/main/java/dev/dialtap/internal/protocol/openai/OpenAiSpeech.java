@@ -30,8 +30,8 @@ import org.jspecify.annotations.Nullable;
 public final class OpenAiSpeech implements AnswerReader {
     private static final FilePlaces FILES = FilePlaces.NONE.with(AUDIO.streamed(), "audio");
 
-    private static final RequestFormat REQUEST =
-            RequestFormat.of("model").andThen(facts("stream_format").with(CONTENT, "input"), OpenAiSpeech::readRequest);
+    private static final RequestFormat REQUEST = RequestFormat.of("model")
+            .alsoReading(facts("stream_format").with(CONTENT, "input"), OpenAiSpeech::readRequest);
     private static final JsonSelector BODY = ErrorReader.BODY.with(OpenAiUsage.SELECTOR, "usage");
     private static final JsonSelector EVENT =
             ErrorReader.EVENT.with(PRESENCE, "audio").with(OpenAiUsage.SELECTOR, "usage");

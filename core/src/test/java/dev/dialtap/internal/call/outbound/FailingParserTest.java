@@ -106,7 +106,7 @@ class FailingParserTest {
                 .content(chat.filePlaces(), chat.sensitiveMembers(), chat.messageFormat())
                 .at("/chat/completions")
                 .requests(chat.requests()
-                        .andThen(JsonSelector.SKIPPED, (request, parameters) -> fuse.accept("readRequest")))
+                        .alsoReading(JsonSelector.SKIPPED, (request, parameters) -> fuse.accept("readRequest")))
                 .answers(chat.bodySelector(), chat.eventSelector(), Spies.watched(chat, fuse)::newReader);
         return new CallHarness(
                 new Protocols(List.of(fragile)), List.of(), SpanFactory.NONE, 0, "analytics.outboundCalls=true");

@@ -16,7 +16,7 @@ import org.jspecify.annotations.Nullable;
  * the stored format.
  *
  * @param id the response's id
- * @param usage as it was reported, whichever entry is billed for it
+ * @param usage the counts as reported, no matter which entry is billed for them
  * @param unpriced the counts that no entry has a price for; null if the answer is priced
  */
 public record Answer(
@@ -26,7 +26,7 @@ public record Answer(
         @Nullable Counts usage,
         @Nullable Counts unpriced) {
     public enum Kind {
-        /** A model's own work. */
+        /** A model's own work, as opposed to a relay of it. */
         WORK,
         /** The call relays other answers. */
         REPEAT,
@@ -64,12 +64,15 @@ public record Answer(
                 new Answer(kind, origin, call.response().id(), usage, priced.ownPrice() == null ? unpriced : null));
     }
 
-    /** For a descendant of which only the usage is known, as in a report or a line of an earlier release. */
+    /**
+     * The answer of a descendant of which only the usage is known, as in a report or line that an earlier release
+     * wrote.
+     */
     public static Answer of(Charges.ModelUsage report) {
         return new Answer(Kind.WORK, new Origin(report.model(), null, false), null, report.usage(), null);
     }
 
-    /** Gives each job the usage that a fetch of it returned, and drops the fetches, which bill nothing. */
+    /** Gives each background job the usage that a fetch of it returned, and drops the fetches, which bill nothing. */
     static Stream<Answer> withJobsFetched(List<Answer> answers) {
         Map<@Nullable String, @Nullable Counts> fetched = new HashMap<>();
         answers.stream().filter(each -> each.kind == Kind.FETCH).forEach(each -> fetched.put(each.id, each.usage));
@@ -82,12 +85,15 @@ public record Answer(
         return origin.outbound;
     }
 
-    /** The answer as seen by an ancestor that is linked through a per-call key: it no longer counts as outbound. */
+    /**
+     * A copy that is not outbound, for an ancestor that is linked through a per-call key and so reads it from the
+     * store.
+     */
     public Answer aboveKey() {
         return new Answer(kind, new Origin(origin.deployment, origin.parent, false), id, usage, unpriced);
     }
 
-    /** Merges two answers of the same kind and direction, to keep a long list bounded. */
+    /** Merges two answers that agree in kind and in being outbound, to keep a long list bounded. */
     public Answer plus(Answer other) {
         Origin shared = new Origin(
                 origin.deployment.equals(other.origin.deployment) ? origin.deployment : "",

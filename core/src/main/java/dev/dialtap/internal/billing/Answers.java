@@ -4,11 +4,11 @@ import java.util.ArrayList;
 import java.util.List;
 
 /**
- * What a call's descendants have answered when it is priced.
+ * The answers of a call's descendants, as known when the call is priced.
  *
  * @param partial whether an answer may have been lost
  * @param pending whether answers may still come
- * @param claimed the answers that the call is already known to relay. {@link Relay} adds to this list under its lock
+ * @param claimed the answers that the call is already known to relay. {@link Relay} locks this list to change it
  */
 public record Answers(List<Answer> all, boolean partial, boolean pending, List<Answer> claimed) {
     public static final Answers NONE = new Answers(List.of(), false, false, List.of());

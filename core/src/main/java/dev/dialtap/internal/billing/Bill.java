@@ -8,7 +8,7 @@ import java.util.List;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
-/** A call's items so far, and what is known to be missing from them. */
+/** Collects a call's billed items, and the reasons why its price may be incomplete. */
 final class Bill {
     private static final int MAX_MISSING = 16;
 
@@ -23,7 +23,10 @@ final class Bill {
     private @Nullable String catalogDate;
     private Billing.@Nullable Seller seller;
 
-    /** A deployment's discount applies to every item. Without one, the seller's applies to all but the deployment's own rates. */
+    /**
+     * The deployment's discount applies to every item. If it has none, the seller's applies, except to the deployment's
+     * own rates.
+     */
     Bill(@Nullable BigDecimal ownDiscount, @Nullable BigDecimal sellersDiscount) {
         this.ownDiscount = ownDiscount;
         this.sellersDiscount = sellersDiscount;
@@ -47,7 +50,8 @@ final class Bill {
 
     /** Notes where a rate came from. From then on the call has a price, even if that is 0. */
     void ratedBy(Billing.Source origin) {
-        // A vendor's waiver supplies no rate, so the source of a step that is billed beside it replaces VENDOR.
+        // VENDOR here means that the call's own counts were waived. That supplies no rate, so a billed step's source
+        // replaces it.
         source = source == null || source == origin || source == Billing.Source.VENDOR
                 ? origin
                 : Billing.Source.SETTINGS_AND_CATALOG;
@@ -87,7 +91,7 @@ final class Bill {
         return Charges.tidy(total);
     }
 
-    /** The charges with this bill as their own price. */
+    /** The charges with this bill's total as the call's own price. */
     Charges addTo(Charges charges, PriceInput call, String currency) {
         Billing.Basis basis = new Billing.Basis(
                 source,

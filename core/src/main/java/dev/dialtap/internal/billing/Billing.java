@@ -77,9 +77,9 @@ public record Billing(
             @Nullable String provider, @Nullable String region) {}
 
     /**
-     * The billed units of one kind. No unit is in two items.
+     * One line of the bill: the units of one kind, and their rate. No unit is in two items.
      *
-     * @param step the kind of another model's step that they belong to; null for the call's own
+     * @param step the kind of {@code ModelStep} that the units belong to; null for the call's own usage
      * @param model that step's model
      */
     public record Item(

@@ -161,12 +161,18 @@ public record Charges(
         return relayed != null && relayed.kind() == kind;
     }
 
-    /** The counts that the deployment's own rates apply to: the call's, and those of its outbound calls that have no price. */
+    /**
+     * The counts that the deployment's own rates apply to: the call's, plus those relayed from outbound calls that have
+     * no price.
+     */
     public @Nullable Counts usageWithUnpricedBelow() {
         return Relay.sum(usage, relayed == null ? null : relayed.unpricedBelow());
     }
 
-    /** Shortens the list of descendants to fit a line. A report that the call relays stays apart, so that the line shows the relay. */
+    /**
+     * Merges the descendants' reports to fit a line. One that the call relays is not merged, so that the line shows the
+     * relay.
+     */
     public Charges withDescendantsMerged() {
         if (descendants().size() <= ModelUsage.MOST) {
             return this;

@@ -42,12 +42,12 @@ final class DecisionTree {
         return rule instanceof RateRule.Fixed fixed ? fixed.rate() : null;
     }
 
-    /** Whether the path to the rate passed a test of a field that DialTap does not read. */
+    /** Whether the rate is a guess, because a test on the way to it used a field that DialTap does not read. */
     boolean guessed() {
         return guessed;
     }
 
-    /** As in DIAL, a missing field fails every test, and only numbers have an order. */
+    /** Evaluates one test. As in DIAL, a missing field fails every test, and only numbers can be less or greater. */
     private boolean holds(RateRule.Choice choice) {
         RateField field = choice.field();
         guessed |= field == null;

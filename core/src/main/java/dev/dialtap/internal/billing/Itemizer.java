@@ -8,7 +8,7 @@ import java.util.EnumMap;
 import java.util.Map;
 import java.util.Set;
 
-/** Splits counts that contain each other into parts that do not, so that each unit is billed once. */
+/** Splits nested counts, such as input and cached input, into disjoint parts, so that each unit is billed once. */
 final class Itemizer {
     private Itemizer() {}
 
@@ -19,7 +19,7 @@ final class Itemizer {
      */
     record Parts(Map<Quantity, Long> counts, boolean overlapped) {}
 
-    /** A quantity without a rate is billed within the quantities that contain it. */
+    /** Splits the counts. A quantity that is not in {@code rated} is billed as part of the one that contains it. */
     static Parts split(Counts counts, Set<Quantity> rated) {
         Map<Quantity, Long> parts = new EnumMap<>(Quantity.class);
         boolean overlapped = false;
@@ -43,7 +43,10 @@ final class Itemizer {
         return new Parts(parts, overlapped);
     }
 
-    /** Whether the quantity gets an item. Cached audio does even without a rate, or both the cache's and the audio's item would bill it. */
+    /**
+     * Whether the quantity gets its own item. Cached audio needs one even without a rate if the cache and audio both
+     * have rates, or both of their items would bill it.
+     */
     private static boolean standsAlone(Quantity quantity, Set<Quantity> rated) {
         Quantity whole = quantity.whole();
         Quantity modality = quantity.modality();

@@ -21,11 +21,11 @@ import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A model's place in one version of the catalogue.
+ * The catalogue's entry that matches a call's model, and how sure that match is.
  *
  * @param name the model name that was looked up
  * @param doubts why the listed price may not be this call's
- * @param region Bedrock's region, if the catalogue has no price for that region
+ * @param region the call's Bedrock region as a modifier, if the listed base price is not that region's
  * @param regionGuessed whether Bedrock's regional price was assumed, though the lower global one may apply
  */
 record Listing(
@@ -37,13 +37,13 @@ record Listing(
         boolean regionGuessed) {
     static final String BEDROCK = "aws";
 
-    /** The catalogue lists the prices of OpenAI's Decisions API as a provider of their own. */
+    /** The catalogue lists OpenAI's Decisions API as a separate provider with this id. */
     private static final String DECISIONS = "openai-decisions";
 
     private static final String REGIONAL = "regional.";
     private static final String GLOBAL = "global.";
     private static final String GOVERNMENT = "us-gov";
-    // The regions in which a Bedrock model without a regional listing has its listed price.
+    // The regions where the listed price holds for a Bedrock model that has no regional listing.
     private static final Set<String> HOME_REGIONS = Set.of("us", "us-east-1", "us-east-2", "us-west-2");
     private static final Pattern UNDATED_OPENAI_MODEL = Pattern.compile("(?i)(?!.*-20\\d\\d-)(gpt-(?!oss)|o\\d).*");
     private static final Pattern OWN_VERTEX_ENDPOINT =
@@ -90,7 +90,10 @@ record Listing(
                 : listing;
     }
 
-    /** Whether the model's name is just the Azure deployment's, which Responses echoes. The real name is dated, and only in a header. */
+    /**
+     * Whether the model's name is only the Azure deployment's name, echoed by the Responses API. The real name has a
+     * date, and comes only in a header.
+     */
     private static boolean isAzureDeploymentName(PriceInput call, ListedModel found, String name) {
         boolean fromAzure = found.provider().equals("azure")
                 || call.response().terms().notes().signs().contains(Sign.CONTENT_FILTERS);
@@ -118,7 +121,10 @@ record Listing(
         return isDecisions() ? "openai" : model.provider();
     }
 
-    /** Decisions bills all input at one rate, cached or not, and no output. */
+    /**
+     * Whether this is a price of OpenAI's Decisions API, which bills all input at one rate, cached or not, and no
+     * output.
+     */
     boolean isDecisions() {
         return model.provider().equals(DECISIONS);
     }
@@ -141,7 +147,10 @@ record Listing(
                 || (quantity == CACHE_WRITE && model.model().matches("(openai\\.)?(gpt-|o\\d).*"));
     }
 
-    /** Azure bills the searches of OpenAI's models as Bing's, and the catalogue has only OpenAI's fee. */
+    /**
+     * Whether the listed fee is the model maker's and may be wrong: Azure bills the searches of OpenAI's models at
+     * Bing's fee.
+     */
     boolean hasMakersFee(Quantity quantity) {
         return (quantity == Quantity.WEB_SEARCH || quantity == Quantity.WEB_SEARCH_PREVIEW)
                 && model.provider().equals("azure")
@@ -173,7 +182,8 @@ record Listing(
             return listedAs(global, null, false);
         }
         String maker = model.model().substring(REGIONAL.length(), model.model().indexOf('.', REGIONAL.length()) + 1);
-        // Mantle's hosts are regional, and take no global profile.
+        // The regional price is sure if Bedrock's own model id was used, or a Mantle host, which takes no global
+        // profile.
         boolean stated = (asked + " " + name).toLowerCase(Locale.ROOT).contains(maker)
                 || (url != null && url.contains("bedrock-mantle."));
         return listedAs(model, null, !stated);

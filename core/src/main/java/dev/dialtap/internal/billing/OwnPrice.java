@@ -22,7 +22,7 @@ import java.util.Map;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
-/** Prices a call's usage as its own: by the deployment's rates, the vendor's stated cost or the catalogue. */
+/** Prices a call's usage as not relayed: by the deployment's rates, the vendor's stated cost or the catalogue. */
 final class OwnPrice {
     // Sellers whose stated cost is what they bill. Other sellers may just forward the model maker's figure.
     private static final Set<String> STATE_THEIR_COST = Set.of("openrouter", "x-ai", "perplexity");
@@ -62,8 +62,8 @@ final class OwnPrice {
                         new Price.CatalogName(namedSeller, price.catalog().model()),
                         url,
                         null);
-        // Behind an unknown host, a closed model is sold by its maker, unless a stated cost shows that a router sold
-        // it.
+        // At an unknown host, assume that a closed model's maker is the seller, unless a stated cost points to a
+        // router.
         String provider = knownSeller == null
                         && listing != null
                         && !listing.doubts().contains(Doubt.SELLER)
@@ -91,7 +91,10 @@ final class OwnPrice {
         return own.bill;
     }
 
-    /** The fee of an application that relays usage. Only its own rates apply, since its children have the list price. */
+    /**
+     * The fee of an application that relays usage. Only its own rates apply, since the list price is billed to its
+     * children.
+     */
     static Bill ofApplication(PriceSettings settings, PriceInput call, Charges charges, Price price) {
         OwnPrice own = new OwnPrice(settings, call, charges, price, null);
         own.addUsage(false);
@@ -113,7 +116,10 @@ final class OwnPrice {
         return bedrockBehindProxy ? Listing.BEDROCK : named;
     }
 
-    /** The response's cost, if it is the bill. From an unknown host a cost of 0 is ignored, since a reseller may bill later. */
+    /**
+     * The cost that the response states, or null if it is not to be billed. An unknown host's cost of 0 is ignored,
+     * since a reseller may bill later.
+     */
     private @Nullable BigDecimal statedCost() {
         BigDecimal stated = call.response().terms().statedCost();
         if (stated == null
@@ -192,7 +198,7 @@ final class OwnPrice {
         new RateCard(new Work(counts, step, modifiers, call), rates, listed).addTo(bill);
     }
 
-    /** Azure's router bills the input a second time, on top of the model that it chose. */
+    /** Adds the fee of Azure's model router, which bills the input again on top of the chosen model's price. */
     private void addRouterFee(Counts counts) {
         boolean routed = AZURE_ROUTER.equalsIgnoreCase(call.target().deployment())
                 || AZURE_ROUTER.equalsIgnoreCase(call.api().requestedModel());
@@ -211,7 +217,10 @@ final class OwnPrice {
                         () -> bill.flag(Unpriced.MISSING_RATE, AZURE_ROUTER));
     }
 
-    /** The rates that are set under the name of the step's model, with the discount and multipliers of the call. */
+    /**
+     * A step's price: the rates set under its model's name, with the call's discount. The model's multipliers override
+     * the call's.
+     */
     private Price priceOfStep(ModelStep step) {
         Price ofModel = settings.priceOf(step.model(), call.target().time());
         Map<String, BigDecimal> multipliers = new HashMap<>(price.multipliers());

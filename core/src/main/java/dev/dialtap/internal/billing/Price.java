@@ -40,7 +40,7 @@ public record Price(
         return rates.containsKey(INPUT_CHARACTER) || rates.containsKey(OUTPUT_CHARACTER);
     }
 
-    /** Whether the only rate is a fee for each call, which leaves the usage to the catalogue. */
+    /** Whether the only rate is a fee per call, so that the catalogue still prices the usage. */
     boolean isFeeOnly() {
         return rates.size() == 1 && rates.containsKey(REQUEST);
     }

@@ -17,7 +17,8 @@ public record PriceInput(
     /**
      * Where the call went, and when.
      *
-     * @param seller the catalogue's provider that a logged call was billed by; null lets the settings and the URL decide
+     * @param seller for {@code reprice}, the catalogue provider that the log names as seller; null lets the settings
+     *     and the URL decide
      */
     public record Target(
             @Nullable String deployment,

@@ -11,7 +11,7 @@ import java.math.BigDecimal;
 import java.util.Comparator;
 import java.util.List;
 
-/** Gives a call its own price and the explanation of it: exact, or flagged. */
+/** Works out a call's own price and its breakdown. A price that may not be exact is flagged. */
 public final class Pricing {
     private final PriceSettings settings;
 
@@ -20,7 +20,7 @@ public final class Pricing {
     }
 
     /**
-     * Adds to the charges the verdict on whether the call relays its descendants' usage.
+     * Decides whether the call relays its descendants' usage, and adds that verdict to the charges.
      *
      * @param parts the pieces in which the call's usage came; empty if it came whole
      */
@@ -62,7 +62,7 @@ public final class Pricing {
             case NONE, FETCHED -> null;
             case REFUSED, WORKED, STARTED_JOB -> call.response().usage();
         };
-        // Only the existence of a price matters here, so placeholder counts do for a job that has none yet.
+        // Only whether a price exists matters here, so a job that has no counts yet is priced with placeholders.
         Counts counts =
                 reported == null && call.activity() == PriceInput.Activity.STARTED_JOB ? Counts.of(1, 1) : reported;
         return Answer.of(call, price(call, Charges.unpriced(counts)), reported);
@@ -91,7 +91,10 @@ public final class Pricing {
         return bill.addTo(charges, call, settings.currency());
     }
 
-    /** Prices usage that may be relayed as the call's own, and flags it unless a relay would cost the same. */
+    /**
+     * Prices possibly relayed usage as if it were the call's own. It is flagged, unless treating it as relayed costs
+     * the same.
+     */
     private Bill unsure(PriceInput call, Charges charges, Price price, Kind kind) {
         Bill own = OwnPrice.ofModel(settings, call, charges, price);
         Bill fee = feeOnTop(call, charges, price);

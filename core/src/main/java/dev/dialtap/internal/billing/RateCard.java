@@ -37,7 +37,7 @@ import org.jspecify.annotations.Nullable;
 final class RateCard {
     private static final Map<String, Quantity> BY_CATALOG_KEY = EnumSet.complementOf(EnumSet.of(TOTAL)).stream()
             .collect(Collectors.toUnmodifiableMap(Quantity::catalogKey, quantity -> quantity));
-    /** Units that measure the same work as tokens do. A model is billed by tokens or by one of these, never by both. */
+    /** Units that a model may be billed by in place of tokens. It is never billed by both for the same work. */
     private static final Set<Quantity> MEASURES =
             EnumSet.of(AUDIO_SECOND, INPUT_CHARACTER, OUTPUT_CHARACTER, SEARCH_UNIT);
 
@@ -122,12 +122,15 @@ final class RateCard {
         return work.call().response().terms().notes().signs().contains(UsageNotes.Sign.BATCH_TOTAL);
     }
 
-    /** The input that decides on long-context rates. A batch's total is no request's size, and gets the base rates. */
+    /** The input size that selects long-context rates. It is 0 for a batch's total, which sums many requests. */
     private long contextTokens() {
         return isBatchTotal() ? 0 : work.counts().orZero(INPUT);
     }
 
-    /** Flags a batch's total if the model has a rate for something that the total does not show. */
+    /**
+     * Flags a batch's total if the price depends on what a total does not show, such as a request's size or its cache
+     * writes.
+     */
     private void flagBatchTotal(Bill bill) {
         if (!isBatchTotal()) {
             return;
@@ -210,7 +213,11 @@ final class RateCard {
         });
     }
 
-    /** @param nothingUsed whether every count is 0, which a known model gives a price of 0 */
+    /**
+     * Notes where the used rates came from, and flags the doubtful ones.
+     *
+     * @param nothingUsed whether every count is 0. A known model then gets a price of 0, rather than none
+     */
     private void noteSources(Set<Quantity> used, boolean nothingUsed, Bill bill) {
         boolean listed = !own.containsAll(used) || (nothingUsed && own.isEmpty());
         if (!Collections.disjoint(own, used) || (used.isEmpty() && !own.isEmpty())) {
@@ -253,7 +260,7 @@ final class RateCard {
         }
     }
 
-    /** Cohere's embedding models charge more for an image's tokens than for those of a text. */
+    /** Whether the quantity costs more than the one that contains it. For Cohere's embeddings, image tokens do too. */
     private boolean isPremium(Quantity quantity) {
         return quantity.isPremium()
                 || (quantity == Quantity.IMAGE_INPUT && work.call().api().name().equals("cohere_embed"));

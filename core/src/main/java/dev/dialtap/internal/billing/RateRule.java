@@ -11,7 +11,8 @@ public sealed interface RateRule {
     record Fixed(BigDecimal rate) implements RateRule {}
 
     /**
-     * A test of the call, and what follows from it. A branch that is left out stands for the prompt rate.
+     * A test of the call, and the rule for each outcome. A missing branch sets no rate. A cache rate then defaults to
+     * the prompt rate.
      *
      * @param field null for a JSONPath that DialTap does not read
      */

@@ -47,7 +47,7 @@ final class Relay {
     }
 
     /**
-     * The charges with the verdict, and without the usage that belongs to the call's outbound calls.
+     * Adds the relay verdict to the charges, and removes the usage that belongs to the call's outbound calls.
      *
      * @param parts the pieces in which the usage came; empty if it came whole
      * @param relays the deployment's {@code relays} setting; null if it is not set
@@ -119,8 +119,7 @@ final class Relay {
         if (answers.stream().anyMatch(answer -> (declared || hasSameId(answer)) && answer.isPricedOutbound())) {
             return Kind.SHARED;
         }
-        // An embedding cannot have written the call's text, so counting the call as its relay would lose the text's
-        // cost.
+        // A call that generates text cannot be relaying an embedding. Treating it so would leave the text unbilled.
         boolean wroteText = TEXT_OPERATIONS.contains(call.api().operation());
         if (answers.stream().anyMatch(answer -> hasSameId(answer) || mayBeIn(answer, wroteText))) {
             return Kind.CHILDREN;
@@ -145,10 +144,13 @@ final class Relay {
         return answer.usage() != null && (!text || Tokens.of(answer.usage()).output > 0);
     }
 
-    /** Finds one answer with the part's input and output counts, or a group with those sums: the direct children, all work, or one deployment's. */
+    /**
+     * Finds an unclaimed answer with the part's input and output counts. Failing that, finds a group whose counts add
+     * up to them: the direct children, all answers that are not relays, or those of one deployment.
+     */
     private List<Answer> withCounts(Counts part) {
         Tokens wanted = Tokens.of(part);
-        // Seconds of audio and the like come without tokens.
+        // A part without tokens, such as seconds of audio, must equal an answer's usage in all counts.
         boolean hasTokens = !wanted.equals(Tokens.ZERO);
         for (Answer answer : unclaimed) {
             if (hasTokens ? wanted.equals(Tokens.of(answer.usage())) : part.equals(answer.usage())) {
@@ -196,8 +198,8 @@ final class Relay {
     }
 
     /**
-     * With relays=true, treats the remaining usage as relayed, provided that some child has or may have usage.
-     * Otherwise nobody would be billed for it.
+     * With relays=true, treats the unmatched usage as relayed. It does not if no child has or may have usage, since
+     * nobody would then be billed for it.
      */
     private boolean takeAsDeclared(Counts rest) {
         List<Answer> counted =

@@ -6,7 +6,7 @@ import org.jspecify.annotations.Nullable;
 /**
  * The verdict on whether a call's usage is its own or its children's. Pricing needs nothing else about the children.
  *
- * @param unpricedBelow relayed counts that stay on the entries of outbound calls, which have no price for them
+ * @param unpricedBelow the counts relayed from outbound calls that have no price. They stay on those calls' entries
  */
 public record Relayed(Kind kind, @Nullable Counts unpricedBelow) {
     static final Relayed OWN = new Relayed(Kind.OWN);

@@ -22,7 +22,11 @@ final class UsageCheck {
         return false;
     }
 
-    /** @param counts what the rates will be applied to: the charges' usage, or the characters of the bodies */
+    /**
+     * Flags a broken stream, invalid counts or missing counts.
+     *
+     * @param counts what the rates will be applied to: the charges' usage, or the characters of the bodies
+     */
     static void flagGaps(PriceInput call, Charges charges, Counts counts, Bill bill) {
         if (call.isBrokenStream(charges.usage())) {
             bill.flag(Unpriced.BROKEN_STREAM, null);
@@ -62,8 +66,8 @@ final class UsageCheck {
     }
 
     /**
-     * Whether a count such as cached audio comes without the cache total, which leaves it unknown what else was cached
-     * and whether the input includes it.
+     * Whether a count such as cached audio comes without the cache total. It is then unknown what else was cached, and
+     * whether the input includes it.
      */
     private static boolean hasCachePartWithoutWhole(Counts counts) {
         for (Quantity part : counts.quantities()) {

@@ -61,14 +61,20 @@ final class VendorRules {
         return withoutGroundingInput(counts, settings, bill);
     }
 
-    /** The response's model name is checked too, since a catalogue may list a search model under its base model. */
+    /**
+     * Whether this names one of OpenAI's search models. A catalogue may list one under its base model, so check the
+     * response's name too.
+     */
     private static boolean isSearchModel(@Nullable String name) {
         return name != null
                 && name.contains("-search-")
                 && SEARCH_MODEL.matcher(name).find();
     }
 
-    /** A deployment's own {@code webSearch} rate covers both of OpenAI's tools, unless it has one for each. */
+    /**
+     * Whether the deployment's own {@code webSearch} rate also covers OpenAI's preview tool, for lack of a rate for
+     * that.
+     */
     private boolean hasOneSearchRate() {
         return price.rates().containsKey(WEB_SEARCH) && !price.rates().containsKey(WEB_SEARCH_PREVIEW);
     }
@@ -80,7 +86,10 @@ final class VendorRules {
                 .with(MAPS_SEARCH, Math.min(1, counts.orZero(MAPS_SEARCH)));
     }
 
-    /** From Gemini 3, input from Search and Maps is free. A response has one count for all tools, so a mix with billed tools is flagged. */
+    /**
+     * Subtracts the input from Search and Maps, which is free from Gemini 3 on. All tools share one count, so a mix
+     * with billed tools is flagged instead.
+     */
     private Counts withoutGroundingInput(Counts counts, PriceSettings settings, Bill bill) {
         Counts free = notes.toolInput();
         if (free.orZero(INPUT) == 0) {
@@ -97,7 +106,10 @@ final class VendorRules {
         return billed.build();
     }
 
-    /** Whether the input is long only with its compaction steps added. Anthropic does not say if its threshold applies to that sum. */
+    /**
+     * Whether the input reaches a long-context rate only when compaction steps are added. Anthropic does not say
+     * whether its threshold applies to that sum.
+     */
     private boolean isLongOnlyWithCompaction(Counts counts) {
         long compaction = notes.compactionInput();
         if (compaction == 0) {

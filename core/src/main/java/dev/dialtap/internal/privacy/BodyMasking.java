@@ -11,7 +11,10 @@ import dev.dialtap.internal.telemetry.metrics.Metrics;
 import java.util.Map;
 import java.util.function.Function;
 
-/** Masks the three bodies of a call, so that none of them gives away what another has masked. */
+/**
+ * Masks a call's request, response and assembled answer together, so that none reveals a value that is masked in
+ * another.
+ */
 record BodyMasking(Masker masker, CredentialMembers credentials, TokenLists tokenLists, Metrics metrics) {
     private static final MaskedText NOTHING = new MaskedText(BodyText.EMPTY, Map.of());
 

@@ -100,8 +100,8 @@ public final class BodyPrivacy {
     }
 
     /**
-     * The record for a running job's span, with bodies only if the trace is sampled. The job itself keeps them in case
-     * it fails.
+     * The record for a running job's span, with bodies only if the trace is sampled. The stored job keeps its bodies
+     * regardless, in case it fails.
      */
     public CallRecord forSpanOfJob(CallRecord applied) {
         Bodies.Omitted reason = sampler.omission(applied, false);

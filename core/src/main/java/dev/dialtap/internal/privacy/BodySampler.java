@@ -9,7 +9,10 @@ import dev.dialtap.internal.settings.PrivacySettings;
 import java.util.OptionalDouble;
 import org.jspecify.annotations.Nullable;
 
-/** Chooses by the root's trace id which calls keep their bodies, so that all servers agree on a whole tree. */
+/**
+ * Samples which calls keep their bodies. It decides by the root's trace id, so that all servers agree on a whole call
+ * tree.
+ */
 record BodySampler(PrivacySettings.Sampling settings) {
     /** Why sampling omits the call's bodies; null if they are kept. A running job is treated as a possible failure. */
     Bodies.@Nullable Omitted omission(CallRecord call, boolean running) {

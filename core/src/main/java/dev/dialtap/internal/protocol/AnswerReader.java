@@ -11,7 +11,7 @@ public interface AnswerReader {
     /** Takes what the response's headers say, before any of its body. Names are matched in any case. */
     default void readHeaders(Function<String, @Nullable String> header, MetadataBuilder metadata) {}
 
-    /** Takes the decoded bytes before they are parsed, for a body that is no single answer. */
+    /** Receives the decoded bytes before they are parsed, for a body that holds many answers, as a batch's does. */
     default void readBytes(byte[] bytes, int offset, int length) {}
 
     /** How an answer with this first byte is split into events; null if the answer is one JSON document. */
@@ -22,14 +22,14 @@ public interface AnswerReader {
     /** Takes the id, model, usage and finish reasons of an answer that is not streamed. */
     void readBody(Json body, MetadataBuilder metadata);
 
-    /** Reads one stream event's metadata. It must be idempotent. */
+    /** Reads one stream event's metadata. Reading the same event twice must change nothing. */
     default void readEvent(Json event, MetadataBuilder metadata) {
         readBody(event, metadata);
     }
 
     /**
-     * Adds an event to the answer. Only a {@link JsonSelector#FRAGMENT} may be appended. Nothing may depend on a
-     * fragment's text, because events that differ only in that text are not parsed.
+     * Adds an event to the answer. Append only members that are selected as {@link JsonSelector#FRAGMENT}, and never
+     * branch on their text: an event that differs from the previous one only in that text is not parsed.
      */
     default void merge(Json event, AssembledAnswer answer) {
         answer.setAll(answer.root(), event);
@@ -43,7 +43,7 @@ public interface AnswerReader {
         return answer;
     }
 
-    /** The route after the answer is read, for a path where only the answer shows the API or operation. */
+    /** Corrects the route once the answer is read, for a path where only the answer shows the API or operation. */
     default Route answered(Route asked) {
         return asked;
     }

@@ -12,8 +12,9 @@ import dev.dialtap.internal.protocol.json.JsonVerbatim;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The answer that a stream's events add up to. Protocols change it only through these methods, so that its size is
- * known, and so that an event that only appended one fragment can serve as a template.
+ * A stream's events, merged into one non-streamed answer. Protocols must change it only through these methods, which
+ * track its size and detect an event that only appended one fragment. Such an event can serve as a template for the
+ * next ones.
  */
 public final class AssembledAnswer {
 
@@ -23,7 +24,7 @@ public final class AssembledAnswer {
         OPEN,
         /** The answer has reached its size limit, and nothing more is merged. */
         CUT,
-        /** The content was released. */
+        /** The content was dropped to free memory, and nothing more is merged. */
         STOPPED
     }
 
@@ -52,7 +53,7 @@ public final class AssembledAnswer {
         return root;
     }
 
-    /** Includes the unused capacity that a growing string may have. */
+    /** The approximate heap size in bytes, including the spare capacity of growing strings. */
     long heldBytes() {
         return weight + weight / 2;
     }
@@ -80,7 +81,7 @@ public final class AssembledAnswer {
     }
 
     /**
-     * Replaces a member, unless the new value is blank: events repeat the members that they do not change as null or
+     * Sets a member. A blank value never replaces an existing one, since events send unchanged members as null or
      * empty.
      */
     public void set(JsonObject object, String name, Json value) {

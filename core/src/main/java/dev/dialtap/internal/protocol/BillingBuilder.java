@@ -78,8 +78,8 @@ public final class BillingBuilder {
     }
 
     /**
-     * Takes the running count of a tool that the answer shows outside its usage, such as searches. The count is added
-     * to the usage.
+     * Sets how often a tool was used so far, for a count that is outside the usage object. It is added to the usage
+     * later.
      */
     public void toolCalls(Quantity tool, long count) {
         if (count > 0) {
@@ -89,9 +89,7 @@ public final class BillingBuilder {
         }
     }
 
-    /**
-     * Takes all steps so far. The steps past the limit become one step without a model, so that the price is flagged.
-     */
+    /** Replaces the steps. Those past the limit become one step with no model or counts, so the price is flagged. */
     public void steps(List<ModelStep> all) {
         if (all.size() <= MAX_STEPS) {
             steps = List.copyOf(all);

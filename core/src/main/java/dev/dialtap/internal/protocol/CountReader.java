@@ -10,7 +10,7 @@ import java.util.Set;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
-/** Reads the counts of one response. A count that is unusable reads as unknown, and the reason is kept. */
+/** Reads the counts of one response. An unusable count reads as null, and {@link #faults} gives the reason. */
 public final class CountReader {
 
     private static final BigDecimal MAX = BigDecimal.valueOf(Counts.MAX);

@@ -32,7 +32,7 @@ public final class ErrorReader {
 
     private ErrorReader() {}
 
-    /** Notes the error that a body or event holds or is, and returns whether there was one. */
+    /** Notes the error if a body or event contains one or is one itself, and returns whether it did. */
     static boolean read(Json document, boolean namedError, MetadataBuilder metadata) {
         Json holder = document instanceof JsonArray array ? array.at(0) : document;
         if (readMember(holder, metadata)) {

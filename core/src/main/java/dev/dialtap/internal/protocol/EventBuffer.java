@@ -2,7 +2,7 @@ package dev.dialtap.internal.protocol;
 
 import dev.dialtap.internal.protocol.body.ByteBuilder;
 
-/** Gathers the data of a framer's current event. A small event is handed on in one piece, a large one as it comes. */
+/** Buffers the data of a framer's current event. A small event is passed on whole, a large one piece by piece. */
 public final class EventBuffer {
     static final int MAX_WHOLE_EVENT_BYTES = 16 * 1024;
 

@@ -74,7 +74,7 @@ public final class FormReader implements ByteSink {
         return bytesInAll + kept.array().length;
     }
 
-    /** The fields that are whole so far. Numbers and flags have their JSON types, and {@code name[]} is an array. */
+    /** The fields read completely so far. Numbers and booleans get their JSON types, and {@code name[]} is an array. */
     public JsonObject fields() {
         return fields;
     }

@@ -2,7 +2,7 @@ package dev.dialtap.internal.protocol;
 
 import dev.dialtap.internal.protocol.body.ByteSink;
 
-/** Splits a stream into the JSON of its events, wherever its bytes are split, in bounded memory. */
+/** Splits a stream into the JSON of its events, in bounded memory. A write may end at any byte. */
 public interface Framer extends ByteSink {
     /** Takes the events. {@code namedError} is true where the framing itself marks an event as an error. */
     interface Listener {
@@ -33,7 +33,8 @@ public interface Framer extends ByteSink {
     boolean isStream();
 
     /**
-     * Whether the bytes so far could also be a non-streamed answer. {@link MetadataBuilder#moreFollows} then decides.
+     * Whether the bytes so far could also be a non-streamed answer. If so, they count as a stream only once the reader
+     * has called {@link MetadataBuilder#moreFollows}.
      */
     default boolean mayBeDocument() {
         return false;

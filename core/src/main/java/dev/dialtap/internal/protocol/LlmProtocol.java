@@ -25,7 +25,10 @@ public class LlmProtocol {
      * @param operation the value of {@code gen_ai.operation.name}
      */
     public record Names(String api, @Nullable String vendor, String operation) {
-        /** Continues the protocol. This step cannot be skipped, because privacy and tracing depend on all three. */
+        /**
+         * States where the bodies hold files, secrets and messages. Privacy and tracing need all three, so none is
+         * optional.
+         */
         public ProtocolBuilder content(FilePlaces files, SensitiveMembers sensitive, MessageFormat messages) {
             return new ProtocolBuilder(this, new Content(files, sensitive, messages));
         }
@@ -72,7 +75,7 @@ public class LlmProtocol {
         return names.operation;
     }
 
-    /** The files in base64, which {@code analytics.collectInlineFiles=false} removes. */
+    /** Where the bodies hold base64 files, which {@code analytics.collectInlineFiles=false} removes. */
     public FilePlaces filePlaces() {
         return content.files;
     }
@@ -113,7 +116,7 @@ public class LlmProtocol {
         return null;
     }
 
-    /** The route of a method that {@code @Analytics} binds to this API, at a path that is not one of the API's. */
+    /** The route of a call that {@code @Analytics} binds to this API although its path is not one of the API's. */
     public Route boundRoute(String method) {
         return Route.of(this, kindOf(method) == Route.Kind.OTHER ? "POST" : method);
     }

@@ -27,7 +27,7 @@ public final class MetadataBuilder {
     private @Nullable Counts usage;
     private @Nullable String status;
     private @Nullable String errorType;
-    // By choice; empty for a choice that has begun and not finished.
+    // Keyed by the choice's index. The reason is empty while that choice has not finished.
     private final SortedMap<Integer, String> finishReasons = new TreeMap<>();
     private final CountReader counts = new CountReader();
     private final BillingBuilder billing = new BillingBuilder();
@@ -59,7 +59,7 @@ public final class MetadataBuilder {
         identify(answer.get("id").text(), answer.get("model").text());
     }
 
-    /** A null keeps the earlier value. */
+    /** Sets the answer's id and model. A null keeps the earlier value. */
     public void identify(@Nullable String answerId, @Nullable String answerModel) {
         id = latest(id, answerId);
         model = latest(model, answerModel);
@@ -129,7 +129,7 @@ public final class MetadataBuilder {
         }
     }
 
-    /** Notes a choice's finish reason, if the value is one. */
+    /** Notes a choice's finish reason, if the value is a non-empty string. */
     public void finished(int index, Json reason) {
         if (reason.text() != null) {
             choice(index, reason.text());

@@ -14,7 +14,7 @@ import java.util.regex.Pattern;
 /** Collects the {@link UsageNotes} of a request or a response. Noting the same thing twice changes nothing. */
 public final class NotesBuilder {
     private static final int MAX_UNKNOWN = 16;
-    // These names come from the wire and go into a line that may have no bodies, so only identifiers pass.
+    // Names come from the wire and are logged even where bodies are not, so only identifiers are accepted.
     private static final Pattern NAME = Pattern.compile("[\\w.:-]{1,96}");
     private static final String OTHER = "_OTHER";
 
@@ -44,7 +44,7 @@ public final class NotesBuilder {
         unknown(name, BigDecimal.valueOf(count));
     }
 
-    /** Notes a fee that no answer counts, unless the member that implies the fee is blank. */
+    /** Notes a fee that no answer reports a count for, if the member that implies the fee is not blank. */
     public void unknownIfPresent(String name, Json member) {
         unknown(name, member.isBlank() ? 0 : 1);
     }

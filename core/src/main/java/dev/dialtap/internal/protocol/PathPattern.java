@@ -5,8 +5,9 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The endings of URL paths, such as <code>/models/*:{generateContent,countTokens}</code>. Braces hold alternatives. A
- * star follows a slash, and stands for a name without one. Every request is matched, so no regular expression is used.
+ * A pattern for the end of a URL path, such as <code>/models/*:{generateContent,countTokens}</code>. Braces hold
+ * alternatives. A star must follow a slash, and matches a name that has no slash. Regular expressions are avoided for
+ * speed, since every request is matched.
  */
 public final class PathPattern {
     private record Ending(@Nullable String beforeName, String rest) {
@@ -17,7 +18,7 @@ public final class PathPattern {
     }
 
     private final Ending[] endings;
-    /** A bit for each character that a match can end in, modulo 64. It rules out most paths with one test. */
+    /** A bit mask of the characters (modulo 64) that a match can end in. It rules out most paths with one test. */
     private final long lastCharacters;
 
     private PathPattern(Ending[] endings) {
@@ -31,7 +32,7 @@ public final class PathPattern {
         return new PathPattern(JsonPath.alternatives(notation).map(Ending::of).toArray(Ending[]::new));
     }
 
-    /** The name at the star's place; empty for a pattern without a star, and null if the path does not match. */
+    /** The name that the star matched; empty for a pattern without a star, and null if the path does not match. */
     public @Nullable String match(String path) {
         if ((lastCharacters & lastCharacter(path)) == 0) {
             return null;
@@ -52,7 +53,7 @@ public final class PathPattern {
         return null;
     }
 
-    /** All bits for an empty text, because a pattern that ends in a star can end in any character. */
+    /** The bit of the text's last character. An empty text gets all bits, since a final star matches any character. */
     private static long lastCharacter(String text) {
         return text.isEmpty() ? -1 : 1L << text.charAt(text.length() - 1);
     }

@@ -45,29 +45,31 @@ public final class ProtocolBuilder {
         return this;
     }
 
-    /** Sets what a POST and any other method do, in place of {@code GENERATE} and {@code OTHER}. */
+    /** Sets the kind of a POST and of any other method. The defaults are {@code GENERATE} and {@code OTHER}. */
     public ProtocolBuilder methods(Route.Kind post, Route.Kind others) {
         ofPost = post;
         ofOtherMethods = others;
         return this;
     }
 
-    /** Sets what is read of a request, in place of its model alone. */
+    /** Sets which parameters are read from a request. By default only the model is. */
     public ProtocolBuilder requests(RequestFormat format) {
         requests = format;
         return this;
     }
 
-    /** Ends a protocol whose events, if it has any, have the format of its whole answers. */
+    /** Builds a protocol whose stream events, if it has any, are in the same format as its non-streamed answers. */
     public LlmProtocol answers(JsonSelector body, Supplier<AnswerReader> readers) {
         return answers(body, body, readers);
     }
 
     /**
-     * Ends the protocol with the members that the parser keeps for its readers.
+     * Builds the protocol. The selectors name the members that the parser keeps for the readers.
      *
-     * @param body for {@link AnswerReader#readBody}. Build it on {@link ErrorReader#BODY}, or the answer's errors go unseen.
-     * @param event for {@link AnswerReader#readEvent} and {@link AnswerReader#merge}, built on {@link ErrorReader#EVENT}
+     * @param body for {@link AnswerReader#readBody}. Build it on {@link ErrorReader#BODY}, or the answer's errors go
+     *     unseen.
+     * @param event for {@link AnswerReader#readEvent} and {@link AnswerReader#merge}, built on
+     *     {@link ErrorReader#EVENT}
      */
     public LlmProtocol answers(JsonSelector body, JsonSelector event, Supplier<AnswerReader> readers) {
         LlmProtocol.Routing routing = new LlmProtocol.Routing(List.copyOf(endpoints), ofPost, ofOtherMethods);

@@ -16,7 +16,7 @@ import java.util.stream.Stream;
 public final class RequestFormat {
     static final RequestFormat MODEL_ONLY = of("model");
 
-    /** The fields of a form have OpenAI's names in every API. */
+    /** Where a multipart form has its parameters. All APIs use OpenAI's field names there. */
     private static final RequestFormat FORM = of(
             "{model,stream,background,previous_response_id,max_completion_tokens,max_output_tokens,max_tokens,n}",
             "{temperature,top_p,top_k,frequency_penalty,presence_penalty,seed}",
@@ -50,12 +50,18 @@ public final class RequestFormat {
         return plus(facts(paths), JsonPath.parse(paths).stream().map(path -> new Place(parameter, path)));
     }
 
-    /** Adds another format's paths, but not its {@linkplain #alsoReading reader}, for a request that may be in either. */
+    /**
+     * Adds another format's paths, for a request that may be in either format. Its {@linkplain #alsoReading reader} is
+     * not added.
+     */
     public RequestFormat or(RequestFormat other) {
         return plus(other.selector, other.places.stream());
     }
 
-    /** Sets the one reader of what no path can state, such as offered tools, and selects the members that it needs. */
+    /**
+     * Sets a custom reader for what paths cannot express, such as offered tools, and selects the members that it needs.
+     * It replaces any earlier reader.
+     */
     public RequestFormat alsoReading(JsonSelector members, BiConsumer<Json, ParametersBuilder> reader) {
         return new RequestFormat(selector.and(members), places, reader, takesForms);
     }

@@ -62,7 +62,7 @@ public record RequestParameters(
         return delivery.background;
     }
 
-    /** With the model and the streaming that the request's path states, which outrank the body's. */
+    /** A copy with the model and stream flag from the URL path. Where not null, they override the body's. */
     public RequestParameters withPath(@Nullable String named, @Nullable Boolean streamed) {
         Delivery asked =
                 new Delivery(MetadataBuilder.latest(stream(), streamed), background(), delivery.previousResponseId);

@@ -15,8 +15,8 @@ import org.jspecify.annotations.Nullable;
 /** Reads a request's parameters as its bytes pass. It keeps no copy of the body, and no input makes it throw. */
 public final class RequestReader implements ByteSink {
     /**
-     * Heap allowed for selected content. The largest is speech's input of 4,096 characters, each of which may take two
-     * escapes.
+     * Heap for selected content, in bytes. It fits the largest: a speech input of 4,096 characters, at two escapes
+     * each.
      */
     private static final int CONTENT_ROOM = 64 * 1024;
 
@@ -58,7 +58,7 @@ public final class RequestReader implements ByteSink {
         return read().build();
     }
 
-    /** See {@link ParametersBuilder#usage(Counts)}. */
+    /** The usage that the request implies, or null. See {@link ParametersBuilder#usage(Counts)}. */
     public @Nullable Counts usage() {
         return tree.isCut() ? null : read().usage();
     }

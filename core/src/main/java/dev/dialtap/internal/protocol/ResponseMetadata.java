@@ -116,7 +116,10 @@ public record ResponseMetadata(
     public enum Ending {
         /** A whole answer, or a stream with a finish reason, a terminal event or {@code [DONE]}. */
         COMPLETED,
-        /** The Responses API's {@code incomplete} or {@code cancelled}. */
+        /**
+         * A stored response that is {@code incomplete} or {@code cancelled}, or a Gemini interaction that is
+         * {@code cancelled}.
+         */
         INCOMPLETE,
         /** The body holds an error. */
         FAILED,

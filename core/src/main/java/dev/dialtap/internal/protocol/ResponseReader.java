@@ -9,8 +9,8 @@ import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Reads a response as its bytes pass, in bounded memory. The bytes tell a stream from a JSON document, since content
- * types are often wrong or missing. No input makes it throw.
+ * Reads a response as its bytes pass, in bounded memory. It detects a stream or a JSON document from the bytes, since
+ * content types are often wrong or missing. No input makes it throw.
  */
 public final class ResponseReader implements ByteSink {
     private static final int BATCH_BYTES = 8 * 1024;
@@ -98,7 +98,7 @@ public final class ResponseReader implements ByteSink {
         return metadata.events();
     }
 
-    /** What the events or the document so far have said. Unlike {@link #finish}, it leaves the body open. */
+    /** The metadata read so far. Unlike {@link #finish}, it leaves the body open. */
     public ResponseMetadata soFar() {
         readBatched();
         if (body instanceof StreamBody stream) {
@@ -112,7 +112,7 @@ public final class ResponseReader implements ByteSink {
         return body == null ? 0 : body.heldBytes() + batched.array().length;
     }
 
-    /** Releases all content. The metadata stays exact. */
+    /** Stops merging events and frees the content merged so far. Metadata is still read in full. */
     public void stopAssembling() {
         assembling = false;
         if (body != null) {
@@ -133,7 +133,7 @@ public final class ResponseReader implements ByteSink {
     }
 
     /** Ends the body. */
-    @SuppressWarnings("ReferenceEquality") // Any other result of a body includes what the headers said.
+    @SuppressWarnings("ReferenceEquality") // Only the NONE instance itself lacks what the headers said.
     public ResponseMetadata finish() {
         if (body == null) {
             return fromHeaders.ending() == Ending.FAILED ? fromHeaders : fromHeaders.withEnding(Ending.EMPTY);

@@ -7,7 +7,7 @@ import org.jspecify.annotations.Nullable;
  * What a request's method and path ask of an LLM API.
  *
  * @param model the model that the path names
- * @param streamed whether the path asks for a stream; null where the body does
+ * @param streamed whether the path asks for a stream; null if the request's body decides that
  */
 public record Route(
         LlmProtocol protocol,
@@ -47,7 +47,7 @@ public record Route(
         STATUS
     }
 
-    /** The plain route of a method: its path proves the API, and names no model. */
+    /** The default route for an HTTP method: the path alone proves the API, and names no model. */
     public static Route of(LlmProtocol protocol, String method) {
         return new Route(protocol, protocol.kindOf(method), null, null, Proof.PATH);
     }

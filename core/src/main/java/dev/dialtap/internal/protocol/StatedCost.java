@@ -8,7 +8,7 @@ import org.jspecify.annotations.Nullable;
 public final class StatedCost {
     private static final int TICK_DIGITS = 10;
 
-    /** Includes the estimates that gateways add, which are known but not billed. */
+    /** The usage members that state a cost. Gateways' estimates are not billed, and listed only to avoid a flag. */
     public static final UsageMembers MEMBERS = UsageMembers.of("is_byok", "cost_in_usd_ticks")
             .and(UsageMembers.of("total_cost").andTheRestFree(), "cost")
             .and(UsageMembers.of("upstream_inference_cost").andTheRestFree(), "cost_details")

@@ -124,7 +124,10 @@ final class StreamBody implements ResponseBody, Framer.Listener {
         return framer.mayBeDocument() && !metadata.promisedMore();
     }
 
-    /** Reads the event. Returns true if it only appended one fragment, and so can serve as a template. */
+    /**
+     * Reads the event, and returns whether it can serve as a template. It can once output has begun, if it only
+     * appended one fragment or assembly has ended.
+     */
     private boolean read(boolean namedError) {
         metadata.eventEnded();
         Json event = scanner.isWhole() ? tree.root() : Json.MISSING;

@@ -8,7 +8,7 @@ import dev.dialtap.internal.protocol.content.MessageFormat;
 import dev.dialtap.internal.protocol.content.SensitiveMembers;
 import dev.dialtap.internal.protocol.json.Json;
 
-/** Stands for an API at a model vendor's host that no protocol reads. Only the model that a request names is taken. */
+/** The fallback for an API at a model vendor's host that no protocol reads. Only the request's model name is read. */
 public final class UnknownApi implements AnswerReader {
     private static final LlmProtocol PROTOCOL = LlmProtocol.named(PriceInput.Api.UNKNOWN, null, "unknown")
             .content(FilePlaces.NONE, SensitiveMembers.NONE, MessageFormat.NONE)

@@ -80,7 +80,7 @@ public final class UsageMembers {
         noteUnknown(value, path + ".", notes);
     }
 
-    /** An object or list below {@link #UNKNOWN_DEPTH} is one leaf, whose counts cannot be seen. */
+    /** Whether the value is an object or list below {@link #UNKNOWN_DEPTH}. It is not parsed, so it may hide counts. */
     private static boolean isTooDeep(Json value) {
         return value instanceof JsonVerbatim && !value.isBlank() && value.flag() == null;
     }

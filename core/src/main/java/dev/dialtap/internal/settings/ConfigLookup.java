@@ -24,7 +24,11 @@ final class ConfigLookup {
     private final Set<KeySpelling> used = new HashSet<>();
     private final Set<String> asked = new LinkedHashSet<>();
 
-    /** @param fromVariable whether an environment variable names it, so that it must be found under any spelling */
+    /**
+     * The name in a key of the form {@code <section>.<name>.<attribute>}.
+     *
+     * @param fromVariable whether an environment variable names it, so that it must be found under any spelling
+     */
     record Member(String name, boolean fromVariable) {}
 
     ConfigLookup(SettingSource source) {
@@ -100,7 +104,7 @@ final class ConfigLookup {
     }
 
     /**
-     * Whether the spelling is the key's last part alone, as in pasted JSON. One-word names are skipped, since other
+     * Whether the spelling is the key without its section, as in pasted JSON. One-word names do not count, since other
      * libraries may use them.
      */
     private static boolean lacksSectionOf(KeySpelling spelling, String key) {
@@ -119,7 +123,8 @@ final class ConfigLookup {
     }
 
     private static SettingValue valueOf(String key, Found found) {
-        // DIAL has no ${} expressions, and a salt with a dollar sign must give the same hash here.
+        // Values from DIAL's sources are not expanded: DIAL has no ${} expressions, and a salt with a $ must hash the
+        // same here.
         boolean exact = SettingLayer.isDials(found.layer());
         SettingValue raw = new SettingValue(key, found.raw(), found.layer(), exact, false);
         if (raw.raw().contains("\uFFFD")) {

@@ -6,7 +6,10 @@ import org.eclipse.microprofile.config.spi.ConfigSource;
 import org.eclipse.microprofile.config.spi.ConfigSourceProvider;
 import org.jspecify.annotations.Nullable;
 
-/** Gives every config of the application DIAL's two sources: its settings file, and its {@code aidial.} overrides. */
+/**
+ * Adds DIAL's two sources to the application's MicroProfile Config: its settings file and its {@code aidial.}
+ * overrides.
+ */
 public final class DialConfigSources implements ConfigSourceProvider {
     @Override
     public Iterable<ConfigSource> getConfigSources(ClassLoader application) {

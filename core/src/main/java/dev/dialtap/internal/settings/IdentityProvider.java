@@ -8,8 +8,8 @@ import org.jspecify.annotations.Nullable;
  * How the claims of one issuer are read.
  *
  * @param issuer null to match every issuer
- * @param loggingKey the claim behind {@code user.id}; null to leave that empty
- * @param salt the prefix of that claim in the hash; null to write the claim unhashed
+ * @param loggingKey the claim that {@code user.id} is made from; null to leave that empty
+ * @param salt put before that claim when it is hashed; null to write the claim unhashed
  */
 public record IdentityProvider(
         String name,
@@ -34,7 +34,7 @@ public record IdentityProvider(
         return KeySpelling.variable(name).equals(KeySpelling.variable(other));
     }
 
-    /** Leaves the salt out. */
+    /** Leaves out the salt, which is a secret. */
     @Override
     public String toString() {
         return "IdentityProvider[" + name + "]";

@@ -43,8 +43,8 @@ public record LogSettings(
     public record Queue(long bodyBudgetBytes, PendingLimit pending, Duration shutdownTimeout) {}
 
     /**
-     * The name that distinguishes this log's journals in a shared folder. It is empty if they are in the log's own
-     * folder, whose path may change between starts.
+     * The name that identifies this log's journals in a shared folder: the log's path. It is empty if they are in the
+     * log's own folder, whose path may change between starts.
      */
     public String nameInJournalFolder() {
         return journal.folder() == null ? "" : String.valueOf(file);
@@ -116,7 +116,7 @@ public record LogSettings(
 
     private static Path path(SettingValue value, Path outputDir, String advice) {
         String text = value.text();
-        // A properties file turns the backslashes of a Windows path into control characters.
+        // Refuse control characters: a properties file turns the backslashes of a Windows path into them.
         if (text.startsWith("~") || !PrintableText.oneLine(text).equals(text)) {
             throw value.refuse(advice);
         }

@@ -5,13 +5,20 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.TreeMap;
 
-/** Values by the {@code <name>} in their keys, found under any spelling that the name's source allows. */
+/**
+ * A map keyed by a deployment's or project's name. A look-up also matches in any case, and as an environment variable
+ * spells the name if it came from one.
+ */
 final class NameMap<V> {
     private final Map<String, V> exact = new HashMap<>();
     private final Map<String, V> byVariable = new HashMap<>();
     private final Map<String, V> inAnyCase = new TreeMap<>(String.CASE_INSENSITIVE_ORDER);
 
-    /** @param fromVariable whether an environment variable names it, which cannot tell {@code gpt-4.1} from {@code GPT_4_1} */
+    /**
+     * Adds a value.
+     *
+     * @param fromVariable whether the name came from an environment variable, where {@code gpt-4.1} is {@code GPT_4_1}
+     */
     void put(String name, boolean fromVariable, V value) {
         exact.put(name, value);
         inAnyCase.put(name, value);

@@ -101,8 +101,8 @@ final class PriceSection {
     }
 
     /**
-     * Reduces a key within a rate's decision tree to its deployment: {@code gpt.prompt.ifTrue} to {@code gpt}. A deployment
-     * whose name only ends like a rate, such as {@code code_completion}, has no tree keys below it and stays whole.
+     * Strips a decision tree's path from a name, so that {@code gpt.prompt.ifTrue} becomes {@code gpt}. A name that
+     * only ends like a rate, such as {@code code_completion}, has no tree keys below it and is left unchanged.
      */
     private String withoutTreePath(String name) {
         Matcher path = TREE_PATH.matcher(name);
@@ -152,7 +152,10 @@ final class PriceSection {
         return PrintableText.oneLine(String.join(", ", catalog.current().providerIds()));
     }
 
-    /** Reads the keys below the prefix. Whatever they do not set is taken from the price before. */
+    /**
+     * Reads the keys below the prefix. Whatever they do not set is taken from {@code before}, the previous period's
+     * price.
+     */
     private Price price(String prefix, Price before) {
         Map<String, BigDecimal> multipliers = new HashMap<>(before.multipliers());
         for (String name : MULTIPLIERS) {

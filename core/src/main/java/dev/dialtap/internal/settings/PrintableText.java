@@ -5,7 +5,7 @@ import java.math.BigDecimal;
 import java.util.Collection;
 import java.util.stream.Collectors;
 
-/** An operator's text as a log line shows it. */
+/** Makes text from the settings safe to print in a log line. */
 final class PrintableText {
     private static final int MAX_CHARS = 200;
 

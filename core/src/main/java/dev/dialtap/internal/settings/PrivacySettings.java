@@ -60,7 +60,10 @@ public record PrivacySettings(
         return Collections.unmodifiableSet(kinds);
     }
 
-    /** An unknown kind stops deployment, because skipping it with a warning would leave those values unmasked. */
+    /**
+     * Parses a kind. An unknown one stops deployment, because skipping it with a warning would leave those values
+     * unmasked.
+     */
     private static MaskKind kind(String item, SettingValue value) {
         return Stream.of(MaskKind.values())
                 .filter(kind ->

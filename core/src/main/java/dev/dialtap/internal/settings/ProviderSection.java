@@ -20,7 +20,10 @@ final class ProviderSection {
             "projectPath",
             "userDisplayName",
             "userIdPath");
-    /** Keys that are known and unused: DIAL's for verifying tokens, and {@code userInfoEndpoint}, which the sample reads. */
+    /**
+     * Keys that are accepted but not used here: DIAL's for verifying tokens, and {@code userInfoEndpoint} for the
+     * sample.
+     */
     private static final List<String> UNUSED = List.of(
             "jwksUrl",
             "audience",
@@ -47,7 +50,7 @@ final class ProviderSection {
                 .toList();
     }
 
-    /** Looks up every key without stopping at the first hit, so that none of them is later reported as unknown. */
+    /** Whether any known key is set. It looks up all of them, so that none is later reported as unknown. */
     private boolean hasKnownKey() {
         return !Stream.concat(READ.stream(), UNUSED.stream())
                 .flatMap(key -> reader.lookup().find(prefix + key).stream())
@@ -112,7 +115,7 @@ final class ProviderSection {
                 : null;
     }
 
-    /** A space is a usual delimiter, so a value that is blank after trimming means white space. */
+    /** The roles' delimiter. A space is a usual one, so a value that is blank after trimming means white space. */
     private @Nullable Pattern delimiter(String key) {
         SettingValue value = reader.lookup().find(key).orElse(null);
         Pattern delimiter = null;

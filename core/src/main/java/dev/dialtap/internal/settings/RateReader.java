@@ -11,8 +11,8 @@ import org.jspecify.annotations.Nullable;
 /** Reads one rate: a number, or a decision tree whose members are keys below the rate's own. */
 final class RateReader {
     private static final int MAX_DEPTH = 16;
-    // A dollar rate above these limits draws a warning: vendors quote per million tokens or thousand calls, and
-    // settings are per unit.
+    // A dollar rate above these limits draws a warning. Settings are per unit, but vendors quote per million tokens or
+    // per thousand calls.
     private static final BigDecimal MAX_USUAL_TOKEN_RATE = new BigDecimal("0.001");
     private static final BigDecimal MAX_USUAL_UNIT_RATE = BigDecimal.ONE;
 

@@ -16,7 +16,7 @@ public record RetentionSettings(
         @Nullable Integer keepFiles,
         @Nullable Integer keepBodyDays,
         @Nullable Integer keepUsageDays) {
-    /** How many rolled files stay as they were written, where no setting bounds the files. */
+    /** How many of the newest rolled files are left untouched when no retention setting limits the files. */
     public static final int NEWEST_FILES = 10;
 
     private static final String DAILY = "analytics.rollDaily";

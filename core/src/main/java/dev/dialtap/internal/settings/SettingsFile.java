@@ -72,7 +72,7 @@ public final class SettingsFile {
             throw refuse("It must stay within " + MAX_BYTES + " bytes, " + MAX_DEPTH + " levels, " + MAX_NAME
                     + " characters a name and 1000 digits a number.");
         } catch (JsonProcessingException e) {
-            // The parser's own message quotes the file, which holds secrets.
+            // Do not pass on the parser's message: it quotes the file, which holds secrets.
             throw refuse("It is not valid UTF-8 JSON" + at(e.getLocation())
                     + ": check the quotes, commas and brackets there, and double each backslash.");
         } catch (NoSuchFileException e) {

@@ -33,7 +33,7 @@ final class SettingsReader {
         return lookup;
     }
 
-    /** An empty value is an unset one, as everywhere in MicroProfile Config. */
+    /** The setting's value. An empty one counts as not set, as everywhere in MicroProfile Config. */
     Optional<SettingValue> value(String key) {
         Optional<SettingValue> value = lookup.find(key);
         if (value.isPresent() && value.get().bare().isEmpty()) {
@@ -43,7 +43,7 @@ final class SettingsReader {
         return value;
     }
 
-    /** Parses a setting, or takes its default, and notes the result. */
+    /** Parses a setting or takes its default, and records the result as the value in force. */
     <T> T get(String key, T fallback, Function<SettingValue, T> parser) {
         return requireNonNull(getOrNull(key, fallback, parser));
     }
@@ -60,7 +60,7 @@ final class SettingsReader {
         return getOrNull(key, null, parser);
     }
 
-    /** Parses a setting that is noted only if it is set, such as one of a deployment's many rates. */
+    /** Parses a setting, and lists it among the values in force only if it is set, as for a deployment's rates. */
     <T> Optional<T> ifSet(String key, Function<SettingValue, T> parser) {
         Optional<T> parsed = value(key).map(parser);
         parsed.ifPresent(result -> note(key, result));
@@ -128,7 +128,7 @@ final class SettingsReader {
         warn("DialTap setting " + value + " " + problem);
     }
 
-    /** Warns that an entry of a list is not used. The reason completes "which is". */
+    /** Warns that an entry of a list is skipped. {@code reason} must read well after the words "which is". */
     void skip(SettingValue list, String entry, String reason) {
         warn(list, "has the entry " + entry + ", which is " + reason + " and is skipped.");
     }

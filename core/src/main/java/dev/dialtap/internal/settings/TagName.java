@@ -4,7 +4,10 @@ import java.util.Locale;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
-/** The rule for tag names, which gives reports one spelling to group by and a column name that needs no quoting. */
+/**
+ * The rule for tag names. It gives each tag one spelling, which reports can group by and use as an unquoted column
+ * name.
+ */
 public final class TagName {
     public static final int MAX_TAGS = 16;
     public static final String RULE = "A tag's name is 1 to 64 ASCII letters, digits, dots, hyphens and underscores.";

@@ -3,7 +3,7 @@ package dev.dialtap.internal.settings;
 /**
  * The settings of the tracing section.
  *
- * @param maxContentBytes the size of each attribute with messages
+ * @param maxContentBytes the size limit of each span attribute that holds messages
  */
 public record TracingSettings(
         boolean genAiSpanAttributes, boolean responseTraceHeaders, boolean genAiContent, int maxContentBytes) {

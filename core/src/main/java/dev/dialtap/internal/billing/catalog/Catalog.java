@@ -169,7 +169,7 @@ public final class Catalog {
         V found = cache.get(key);
         if (found == null) {
             found = search.apply(key);
-            // Callers choose the keys. Clearing a full cache bounds it, and needs no lock on a hit as an LRU would.
+            // Keys come from requests, so the cache must be bounded. Unlike an LRU, clearing it needs no lock on a hit.
             if (cache.size() >= MAX_CACHED) {
                 cache.clear();
             }

@@ -21,13 +21,16 @@ import org.jspecify.annotations.Nullable;
 
 /** The shape of a genai-prices v2 document, as Jackson binds it. Member names are in snake case, and a null is skipped. */
 final class CatalogJson {
-    /** Narrower price keys for what the protocols report as one quantity. */
+    /** Maps more specific price keys to the key of the quantity that the protocols report. */
     private static final Map<String, String> ALIASES =
             Map.of("cache_write_5m_mtok", "cache_write_mtok", "input_audio_hours", "audio_hours");
 
     private CatalogJson() {}
 
-    /** A value that is valid JSON and breaks the catalogue's rules. The message follows the value's path. */
+    /**
+     * Thrown for a value that is valid JSON but breaks the catalogue's rules. The message is appended to the value's
+     * path.
+     */
     static final class Invalid extends RuntimeException {
         private static final long serialVersionUID = 1L;
 

@@ -64,7 +64,7 @@ final class CatalogReader {
         return catalog;
     }
 
-    /** Jackson's own messages name Java classes, so only the kind of its failure and the parser's position are used. */
+    /** Describes a failure by its kind and position. Jackson's messages are not used, since they name Java classes. */
     private static String describe(Throwable failure, JsonParser json) {
         if (failure instanceof JsonMappingException && failure.getCause() != null) {
             return describe(failure.getCause(), json);

@@ -19,7 +19,7 @@ public final class CatalogSource {
     private volatile boolean stale;
     private @Nullable Version seen;
 
-    /** Identifies a file's content. The file key tells a replacement that has the same size and time. */
+    /** Identifies a version of the file. The file key detects a replacement that has the same size and time. */
     private record Version(
             FileTime modified, long size, @Nullable Object key) {}
 
@@ -89,7 +89,7 @@ public final class CatalogSource {
         }
     }
 
-    /** Null while the file cannot be read, so that restoring its permissions counts as a change. */
+    /** The file's version. Null while it cannot be read, so that restoring its permissions counts as a change. */
     private static @Nullable Version version(Path file) {
         try {
             BasicFileAttributes now = Files.readAttributes(file, BasicFileAttributes.class);

@@ -77,7 +77,8 @@ public final class ListedModel {
             longContext |= rate.getValue().isLongContext(inputTokens);
         }
         for (PriceSet multiplier : model.prices().multipliers()) {
-            // A modifier counts once, though both a variant and a multiplier may name it.
+            // Only modifiers that are still unlisted count, so that one which a variant has priced is not applied
+            // again.
             if (multiplier.appliesTo(unlisted, time)) {
                 multiplyTokenRates(rates, multiplier.factor());
                 unlisted.removeAll(multiplier.when());
@@ -107,7 +108,10 @@ public final class ListedModel {
         return prices.get(index).rates();
     }
 
-    /** Whether the variant has only a flat rate, published for short calls, which would be too low for this long one. */
+    /**
+     * Whether the call is long enough for a long-context rate that the variant lacks, so that its flat rate would be
+     * too low.
+     */
     private static boolean lacksLongContext(PriceSet variant, Map<String, Rate> standard, long inputTokens) {
         Rate input = standard.get("input_mtok");
         Rate varied = variant.rates().get("input_mtok");

@@ -5,7 +5,7 @@ import java.util.regex.Pattern;
 
 /** Tells whether a maker's list price holds at other sellers, which no catalogue states. */
 final class Makers {
-    // Models, as provider/model, that only the maker and its partners sell, or whose name belongs to one seller.
+    // Matches provider/model for models that only the maker and its partners sell, or whose name only one seller uses.
     private static final Pattern ONE_SELLER = Pattern.compile(
             "(anthropic|x-ai|cohere|voyageai|meta|cursor|typesafe|aws|cloudflare|fireworks|databricks)/.*"
                     + "|openai/(?!gpt-oss).*|google/(?!gemma).*|mistral/(mistral-(embed|ocr|moderation)|codestral-embed).*");
@@ -27,7 +27,10 @@ final class Makers {
         return ONE_SELLER.matcher(model.id()).matches();
     }
 
-    /** OpenRouter bills open weights at the rates of whichever host it chose, and lists only one price. */
+    /**
+     * Whether OpenRouter may bill other than its listed price. It bills an open-weight model at the rates of the host
+     * it chose.
+     */
     static boolean isRoutedToAnyHost(ListedModel model) {
         return model.provider().equals("openrouter")
                 && !model.isFree()

@@ -10,7 +10,8 @@ import java.util.stream.Stream;
  * A model of a catalogue.
  *
  * @param disputed whether other price lists disagree with these prices
- * @param maxInput the input above which a long-context rate may apply that these prices leave out
+ * @param maxInput the most input tokens that these prices surely cover. Above it, a long-context rate that they lack
+ *     may apply
  */
 record Model(String id, NameRule rule, Prices prices, boolean disputed, long maxInput) {
     /**
@@ -37,7 +38,10 @@ record Model(String id, NameRule rule, Prices prices, boolean disputed, long max
         return new Model(id, rule, new Prices(prices.standard, List.of(), List.of()), disputed, maxInput);
     }
 
-    /** This user's model, completed with the built-in model's multipliers and tool fees. The built-in variants are replaced. */
+    /**
+     * This model from a user's catalogue, with the built-in model's multipliers and tool fees added, but not its
+     * variants.
+     */
     Model over(Model builtin) {
         Map<String, Rate> fees = new HashMap<>(builtin.latestRates());
         fees.keySet().removeIf(key -> !key.endsWith("searches_kcount") && !key.endsWith("executions_kcount"));

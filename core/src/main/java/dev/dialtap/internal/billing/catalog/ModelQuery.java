@@ -7,7 +7,8 @@ import org.jspecify.annotations.Nullable;
  *
  * @param provider the provider that a setting names, which is then the only one searched
  * @param url the upstream's, without a query
- * @param apiVendor who defines the call's API. Other sellers imitate it, so it is used only if the URL is unknown
+ * @param apiVendor the vendor that defines the call's API. Others copy APIs, so it is used only if the URL names no
+ *     provider
  */
 public record ModelQuery(
         @Nullable String provider,

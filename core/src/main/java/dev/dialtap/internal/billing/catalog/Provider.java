@@ -7,7 +7,7 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A vendor of a catalogue.
+ * A seller of models, as a catalogue lists it.
  *
  * @param fallbacks the ids of the providers whose models this one resells
  */
@@ -33,8 +33,8 @@ record Provider(
             Model merged = listed == null ? model : model.over(listed);
             own.add(merged);
             if (listed != null && model.isSameAs(listed)) {
-                // The user's model replaces the listed one in place, so its aliases get the new prices while versions
-                // that are listed apart keep theirs.
+                // Replace the listed model in place, so that its aliases get the user's prices and separately listed
+                // versions keep their own.
                 others.set(other.models.indexOf(listed), merged.withNamesOf(listed));
             }
         }

@@ -14,7 +14,10 @@ record Rate(BigDecimal base, List<Tier> tiers) {
     /** Applies to every unit of a call whose input tokens exceed {@code start}. */
     record Tier(long start, BigDecimal price) {}
 
-    /** This rate, which a catalogue lists for the amount that its key ends with, as the price of one unit. */
+    /**
+     * Converts this rate to the price of one unit. The key's suffix gives the listed amount, such as {@code mtok} for a
+     * million tokens.
+     */
     Rate perUnit(String key) {
         UnaryOperator<BigDecimal> scale = switch (key.substring(key.lastIndexOf('_') + 1)) {
             case "mtok", "mchars" -> listed -> listed.movePointLeft(6);

@@ -38,7 +38,7 @@ public record BillingMetadata(
      *
      * @param statedCost the vendor's own figure, in US dollars
      * @param waived whether the vendor charges nothing for the call's own counts
-     * @param provisional whether the counts are still those with which a stream opened
+     * @param provisional whether the counts are those from a stream's first event, and the final ones have not come
      */
     public record Statement(
             @Nullable BigDecimal statedCost, List<ModelStep> steps, boolean waived, boolean provisional) {}

@@ -9,8 +9,8 @@ import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The immutable map behind {@link Counts}. A call looks up counts some hundred times, so they are kept in an array,
- * which needs no boxing and no iterator. It is a map so that it is stored as one.
+ * The immutable map behind {@link Counts}. Each call makes a hundred or so look-ups, so the counts are in an array,
+ * which needs no boxing and no iterator. It implements {@code Map} so that it is stored as one.
  */
 final class CountMap extends AbstractMap<Quantity, Long> {
     private static final Quantity[] ALL = Quantity.values();
@@ -22,7 +22,7 @@ final class CountMap extends AbstractMap<Quantity, Long> {
     }
 
     final Quantity[] quantities;
-    /** A bit for each ordinal. */
+    /** A bit set, by ordinal, of the quantities that have a count. */
     final long present;
     /** The counts by ordinal, with 0 for a quantity that is absent. */
     final long[] counts;

@@ -34,7 +34,10 @@ public record Counts(Map<Quantity, Long> known) {
                 .build();
     }
 
-    /** The input or the output may be unknown. The total is known if both are known. */
+    /**
+     * Counts from an input and an output, either of which may be null for unknown. The total is set only if both are
+     * known.
+     */
     public static Counts ofSides(@Nullable Long input, @Nullable Long output) {
         return input != null && output != null
                 ? of(input, output)
@@ -122,7 +125,6 @@ public record Counts(Map<Quantity, Long> known) {
         return (CountMap) known;
     }
 
-    /** Collects counts. */
     public static final class Builder {
         private final long[] counts;
         private long present;

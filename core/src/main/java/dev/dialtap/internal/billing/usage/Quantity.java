@@ -4,8 +4,9 @@ import java.util.Locale;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Something that vendors count and bill. A protocol reads it with one line; its setting, its catalogue rate, its item in
- * the entry, storage and roll-ups all follow from the constant. A constant comes after those that it is part of.
+ * Something that vendors count and bill. A new one needs only a constant here and a line in the protocol that reads it:
+ * its setting, catalogue rate, item in the entry, storage and roll-ups follow. Declare it after any quantity that
+ * contains it.
  */
 public enum Quantity {
     /** The total of tokens that the vendor states. It has no rate. */
@@ -40,7 +41,7 @@ public enum Quantity {
     AUDIO_SECOND(Type.UNITS, "audioSecond", "audio_hours", null),
     INPUT_CHARACTER(Type.UNITS, "promptCharacter", "input_mchars", null),
     OUTPUT_CHARACTER(Type.UNITS, "completionCharacter", "output_mchars", null),
-    /** A fee for the call itself. No protocol reads it: a call counts once wherever there is a rate. */
+    /** A fee for the call itself. No protocol reads it: pricing counts one per call if there is a rate for it. */
     REQUEST(Type.UNITS, "request", "requests_kcount", null),
 
     /** A page that OCR read, without an annotation. */
@@ -84,7 +85,7 @@ public enum Quantity {
         return whole;
     }
 
-    /** For cached tokens of one modality, the second quantity whose count includes them. */
+    /** For cached tokens of one modality, that modality's input, which also includes them. Otherwise null. */
     public @Nullable Quantity modality() {
         return modality;
     }

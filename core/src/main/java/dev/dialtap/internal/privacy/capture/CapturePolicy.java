@@ -57,7 +57,10 @@ public final class CapturePolicy {
         return headers.read(request);
     }
 
-    /** The caller that a token and the application describe; with neither, an anonymous one. */
+    /**
+     * Identifies the caller from a token's claims and what the application stated. With neither, the caller is
+     * anonymous.
+     */
     public Identity identify(@Nullable Map<String, ?> tokenClaims, @Nullable Caller stated) {
         return identities.identify(tokenClaims, stated);
     }

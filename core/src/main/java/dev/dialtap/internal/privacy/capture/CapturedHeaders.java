@@ -10,7 +10,7 @@ import org.jspecify.annotations.Nullable;
  * @param chatId empty if not sent
  * @param jobTitle empty if not sent
  * @param collected null where headers are not collected
- * @param tags by name; in a record, the parent's and the application's too
+ * @param tags by name. In a finished record they also include the parent's and the application's tags
  */
 public record CapturedHeaders(
         String chatId,

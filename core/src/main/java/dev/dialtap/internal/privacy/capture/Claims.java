@@ -12,7 +12,7 @@ import org.jspecify.annotations.Nullable;
 
 /** A caller's claims, read by name or by path. */
 final class Claims {
-    // Recognised by name, since the core does not link to Jakarta. The text of a JSON-P value is its JSON.
+    // JSON-P types are recognised by name, since the core does not link to Jakarta. Their toString() returns JSON.
     private static final ClassValue<Boolean> IS_JSON_P_SCALAR = new ClassValue<>() {
         @Override
         protected Boolean computeValue(Class<?> type) {
@@ -32,7 +32,10 @@ final class Claims {
         stated.forEach(this::add);
     }
 
-    /** A JSON-P scalar or an array as the plain Java value; JSON-P's objects and arrays already are maps and lists. */
+    /**
+     * Converts a JSON-P scalar to a plain Java value, and a Java array to a list. JSON-P's containers already are maps
+     * and lists.
+     */
     static @Nullable Object plain(@Nullable Object value) {
         if (value != null && IS_JSON_P_SCALAR.get(value.getClass())) {
             return scalar(value.toString());
@@ -72,7 +75,10 @@ final class Claims {
         return claim instanceof String || claim instanceof Number ? claim.toString() : null;
     }
 
-    /** A name may itself hold dots, as a URL does, so the literal name is tried first and then each dot in turn. */
+    /**
+     * The claim at a dotted path. A name may itself contain dots, as a URL does, so the whole path is tried as a name
+     * first.
+     */
     private static @Nullable Object at(Map<?, ?> object, String path) {
         Object found = plain(object.get(path));
         for (int dot = path.indexOf('.'); found == null && dot >= 0; dot = path.indexOf('.', dot + 1)) {

@@ -44,7 +44,10 @@ final class ClaimsJson {
         }
     }
 
-    /** Claims beyond the total size limit are left out, and a last member named {@code >>} counts them. */
+    /**
+     * The claims as JSON. Those beyond the total size limit are left out, and a last member named {@code >>} counts
+     * them.
+     */
     String toJson() {
         String whole = json(members);
         if (whole.length() <= MAX_TOTAL_CHARS) {
@@ -121,7 +124,7 @@ final class ClaimsJson {
         return CREDENTIALS.contains(path.substring(path.lastIndexOf('.') + 1).toLowerCase(Locale.ROOT));
     }
 
-    /** Half a surrogate pair has no UTF-8 form, and stops DIAL's log parser. */
+    /** Replaces unpaired surrogates, which have no UTF-8 form and stop DIAL's log parser. */
     private static String wellFormed(String text) {
         return text.chars().anyMatch(unit -> Character.isSurrogate((char) unit))
                 ? text.replaceAll("\\p{Cs}", "\uFFFD")

@@ -30,7 +30,7 @@ final class IdentityResolver {
     private final ClaimSettings collected;
     private final FaultReporter faults;
     private final Set<String> providersWarnedOf = ConcurrentHashMap.newKeySet();
-    /** Letter case is ignored: a typo in the setting must not expose a caller's bodies. */
+    /** Compared ignoring case, so that a wrong case in the setting does not expose a caller's bodies. */
     private final Set<String> securedRoles = new TreeSet<>(String.CASE_INSENSITIVE_ORDER);
 
     IdentityResolver(CaptureSettings settings, FaultReporter faults) {

@@ -23,7 +23,10 @@ public final class QueryValues {
         return PLAIN_VALUE.matcher(value).matches();
     }
 
-    /** The URI with {@code ***} for each value that is not to be kept. The test gets a name and a value, both decoded. */
+    /**
+     * The URI with {@code ***} for each query value that {@code kept} rejects. It gets the raw name and the decoded
+     * value.
+     */
     public static String keepInUri(String uri, BiPredicate<String, String> kept) {
         int start = uri.indexOf('?') + 1;
         return start == 0 ? uri : uri.substring(0, start) + keep(uri.substring(start), kept);

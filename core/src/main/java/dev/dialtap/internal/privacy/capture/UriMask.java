@@ -7,7 +7,7 @@ import java.util.regex.Pattern;
 /** Hides the credentials in a URI and keeps every other character. It takes any text, since callers send broken URIs. */
 final class UriMask {
     static final String MASK = "***";
-    /** How deep credentials are looked for in URIs that are nested in parameters. */
+    /** How many levels of URIs nested in parameters are searched for credentials. */
     private static final int NESTING = 2;
 
     private static final Pattern ESCAPE = Pattern.compile("%(?:25){0,2}(\\p{XDigit}{2})");
@@ -44,8 +44,8 @@ final class UriMask {
         if (inAuthority >= start) {
             at = inAuthority;
         } else if (!slashes || HOST_AND_PORT.matcher(uri).region(start, end).matches()) {
-            // The at sign is outside the authority. An authority that is not a host and port is masked below, since it
-            // may start a password with an unescaped / ? or #.
+            // The @ is in the path or query, so there is no user info. An authority that is not a valid host and port
+            // is masked below instead, since it may be the start of a password with an unescaped / ? or #.
             return uri;
         }
         boolean mailAddress = !slashes && (uri.lastIndexOf(':', at) < 0 || uri.lastIndexOf(' ', at) >= 0);

@@ -4,11 +4,14 @@ import dev.dialtap.internal.protocol.body.ByteBuilder;
 import dev.dialtap.internal.protocol.body.ByteSink;
 
 /**
- * While it is on, puts {@code >>} in place of each long run of base64. It serves malformed JSON, in which neither paths nor
- * quotes tell reliably where a file is.
+ * Once started, replaces each long run of base64 with {@code >>}. It is for malformed JSON, in which neither paths nor
+ * quotes show reliably where a file is.
  */
 final class Base64Cutter implements ByteSink {
-    /** A shorter run stays, because it may be a credential, and a failed request whose credential was cut loses its bodies. */
+    /**
+     * The shortest run that is cut. A shorter one may be a credential, and cutting that makes a failed request lose its
+     * bodies.
+     */
     static final int SHORTEST_FILE = 4096;
 
     private static final byte[] GAP = {'>', '>'};
@@ -53,7 +56,7 @@ final class Base64Cutter implements ByteSink {
     private void endRun() {
         if (run.length() == SHORTEST_FILE) {
             next.write(GAP, 0, GAP.length);
-            // A last backslash stays, or the quote that it escapes would end the string for masking.
+            // Keep a trailing backslash, or masking would take the quote that it escapes for the string's end.
             next.write(BACKSLASH, 0, inEscape ? 1 : 0);
         } else if (run.length() > 0) {
             next.write(run.array(), 0, run.length());

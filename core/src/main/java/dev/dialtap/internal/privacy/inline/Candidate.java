@@ -35,7 +35,7 @@ final class Candidate {
     final Level level;
 
     private final ByteBuilder held = new ByteBuilder();
-    // The bytes of the current character. They are held together, so that a gap never splits an escape.
+    // The bytes of the current character, kept together so that the >> marker never splits an escape.
     private final ByteBuilder character = new ByteBuilder();
     private final StringBuilder head = new StringBuilder();
     private State state = State.HEAD;

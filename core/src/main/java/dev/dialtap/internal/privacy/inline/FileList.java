@@ -4,13 +4,13 @@ import dev.dialtap.internal.protocol.body.InlineFile;
 import java.util.ArrayList;
 import java.util.List;
 
-/** The files that were removed from one body. Files past the limit share one last item, which has the sum of their sizes. */
+/** The files removed from one body. Files past the limit are merged into one last item with their total size. */
 final class FileList {
     private static final int MAX_FILES = 100;
 
     private final List<InlineFile> files = new ArrayList<>();
 
-    /** Adds a file. A piece of a streamed file only adds to the size of the previous file with its path. */
+    /** Adds a file. A piece of a streamed file is merged into the previous item, if that has the same path. */
     void add(InlineFile file, boolean isPiece) {
         int last = files.size() - 1;
         if (isPiece && last >= 0 && files.get(last).path().equals(file.path())) {

@@ -17,8 +17,8 @@ record FrameFileRemover(Framer.Binary framer, JsonFileRemover inEvents) implemen
     private static final byte[] LINE_END = {'\n'};
 
     /**
-     * Null unless the protocol reads a body with this first byte as binary frames. A frame without its file would fail its
-     * checksum, so {@code assembly} gets the events as server-sent events.
+     * A remover for a binary stream, or null if a body with this first byte is not one. The events go to
+     * {@code assembly} as server-sent events, because a frame with its file removed would fail its checksum.
      */
     static @Nullable FileRemover ifBinary(LlmProtocol protocol, byte first, ByteSink next, ByteSink assembly) {
         Lines lines = new Lines(protocol.filePlaces(), next, assembly);

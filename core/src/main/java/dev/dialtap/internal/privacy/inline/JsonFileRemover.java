@@ -45,7 +45,7 @@ final class JsonFileRemover implements FileRemover, JsonScanner.Listener {
     private byte[] piece = NO_BYTES;
     private int passed;
 
-    // A string that may be a file. All that follows it is held back until its type is known.
+    // A string that may be a file. The bytes after it are buffered until its object's "type" member is known.
     private @Nullable Candidate candidate;
     private final ByteBuilder behindCandidate = new ByteBuilder();
 
@@ -177,7 +177,10 @@ final class JsonFileRemover implements FileRemover, JsonScanner.Listener {
         return Token.CANDIDATE;
     }
 
-    /** Decoding leaves an invalid escape as it is. A lenient parser reads it as its letter. */
+    /**
+     * Drops the backslashes of invalid escapes, which decoding keeps, to read the text as a server's lenient parser
+     * would.
+     */
     private static String withoutInvalidEscapes(String decoded) {
         return decoded.replace("\\", "");
     }

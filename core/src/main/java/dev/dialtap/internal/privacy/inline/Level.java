@@ -46,7 +46,7 @@ final class Level {
         return type;
     }
 
-    /** A file's media type may come after the file, so the file is listed only when the object that states the type ends. */
+    /** Notes a file. Its media type may come later, so it is listed only when the object that states the type ends. */
     void found(Candidate file, FileList files) {
         Level describing = this;
         for (int up = file.place.levelsUp(); (up > 0 || describing.isArray) && describing.outer != null; ) {

@@ -26,9 +26,12 @@ final class ApiKeys implements Recogniser {
     private static final int LONGEST_JWT_HEADER = 8192;
 
     /**
-     * @param alphabet the classes of the first {@code least} bytes after the prefix
-     * @param needed classes that must all be among those bytes, where the prefix could also begin a name
-     * @param rest the classes of the bytes after those; 0 for a key that must end there
+     * The form of one issuer's keys. The classes are bit sets of {@link Ascii}'s constants.
+     *
+     * @param least the minimum length after the prefix
+     * @param alphabet the classes allowed in those first {@code least} bytes
+     * @param needed the classes that must all occur in those bytes, for a prefix that could also begin an ordinary name
+     * @param rest the classes allowed in any further bytes; 0 for a key of fixed length
      */
     private record Format(String prefix, int least, int alphabet, int needed, int rest) {}
 
@@ -137,7 +140,7 @@ final class ApiKeys implements Recogniser {
         }
     }
 
-    /** A plus sign ends a word, so a token in base64 may start before the long word that was found. */
+    /** Where a token starts. A plus sign ends a word, so a base64 token may start before the word that was found. */
     private static int tokenStart(Text text, int word) {
         int start = word;
         if (text.at(word - 1) == '+') {
@@ -156,7 +159,10 @@ final class ApiKeys implements Recogniser {
         return end - start >= Ascii.LONG_WORD && (Ascii.classesOf(text.bytes, start, end) & DIGIT) != 0 ? end : start;
     }
 
-    /** The signature may be missing, as in an unsigned token or one that was cut. */
+    /**
+     * The end of the JWT that begins here, or {@code start}. The signature may be missing, as in an unsigned or
+     * truncated token.
+     */
     private static int jwtEnd(Text text, int start) {
         // A start in the middle of a word is ignored. Otherwise a word with many such starts would take quadratic time.
         if (text.is(start - 1, Ascii.JOINER) && text.is(start - 2, WORD)) {

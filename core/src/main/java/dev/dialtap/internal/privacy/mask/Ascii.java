@@ -4,7 +4,7 @@ import java.lang.invoke.MethodHandles;
 import java.lang.invoke.VarHandle;
 import java.nio.ByteOrder;
 
-/** Classes of bytes, and the searches that pass over most text eight bytes at a time. */
+/** Character classes as bit flags, and fast searches that test eight bytes at a time. */
 final class Ascii {
     static final int DIGIT = 1;
     static final int UPPER = 2;
@@ -25,7 +25,7 @@ final class Ascii {
     static final int WORD = ALPHANUMERIC | JOINER;
     static final int BASE64 = ALPHANUMERIC | BASE64_SIGN;
 
-    /** The length from which a word is searched for keys. No key is shorter, and few ordinary words are as long. */
+    /** The shortest word that is searched for keys. No key is shorter, and few ordinary words are as long. */
     static final int LONG_WORD = 20;
 
     private static final VarHandle EIGHT = MethodHandles.byteArrayViewVarHandle(long[].class, ByteOrder.LITTLE_ENDIAN);
@@ -89,8 +89,8 @@ final class Ascii {
     }
 
     /**
-     * Skips words that are too short to be a key, which is under {@link #LONG_WORD} bytes. Returns the start of the next
-     * longer word or of a word before it, or {@code to} if there is none.
+     * Skips words shorter than {@link #LONG_WORD} bytes, which cannot be keys. Returns the start of the next long word,
+     * or {@code to} if there is none. It may stop early, at a short word before that one.
      */
     static int nextLongWord(byte[] bytes, int from, int to) {
         int start = from;
@@ -100,14 +100,15 @@ final class Ascii {
             if (at + (Long.numberOfTrailingZeros(ends) >>> 3) - start >= LONG_WORD) {
                 return start;
             }
-            // This avoids a branch, which the processor would often mispredict in prose.
+            // Move start past the last word end in these bytes, if any. A branch here would often be mispredicted in
+            // prose.
             int allOnesIfAny = (int) ((ends | -ends) >> 63);
             start = Math.max(start, (at + Long.BYTES - (Long.numberOfLeadingZeros(ends) >>> 3)) & allOnesIfAny);
         }
         return to - start >= LONG_WORD ? start : to;
     }
 
-    /** Copies eight bytes, and tells how many of them come before the first that is {@code stop}. */
+    /** Copies eight bytes, and returns how many of them precede the first {@code stop}; 8 if there is none. */
     static int copyEightUpTo(char stop, byte[] from, int at, byte[] to, int position) {
         long eight = (long) EIGHT.get(from, at);
         EIGHT.set(to, position, eight);

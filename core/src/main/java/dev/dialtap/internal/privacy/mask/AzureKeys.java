@@ -2,7 +2,7 @@ package dev.dialtap.internal.privacy.mask;
 
 import java.util.List;
 
-/** Microsoft's keys, which have no prefix but a signature at a fixed place. */
+/** Finds Microsoft's keys, which have no prefix but contain a known substring, the signature, at a fixed offset. */
 final class AzureKeys {
     /**
      * @param before how many bytes of the key come before its signature

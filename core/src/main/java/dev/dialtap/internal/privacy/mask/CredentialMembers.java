@@ -27,7 +27,7 @@ public final class CredentialMembers {
         opaque = new OpaqueValues(members);
     }
 
-    /** Throws {@link MaskingLimitException} if the body has such a member, and is in UTF-16 or UTF-32. */
+    /** Masks a body's credentials. Throws {@link MaskingLimitException} if it has any and is in UTF-16 or UTF-32. */
     public MaskedText mask(BodyText body) {
         if (Masker.isWideUnicode(Text.of(body)) && find(narrowed(body)).size() > 0) {
             throw new MaskingLimitException("a body in UTF-16 or UTF-32 has credentials");

@@ -8,7 +8,10 @@ import dev.dialtap.internal.protocol.json.JsonScanner;
 final class Documents implements JsonScanner.Listener {
     private static final String DATA = "data:";
 
-    /** Names and strings come without their quotes, and still escaped. A token that the body's end cuts is visited too. */
+    /**
+     * Receives the tokens. Names and strings come still escaped and without quotes. A truncated last token is visited
+     * too.
+     */
     interface Visitor {
         default void name(Text name, JsonPosition position) {}
 
@@ -17,13 +20,13 @@ final class Documents implements JsonScanner.Listener {
         /** A number, {@code true}, {@code false}, {@code null}, or a bare word in malformed JSON. */
         default void literal(Text value, JsonPosition position) {}
 
-        /** The position is that of the object or array as a value. */
+        /** An object or array opens. The position is its own within its parent, not one inside it. */
         default void open(int bracket, JsonPosition position) {}
 
-        /** The position is that of the object or array as a value. */
+        /** An object or array closes. The position is the same as for {@link #open}. */
         default void close(int bracket, JsonPosition position) {}
 
-        /** A document that is only cut short is not malformed. */
+        /** A document ends. One that is merely truncated does not count as malformed. */
         default void endDocument(Text document, boolean malformed) {}
     }
 
@@ -46,7 +49,7 @@ final class Documents implements JsonScanner.Listener {
             boolean event = body.has(DATA, at);
             int start = event ? body.skip(Ascii.SPACE, at + DATA.length()) : at;
             boolean bracket = body.at(start) == '{' || body.at(start) == '[';
-            // A line's end is searched once, so that many documents on one line take linear time.
+            // Reuse the line end that was found, so that many documents on one line take linear time.
             if (lineEnd <= start && (event || !bracket)) {
                 lineEnd = ByteSearch.lineEnd(body.bytes, start, body.to);
             }
@@ -93,7 +96,10 @@ final class Documents implements JsonScanner.Listener {
         endLeaf(bytes, from, to);
     }
 
-    /** A string is a name if a colon follows it. In malformed JSON that is a safer sign than the place where it stands. */
+    /**
+     * Treats a string as a name if a colon follows it. In malformed JSON that is more reliable than the scanner's
+     * state.
+     */
     @Override
     public void endLeaf(byte[] bytes, int from, int to) {
         if (bytes[from] != '"') {

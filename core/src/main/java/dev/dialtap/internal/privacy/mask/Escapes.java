@@ -24,7 +24,7 @@ final class Escapes {
     static final class Decoded {
         final Text text;
         private final Text escaped;
-        // Checkpoints: pairs of a decoded and an escaped position, one pair for each stretch of the decoded text.
+        // Checkpoints as pairs of a decoded and an escaped position, one pair for every STRETCH decoded bytes.
         private final int[] marks;
 
         private Decoded(Text text, Text escaped, int[] marks) {
@@ -35,7 +35,7 @@ final class Escapes {
 
         /** The position in the escaped text for a position in the decoded text. */
         int escapedAt(int position) {
-            // A checkpoint may lie up to one decoding step after the start of its stretch.
+            // Step back first, since a checkpoint may lie up to LONGEST_STEP bytes after its multiple of STRETCH.
             int mark = 2 * Math.max(0, (position - LONGEST_STEP) / STRETCH);
             int decoded = marks[mark];
             int at = marks[mark + 1];

@@ -33,8 +33,8 @@ final class Ibans implements Triggered.Rule {
 
     private static int end(Text text, int start) {
         int length = LENGTH_BY_COUNTRY[country(text.at(start), text.at(start + 1))];
-        // A hexadecimal id can start like a country code. Accounts in those countries have only digits, except in
-        // Andorra, so requiring digits avoids false matches.
+        // A hexadecimal id can start like a country code such as DE. Of those countries only Andorra has letters in its
+        // accounts, so requiring digits for the others avoids false matches.
         boolean digitsOnly = text.is(start, Ascii.HEX) && text.is(start + 1, Ascii.HEX) && !text.has("AD", start);
         int at = start + HEAD;
         int remainder = 0;

@@ -12,7 +12,7 @@ import java.util.Map;
 import java.util.Set;
 
 /**
- * The strings of a stream, joined by their path within its events, to find a value that is split between events. It
+ * Joins the strings that a stream's events have at the same path, to find a value that is split between events. It
  * needs no protocol, and so also covers the deltas that the assembled answer leaves out.
  */
 final class JoinedDeltas implements Documents.Visitor {
@@ -32,7 +32,10 @@ final class JoinedDeltas implements Documents.Visitor {
 
     private record Piece(long path, Text escaped) {}
 
-    /** Choices and tool calls are interleaved in one stream, so an event's indexes are part of a string's place. */
+    /**
+     * The key by which strings are joined. It includes the event's indexes, since a stream interleaves choices and tool
+     * calls.
+     */
     private record Place(long path, long indexes) {}
 
     private final Map<Place, Joined> places = new HashMap<>();

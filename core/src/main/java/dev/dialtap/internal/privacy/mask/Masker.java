@@ -13,7 +13,7 @@ import java.util.stream.Stream;
 
 /** Replaces sensitive values in a body by markers. JSON stays JSON, and every other byte stays. Thread-safe. */
 public final class Masker {
-    /** An upper bound on the length of a truncated value that is too short for its recogniser to match. */
+    /** The most bytes dropped from a truncated body's end. Any longer start of a value is matched by its recogniser. */
     private static final int LONGEST_CUT_VALUE = 128;
 
     private final Search.Rules rules;
@@ -59,12 +59,12 @@ public final class Masker {
         return false;
     }
 
-    /** Whether the text is in UTF-16 or UTF-32, which a zero among its first four bytes gives away. */
+    /** Whether the text is in UTF-16 or UTF-32, judged by a zero among its first four bytes. */
     static boolean isWideUnicode(Text text) {
         return text.part(0, Math.min(4, text.to)).next('\0', 0) < Math.min(4, text.to);
     }
 
-    /** Where the word or number starts that the end of a truncated text has cut. */
+    /** The start of the partial word or number at the end of a truncated text. */
     private static int cutValueStart(Text text) {
         int at = text.to;
         int word = 0;

@@ -18,7 +18,12 @@ final class Matches {
 
     static final String MARKER_START = "[masked:";
 
-    /** @param quote what the marker needs around it: nothing within a string, and a quote in place of any other value */
+    /**
+     * One range to replace.
+     *
+     * @param quote written around the marker: empty inside a string, and a quote if the marker replaces a bare JSON
+     *     value
+     */
     record Match(int start, int end, String kind, String quote) {
         String marker() {
             return quote + MARKER_START + kind + "]" + quote;

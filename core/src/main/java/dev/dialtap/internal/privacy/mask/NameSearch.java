@@ -35,7 +35,10 @@ final class NameSearch {
         });
     }
 
-    /** False if the body surely has none of the paths. The names that its reader noted usually spare the search. */
+    /**
+     * False if the body surely has none of the paths. The member names noted while it was read usually make a search
+     * needless.
+     */
     boolean mayHavePath(BodyText body) {
         return hasAllNamesOfAPath(body::mayHaveMember) && search(Text.of(body));
     }
@@ -74,13 +77,13 @@ final class NameSearch {
         return hasAllNamesOfAPath(found::contains);
     }
 
-    /** A form marks a list with {@code []} after its name, and a path matches that name too. */
+    /** The end of the name before this quote, without the {@code []} that marks a list in a multipart form. */
     private static int beforeListMark(Text body, int quote) {
         int end = body.bytes[quote - 1] == ']' ? quote - 1 : quote;
         return body.bytes[end - 1] == '[' ? end - 1 : end;
     }
 
-    /** JSON allows a character of a name to be written as an escape, though no usual encoder does so. */
+    /** Whether the word that ends here has an escape, which could hide a name. No usual encoder writes one. */
     private static boolean endsEscapedWord(Text body, int end) {
         int start = end;
         while (body.is(start - 1, Ascii.WORD)) {

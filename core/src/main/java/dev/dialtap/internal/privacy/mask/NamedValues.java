@@ -8,7 +8,8 @@ import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Finds sensitive values that have no recognisable pattern by their member's name, as in a tool's arguments or result.
+ * Uses the member's name to find sensitive values that have no recognisable pattern, as in a tool's arguments or
+ * result.
  */
 record NamedValues(Set<MaskKind> kinds) {
 

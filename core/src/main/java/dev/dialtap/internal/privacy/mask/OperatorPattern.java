@@ -6,8 +6,8 @@ import java.nio.CharBuffer;
 import java.util.function.IntUnaryOperator;
 
 /**
- * A pattern from the settings. RE2/J takes linear time for one match only, so a budget of reads keeps the search for
- * all matches linear too.
+ * An operator's pattern from the settings. RE2/J is linear only for one match, so reads are limited to keep the search
+ * for all matches linear too.
  */
 record OperatorPattern(String kind, Pattern pattern) implements Recogniser {
     private static final int READS_PER_CHARACTER = 64;
@@ -24,9 +24,7 @@ record OperatorPattern(String kind, Pattern pattern) implements Recogniser {
         }
     }
 
-    /**
-     * Each byte that is not valid UTF-8 becomes one character, so that character positions can be mapped back to bytes.
-     */
+    /** Decodes UTF-8. Each invalid byte becomes one character, so that positions can be mapped back to bytes. */
     private static CharBuffer decode(Text text) {
         char[] characters = new char[text.length()];
         int count = 0;

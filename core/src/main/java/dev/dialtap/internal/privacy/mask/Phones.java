@@ -43,8 +43,8 @@ final class Phones implements Triggered.Rule {
     }
 
     /**
-     * The end of an extension that directly follows the number. One after a space is left, because it identifies nobody
-     * by itself.
+     * The end of an extension that directly follows the number. One after a space stays unmasked, since alone it
+     * identifies nobody.
      */
     private static int extensionEnd(Text text, int from) {
         for (String word : BEFORE_EXTENSION) {
@@ -67,7 +67,7 @@ final class Phones implements Triggered.Rule {
     private static int national(Text text, int from) {
         int first = text.skip(Ascii.DIGIT, from);
         int second = text.skip(Ascii.DIGIT, first + 1);
-        // A date with an hour after it, such as 01-02-2026 10, changes its separator.
+        // Exclude a date with an hour, such as 01-02-2026 10, whose separator becomes a space after the third group.
         boolean date = first - from == 2 && text.at(first) != ' ' && text.at(text.skip(Ascii.DIGIT, second + 1)) == ' ';
         boolean areaCode = first - from >= 2 && first - from <= 5 && text.at(from + 1) != '0';
         int end = areaCode && !date ? groupsEnd(text, from, 10, 12) : -1;

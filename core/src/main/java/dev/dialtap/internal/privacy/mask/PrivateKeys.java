@@ -5,7 +5,7 @@ final class PrivateKeys implements Recogniser {
     private static final String DASHES = "-----";
     private static final String BEGIN = DASHES + "BEGIN ";
     private static final int LONGEST_LABEL = 48;
-    /** Room for the headers of an encrypted key. */
+    /** How far after the BEGIN line the base64 may start, in bytes. It leaves room for an encrypted key's headers. */
     private static final int KEY_WITHIN = 200;
 
     private static final int SHORTEST_LINE = 32;
@@ -28,7 +28,7 @@ final class PrivateKeys implements Recogniser {
         }
     }
 
-    /** Probes every fifth byte, because any run of five dashes must include one of those. */
+    /** The next run of five dashes, or the text's end. It probes every fifth byte, since any such run has one. */
     private static int nextDashes(Text text, int from) {
         for (int probe = from + DASHES.length() - 1; probe < text.to; probe += DASHES.length()) {
             if (text.bytes[probe] == '-') {

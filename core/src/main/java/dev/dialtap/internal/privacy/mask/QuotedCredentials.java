@@ -10,17 +10,17 @@ final class QuotedCredentials implements Recogniser {
     /** Bounds the work, because each value takes one pass over the error. */
     private static final int MAX_VALUES = 32;
 
-    /** A shorter value could be an ordinary word of the message. */
+    /** The shortest credential that is searched for. A shorter one could be an ordinary word of the error's message. */
     private static final int SHORTEST = 8;
 
     private static final int UNIQUE_PREFIX = 16;
 
-    /** What the removal of files leaves of long base64 in malformed JSON. */
+    /** The marker that file removal writes in place of long base64 in malformed JSON. */
     private static final String GAP = ">>";
 
     private final List<byte[]> values = new ArrayList<>();
 
-    /** Takes a value, and what follows a scheme such as {@code Bearer} in it. */
+    /** Adds a credential to search for, and also its last word, so that a token is found without its {@code Bearer}. */
     void add(Text escaped) {
         Text value = Escapes.decode(escaped).text;
         if (value.ascii(value.from, value.to).contains(GAP)) {

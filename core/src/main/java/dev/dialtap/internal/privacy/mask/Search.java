@@ -6,9 +6,9 @@ import java.util.Deque;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/** One search through a body, down to the decoded text of each value. Matches are positions in the bytes as they were sent. */
+/** One search of a body for sensitive values. It decodes escapes, but reports positions in the original bytes. */
 final class Search {
-    /** How deep JSON within a string is read as JSON, and how many more levels of escapes are undone below that. */
+    /** How many levels of JSON inside strings are parsed, and also how many further levels of escapes are decoded. */
     private static final int MAX_NESTING = 4;
     /** The length of the shortest mail address. No built-in kind has a shorter value. */
     private static final int SHORTEST_VALUE = 6;
@@ -99,7 +99,7 @@ final class Search {
         }
     }
 
-    /** Whether a word is a number, {@code true}, {@code false} or {@code null}, or the start of one that a cut left. */
+    /** Whether a word is a number, {@code true}, {@code false} or {@code null}, possibly truncated. */
     private static boolean isLiteral(Text word) {
         if (word.is(word.from, Ascii.LETTER)) {
             String start = word.ascii(word.from, word.to);

@@ -96,7 +96,7 @@ final class Text {
         return punctuation && (at(position + 2) <= (byte) 0x94 || at(position + 2) == (byte) 0xAF) ? 3 : 0;
     }
 
-    /** Whether the digits from {@code start} to {@code end} are no part of a word, a decimal or a longer code. */
+    /** Whether the digits from {@code start} to {@code end} are not part of a word, a decimal or a longer code. */
     boolean standsAlone(int start, int end) {
         return startsWord(start)
                 && !is(end, Ascii.ALPHANUMERIC)

@@ -2,9 +2,7 @@ package dev.dialtap.internal.privacy.mask;
 
 import java.util.List;
 
-/**
- * Runs several rules in one pass over a text. The pass stops only at the kind of byte that all of the rules start from.
- */
+/** Runs several rules in one pass over a text, calling them only at each trigger: a run of digits, or an at sign. */
 record Triggered(Trigger trigger, List<Rule> rules) implements Recogniser {
     enum Trigger {
         /** The first of a run of digits. */

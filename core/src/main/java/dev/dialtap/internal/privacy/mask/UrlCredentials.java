@@ -1,6 +1,9 @@
 package dev.dialtap.internal.privacy.mask;
 
-/** The parts of a tool server's URL that hosts put a token in: the user, a long segment of the path, and the query's values. */
+/**
+ * Finds the parts of a tool server's URL that may hold a token: the user info, long path segments and the query's
+ * values.
+ */
 final class UrlCredentials {
     private static final int SHORTEST_TOKEN = 24;
 

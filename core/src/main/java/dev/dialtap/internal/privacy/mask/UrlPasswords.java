@@ -30,7 +30,7 @@ final class UrlPasswords implements Triggered.Rule {
         return text.has("://", start - 3) || text.has(":\\/\\/", start - 5) ? password : text.to;
     }
 
-    /** The last at sign before the host, because people leave at signs in a password unescaped. */
+    /** The last at sign before the host. There may be several, since people leave them unescaped in passwords. */
     private static int signBeforeHost(Text text, int first) {
         int last = first;
         for (int at = first + 1; text.at(at) > ' ' && ENDS_HOST.indexOf(text.at(at)) < 0; at++) {

@@ -96,7 +96,7 @@ public final class AnthropicMessages implements AnswerReader {
                 readProgress(delta, event.get("usage"), metadata);
                 Long output = metadata.counts().read(event.get("usage"), "output_tokens");
                 Counts counts = metadata.usage();
-                // A 0 leaves the counts provisional, because proxies send 0 for a count that they do not know.
+                // The counts stay provisional if a 0 follows a higher count, because proxies send 0 for unknown.
                 if (output != null && counts != null && (output > 0 || counts.orZero(OUTPUT) == 0)) {
                     metadata.billing().provisional(false);
                 }

@@ -81,7 +81,10 @@ final class AnthropicUsage {
                 .build();
     }
 
-    /** Merges a later report. Proxies send 0 for unknown, so 0 replaces a count only if another input grew. */
+    /**
+     * Merges a later report. Proxies send 0 for unknown, so a 0 is ignored unless it is an input count and another one
+     * grew.
+     */
     private static Counts updated(Counts earlier, Counts later) {
         boolean moved = INPUT_CLASSES.stream().anyMatch(input -> later.orZero(input) > earlier.orZero(input));
         Counts.Builder merged = earlier.toBuilder();

@@ -26,7 +26,7 @@ final class Refusals {
         }
     }
 
-    /** @param position among the models that declined, from 0 */
+    /** Whether a declined attempt is billed. {@code position} counts the models that declined, from 0. */
     boolean isAttemptBilled(int position, NotesBuilder notes) {
         return isBilled(categories.values().stream().skip(position).findFirst().orElse(""), notes);
     }

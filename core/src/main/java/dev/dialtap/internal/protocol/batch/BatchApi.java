@@ -24,7 +24,7 @@ public record BatchApi(
         List<String> inlineResults,
         Function<String, @Nullable String> batchOfFile) {
 
-    /** A kind of request to the API. {@code meaning} gets the name at the star of {@code paths}. */
+    /** One kind of request to the API. {@code meaning} receives the name that the star in {@code paths} matched. */
     public record Call(String method, PathPattern paths, Function<String, BatchPath> meaning) {}
 
     public static Call get(String paths, Function<String, BatchPath> meaning) {

@@ -6,7 +6,7 @@ import org.jspecify.annotations.Nullable;
 /**
  * What a request's method and path ask of a batch API.
  *
- * @param name what the path names: the model of a creation, if any, or else the batch or the file
+ * @param name for {@code CREATE}, the model if the path names one; otherwise the batch's or the file's id
  */
 public record BatchPath(Action action, @Nullable String name, Route.Proof proof) {
     public enum Action {

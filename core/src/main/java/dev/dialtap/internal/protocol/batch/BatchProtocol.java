@@ -13,8 +13,8 @@ import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Reads the calls of one {@link BatchApi}. They cost nothing themselves. Their bodies hold many requests or answers and
- * are never kept, so no files, credentials or messages are named here.
+ * Reads the calls of one {@link BatchApi}, which are free themselves. Their bodies hold many requests or answers and
+ * are never kept, so this protocol declares no files, credentials or messages.
  */
 public final class BatchProtocol extends LlmProtocol {
     /** The value of {@code gen_ai.operation.name}. */
@@ -44,7 +44,7 @@ public final class BatchProtocol extends LlmProtocol {
         response = new BatchResponse(this, api, path, sinks.get());
     }
 
-    /** The protocol of one call, which sends each response's results to a new sink. */
+    /** A copy of this protocol for one call, which sends each response's results to a new sink from this supplier. */
     public BatchProtocol sendingResultsTo(Supplier<Consumer<BatchResult>> newSink) {
         return new BatchProtocol(api, path, newSink);
     }
@@ -55,8 +55,8 @@ public final class BatchProtocol extends LlmProtocol {
     }
 
     /**
-     * Routes a batch call. A creation counts as a generating call until its response names the batch, so that a lost
-     * response is flagged.
+     * Routes a batch call. A creation stays {@code GENERATE} until its response names the batch, so that the call is
+     * flagged if that response is lost.
      */
     @Override
     public @Nullable Route route(String method, String requestPath) {

@@ -35,7 +35,10 @@ public final class BatchResponse implements AnswerReader {
         return path.action();
     }
 
-    /** Null for a file whose headers do not name its batch, and for an answer that is no batch object. */
+    /**
+     * The batch's id. Null for a file whose headers do not name its batch, and for an answer that is not a batch
+     * object.
+     */
     public @Nullable String batchId() {
         return switch (path.action()) {
             case CREATE, POLL -> status == null ? null : status.id();

@@ -5,7 +5,7 @@ import dev.dialtap.internal.protocol.ResponseMetadata;
 /**
  * One result of a batch, without its content. The component names are part of the stored format.
  *
- * @param key 16 hexadecimal digits that tell it from the batch's other results, and are the same in every download
+ * @param key 16 hexadecimal digits that identify the result within its batch, the same in every download
  * @param api the name of the protocol that its answer is in
  */
 public record BatchResult(String key, String api, String operation, ResponseMetadata answer) {

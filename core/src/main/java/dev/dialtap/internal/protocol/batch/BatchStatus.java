@@ -4,7 +4,7 @@ import dev.dialtap.internal.protocol.ResponseMetadata;
 import org.jspecify.annotations.Nullable;
 
 /**
- * What a batch object says.
+ * A batch's state, from the batch object that the vendor returns when a batch is created, polled or cancelled.
  *
  * @param end null while the batch runs
  */

@@ -21,9 +21,9 @@ public record ResultFormat(String name, String vendor, JsonSelector selector, Fu
     public sealed interface Line {}
 
     /**
-     * A model's answer, in the format of another API.
+     * A result that holds a model's answer, in the format of {@code protocol}.
      *
-     * @param ids the line's members that tell it from the batch's other lines, beside the answer's own id
+     * @param ids the members that identify the line within its batch, together with the answer's own id
      */
     public record Answered(LlmProtocol protocol, Json answer, List<Json> ids) implements Line {}
 

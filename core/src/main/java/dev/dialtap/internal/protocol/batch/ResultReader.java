@@ -86,7 +86,10 @@ public final class ResultReader implements ByteSink {
         }
     }
 
-    /** Scans up to the next bracket. The tree has the array as soon as the scanner has passed its opening bracket. */
+    /**
+     * Scans through the next {@code [} and checks whether it opens the results. The tree has an array as soon as it
+     * opens.
+     */
     private int findArray(byte[] bytes, int from, int end) {
         int to = from;
         while (to < end && bytes[to++] != '[') {}

@@ -16,7 +16,7 @@ import java.util.Base64;
 import java.util.regex.Pattern;
 
 /**
- * Makes one JSON object of a frame in Amazon's event stream, whose payload does not name its event.
+ * Turns a frame of Amazon's event stream into one JSON object, since the event's name is only in the frame's headers.
  *
  * <ul>
  *   <li>An event becomes <code>{"name":payload}</code>.

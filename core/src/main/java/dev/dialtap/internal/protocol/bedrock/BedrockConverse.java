@@ -24,7 +24,7 @@ import org.jspecify.annotations.Nullable;
  * same form.
  */
 public final class BedrockConverse extends BedrockReader {
-    /** A guardrail is billed by units of text and by policy, which an answer does not count. */
+    /** The request member that turns a guardrail on. It is billed per text unit and policy, which no answer counts. */
     static final String GUARDRAIL = "guardrailConfig";
 
     private static final RequestFormat REQUEST = RequestFormat.of(
@@ -53,7 +53,7 @@ public final class BedrockConverse extends BedrockReader {
             .requests(REQUEST)
             .answers(BODY, EVENT, BedrockConverse::new);
 
-    /** Whether an answer or event, of those that InvokeModel passes on, is in this format. */
+    /** Whether an answer or event from InvokeModel is in Converse's format, as Nova's are. */
     static boolean isFormatOf(Json json) {
         return OWN_MEMBERS.stream().anyMatch(name -> json.get(name).isKept());
     }

@@ -164,7 +164,7 @@ public final class BedrockInvoke extends BedrockReader {
         return route.withStream(stream).provenBy(sure ? Route.Proof.PATH : Route.Proof.ANSWER);
     }
 
-    /** Reads a block in Nova's format (no type), OpenAI's (told by its own members) or Anthropic's. */
+    /** Reads a block in OpenAI's format (known by its members), Anthropic's (has a type) or Nova's (has none). */
     private static void readBlock(Json block, Parts parts) {
         if (!block.first("tool_calls", "tool_call_id", "function", "reasoning_content", "reasoning", "refusal")
                 .isBlank()) {
@@ -176,14 +176,14 @@ public final class BedrockInvoke extends BedrockReader {
         }
     }
 
-    /** This API names its guardrail in a request header, and the answer says what the guardrail did. */
+    /** Notes a guardrail's fee. InvokeModel names the guardrail in a request header, so the answer is checked. */
     private static void noteGuardrail(Json answer, MetadataBuilder metadata) {
         metadata.notes().unknownIfPresent(BedrockConverse.GUARDRAIL, answer.get(GUARDRAIL_ACTION));
     }
 
     /**
-     * The format of a body, told by its members because an ARN does not name the model. Null for a plain completion, an
-     * embedding or an image.
+     * The reader for a body's format, chosen by its members because an ARN does not name the model. Null for a plain
+     * completion, an embedding or an image.
      */
     private @Nullable AnswerReader formatOf(Json json) {
         String type = json.get("type").textOrEmpty();

@@ -15,7 +15,10 @@ import dev.dialtap.internal.protocol.json.Json;
 import dev.dialtap.internal.protocol.json.JsonObject;
 import dev.dialtap.internal.protocol.json.JsonSelector;
 
-/** The plain answers of Titan, Llama, Mistral, DeepSeek and Command on Bedrock: a text and why it ended, or a list of such. */
+/**
+ * Reads the answers of Titan, Llama, Mistral, DeepSeek and Command on Bedrock: a text and its finish reason, or a list
+ * of those.
+ */
 final class PlainCompletions {
     private static final String[] TEXTS = {"text", "outputText", "generation", "completion"};
     private static final String[] REASONS = {"stop_reason", "completionReason", "finish_reason"};
@@ -28,7 +31,7 @@ final class PlainCompletions {
 
     private PlainCompletions() {}
 
-    /** Returns whether the answer had a finish reason in one of these formats. */
+    /** Reads an answer or event, and returns whether it had a finish reason in one of these formats. */
     static boolean read(Json answer, MetadataBuilder metadata) {
         boolean known = readChoice(0, answer, metadata);
         Long output = metadata.counts().read(answer, OUTPUT_COUNTS);

@@ -12,7 +12,7 @@ public sealed interface Bodies {
     /** The bytes that these bodies hold on the heap. */
     long size();
 
-    /** These bodies in the form that may be written: {@link Kept} or {@link Omitted}. */
+    /** The bodies as they may be written: {@link Kept} or {@link Omitted}. It runs any deferred masking. */
     Bodies resolve();
 
     /** Bodies to write. If {@code assembled} is null, the entry shows the response in its place. */
@@ -84,7 +84,7 @@ public sealed interface Bodies {
         }
     }
 
-    /** Written in lower case as {@code bodies_omitted}. */
+    /** Why an entry has no bodies. It is written in lower case as {@code bodies_omitted}. */
     enum Omitted implements Bodies {
         SECURED,
         UNAUTHENTICATED,

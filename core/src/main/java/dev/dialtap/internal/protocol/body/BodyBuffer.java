@@ -10,8 +10,7 @@ import java.util.List;
  * joined once, so that a long stream is not copied again each time it grows. Not thread-safe.
  */
 public final class BodyBuffer {
-    // A caller can declare any length, so the buffer allocates at most this many bytes ahead, or a multiple of the
-    // bytes received.
+    // A declared length may be false. The buffer allocates at most this, or GROWTH_FACTOR times the bytes received.
     private static final int MAX_PREALLOCATED = 256 * 1024;
     private static final int GROWTH_FACTOR = 16;
     private static final int SMALLEST_PIECE = 2048;
@@ -60,8 +59,8 @@ public final class BodyBuffer {
     }
 
     /**
-     * The captured text, after which the buffer must not be used. A large unused tail is freed, because the budget
-     * counts a waiting body by its length.
+     * The captured text. The buffer must not be used afterwards. Large spare capacity is freed, because the budget
+     * counts only a queued body's length.
      */
     public BodyText toText(boolean moreWasLost) {
         int length = length();

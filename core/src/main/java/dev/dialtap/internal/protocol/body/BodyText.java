@@ -51,7 +51,10 @@ public final class BodyText {
                 : new BodyText(rendering.array(), rendering.length(), false);
     }
 
-    /** This text with the names of a scan that covered all of it. A text that is derived from it has none. */
+    /**
+     * This text with the member names from a scan of all of it, for {@link #mayHaveMember}. Derived texts do not
+     * inherit them.
+     */
     public BodyText withNames(MemberNames scanned) {
         return new BodyText(bytes, length, cut, scanned);
     }

@@ -14,7 +14,7 @@ public final class BudgetShare {
         this.limit = limit;
     }
 
-    /** Whether the call may hold this many bytes in all. */
+    /** Grows the share to at least this many bytes in all. Returns false if the budget has no room. */
     public boolean covers(long bytes) {
         if (bytes <= acquired) {
             return true;

@@ -4,8 +4,8 @@ import dev.dialtap.internal.telemetry.metrics.Metric;
 import java.util.concurrent.atomic.AtomicLong;
 
 /**
- * A semaphore of bytes that never makes a thread wait. It counts in a long, since a share of a large heap overflows
- * the int of {@link java.util.concurrent.Semaphore}. Each caller brings its limit, because web modules have their own
+ * A non-blocking semaphore whose permits are bytes. It counts in a long, since a share of a large heap overflows the
+ * int of {@link java.util.concurrent.Semaphore}. Callers pass in their own limit, because web modules have their own
  * settings but one heap.
  */
 public final class ByteSemaphore {

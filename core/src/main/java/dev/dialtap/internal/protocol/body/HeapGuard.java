@@ -9,9 +9,9 @@ import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.LongSupplier;
 
 /**
- * Keeps an application's bodies, waiting and in flight together, from exhausting the heap when no budget is set. Bodies
- * may take a quarter of the free heap. The margin is that wide because a collector may round a large array up to twice
- * its size, and because masking and writing make copies.
+ * Keeps an application's queued and in-flight bodies from exhausting the heap when no budget is set. Together they may
+ * take a quarter of the free heap. The margin is that wide because a collector may round a large array up to twice its
+ * size, and because masking and writing make copies.
  */
 public final class HeapGuard {
     private static final int SHARE_OF_FREE_HEAP = 4;

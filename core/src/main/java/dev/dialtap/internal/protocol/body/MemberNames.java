@@ -15,7 +15,7 @@ public final class MemberNames {
     private final BitSet slots = new BitSet(SLOTS);
     private boolean mayHaveEscapedName;
 
-    // The current string so far. For ASCII, its hash is that of String.
+    // The state of the string being read. For ASCII, the hash equals String.hashCode().
     private int hash;
     private int length;
     private boolean escaped;
@@ -24,7 +24,7 @@ public final class MemberNames {
     public void addPiece(byte[] bytes, int from, int to) {
         length = to - from > MAX_NAME_BYTES - length ? MAX_NAME_BYTES + 1 : length + to - from;
         for (int at = from; at < to && length <= MAX_NAME_BYTES; at++) {
-            // A name with a form's list mark, as in a[], counts as the plain name.
+            // Brackets are not hashed, so that a form's list name such as a[] counts as the plain name.
             hash = bytes[at] == '[' || bytes[at] == ']' ? hash : 31 * hash + bytes[at];
             escaped |= bytes[at] == '\\';
         }
@@ -33,7 +33,8 @@ public final class MemberNames {
     /** Takes the last piece of the current string, and the bytes from its closing quote up to {@code to}. */
     public void endString(byte[] bytes, int from, int quote, int to) {
         byte next = quote + 1 < to ? bytes[quote + 1] : 0;
-        // A colon follows a name. After a space or at the end of a piece, the string may be either.
+        // Only a value is followed by one of these. After any other byte, or at a piece's end, the string may be a
+        // name.
         boolean surelyValue = next == ',' || next == '}' || next == ']';
         if (!surelyValue) {
             addPiece(bytes, from, quote);

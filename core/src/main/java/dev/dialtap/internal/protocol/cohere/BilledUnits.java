@@ -27,7 +27,7 @@ final class BilledUnits {
 
     private BilledUnits() {}
 
-    /** Returns whether any unit was counted. */
+    /** Reads the usage into the metadata, and returns whether it had any count. */
     static boolean read(Json holder, MetadataBuilder metadata) {
         Json units = holder.get("billed_units");
         MEMBERS.noteUnknown(units, "billed_units.", metadata.notes());

@@ -11,7 +11,7 @@ import org.jspecify.annotations.Nullable;
  * @param needsDataUrl whether only a data URL counts, because the member may also hold an address or an id
  * @param ofType tests the {@code type} member beside the string; null if the path alone decides
  * @param family such as {@code audio}, which turns a format such as {@code wav} into a media type; empty if unknown
- * @param levelsUp how many objects above the string's own the media type is stated
+ * @param levelsUp where the media type is stated: 0 in the object that holds the string, 1 in the object around that
  * @param inPieces whether a stream spreads one file over many events
  */
 public record FilePlace(
@@ -47,7 +47,7 @@ public record FilePlace(
         return ofType == null || (type != null && ofType.test(type));
     }
 
-    /** The media type for what a body states, which is a media type or a bare format. Null if it is neither. */
+    /** Converts a media type or a bare format such as {@code wav} to a media type. Null if the text is neither. */
     public @Nullable String mediaType(@Nullable String stated) {
         String name = stated == null ? "" : stated.split(";", 2)[0].strip();
         String type = switch (name) {

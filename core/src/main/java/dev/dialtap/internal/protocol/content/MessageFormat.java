@@ -8,11 +8,12 @@ import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Where an API has its messages, and how their parts are read. Of each list of paths, the first that leads to a value counts.
+ * Where an API has its messages, and how their parts are read. In each list, the first path that has a value is used.
  *
  * @param input leads to the request's messages, or to its one text
  * @param output leads to one value for each choice of the answer
- * @param modelRoles the values of {@code role} or {@code type}, beside {@code assistant}, that mark a message as the model's
+ * @param modelRoles the values of {@code role} or {@code type}, other than {@code assistant}, that mark the model's
+ *     messages
  */
 public record MessageFormat(
         Parts.BlockReader blocks,

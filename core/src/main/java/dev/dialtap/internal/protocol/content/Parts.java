@@ -56,7 +56,7 @@ public final class Parts {
         found.add(new Part.ToolCall(id.text(), name.textOrEmpty(), textOrJson(arguments, "{}")));
     }
 
-    /** A result that is a list of blocks is reduced to its texts, because the blocks may also hold files. */
+    /** Adds a tool's result. Of a list of blocks only the texts are kept, because the blocks may also hold files. */
     public void addToolResult(Json id, Json result) {
         List<Part> blocks = result instanceof JsonArray ? read(reader, result) : List.of();
         String response = blocks.isEmpty()

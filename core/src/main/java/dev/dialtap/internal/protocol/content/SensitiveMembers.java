@@ -22,9 +22,15 @@ public record SensitiveMembers(List<Member> members, boolean echoed) {
         PROMPT_TOKENS,
         /** Repeats the answer token by token. It is emptied if the answer is masked. */
         ANSWER_TOKENS,
-        /** A signature, vector or file in base64, which would match by chance. Only the path's last name counts. */
+        /**
+         * A base64 signature, vector or file. Masking skips it, since it would match by chance. Only the path's last
+         * name counts.
+         */
         ENCODED,
-        /** A constant or padding that each stream event repeats, outside any text. Only the path's last name counts. */
+        /**
+         * A constant or padding that each stream event repeats. The search for values split across events skips it.
+         * Only the path's last name counts.
+         */
         REPEATED
     }
 

@@ -35,7 +35,8 @@ public final class Gemini implements AnswerReader {
     private static final UsageMembers USAGE_MEMBERS =
             GoogleUsage.GENERATE_CONTENT.members().and("serviceTier", "trafficType", "initialPromptTokenCount");
 
-    // An empty object switches a tool on, so a tool's object is entered to tell it from a null.
+    // An empty object turns a tool on and a null does not. Both are blank, so the selector enters objects to tell them
+    // apart.
     private static final JsonSelector TOOLS =
             SKIPPED.with(PRESENCE.withOthers(SKIPPED), "tools[].*").with(PRESENCE, "tools[].functionDeclarations");
     private static final RequestFormat REQUEST = RequestFormat.of(

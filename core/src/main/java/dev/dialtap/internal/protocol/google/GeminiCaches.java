@@ -17,7 +17,7 @@ import dev.dialtap.internal.protocol.json.JsonSelector;
 import dev.dialtap.internal.protocol.json.JsonString;
 import org.jspecify.annotations.Nullable;
 
-/** The creation of an explicit context cache. Its tokens are billed once as input, and then for each hour that they are stored. */
+/** Reads the creation of an explicit context cache. Its tokens are billed once as input, then per hour stored. */
 public final class GeminiCaches implements AnswerReader {
     private static final UsageMembers USAGE = UsageMembers.of("totalTokenCount", "textCount", "imageCount");
     private static final JsonSelector BODY =
@@ -52,7 +52,7 @@ public final class GeminiCaches implements AnswerReader {
         parameters.offer(Parameter.MODEL, modelOf(request));
     }
 
-    /** The member is a resource name, such as {@code models/gemini-2.5-flash}. */
+    /** The model's name, taken from a resource name such as {@code models/gemini-2.5-flash}. */
     private static Json modelOf(Json cache) {
         String resource = cache.get("model").textOrEmpty();
         return JsonString.escaping(resource.substring(resource.lastIndexOf('/') + 1));

@@ -27,7 +27,7 @@ final class GeminiContent {
     static final SensitiveMembers SENSITIVE = SensitiveMembers.NONE
             .with(CREDENTIAL, "**.{streamableHttpTransport,streamable_http_transport}.headers")
             .with(SERVER_URL, "**.{streamableHttpTransport,streamable_http_transport}.url")
-            // Vertex AI's grounding with an external API
+            // Credentials for Vertex AI's grounding with an external API
             .with(CREDENTIAL, "**.{apiKeyConfig.apiKeyString,oauthConfig.accessToken,oidcConfig.idToken}")
             .with(CREDENTIAL, "**.{api_key_config.api_key_string,oauth_config.access_token,oidc_config.id_token}")
             .with(ANSWER_TOKENS, "**.logprobsResult")

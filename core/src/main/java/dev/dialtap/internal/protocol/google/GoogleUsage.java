@@ -27,8 +27,8 @@ import java.util.Locale;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The names of the counts in one of Google's APIs. Google leaves tool use out of the prompt's count, and thoughts out
- * of the answer's.
+ * Reads usage in one of Google's APIs, given the names of its counts. Google's prompt count excludes tool use, and its
+ * answer count excludes thoughts, so both are added.
  */
 record GoogleUsage(Side prompt, Side toolUse, Side cached, Side answer, Scalars names) {
     static final GoogleUsage GENERATE_CONTENT = new GoogleUsage(
@@ -44,10 +44,10 @@ record GoogleUsage(Side prompt, Side toolUse, Side cached, Side answer, Scalars 
             new Side("total_output_tokens", "output_tokens_by_modality"),
             new Scalars("total_thought_tokens", "total_tokens", "tokens"));
 
-    /** The members that hold a count, and its list by modality. */
+    /** The member names of one count and of its breakdown by modality. */
     record Side(String count, String details) {}
 
-    /** The members that hold a count without a list, and the count in each element of a list by modality. */
+    /** The member names of the counts that have no breakdown, and of the count inside each element of a breakdown. */
     record Scalars(String thoughts, String total, String modalityCount) {}
 
     UsageMembers members() {

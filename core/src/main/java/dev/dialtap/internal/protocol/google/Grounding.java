@@ -16,7 +16,7 @@ import java.util.HashSet;
 import java.util.Locale;
 import java.util.Set;
 
-/** The groundings of one Gemini answer, and the tools that a request offers for them. */
+/** Counts the searches that ground one Gemini answer, and notes the tools that a request offers. */
 final class Grounding {
     private static final int MAX_QUERIES = 256;
     private static final String QUERIES = "webSearchQueries";
@@ -38,14 +38,14 @@ final class Grounding {
     private static final Set<String> TOOLS_BILLED_AS_INPUT =
             Set.of("urlcontext", "codeexecution", "filesearch", "mcpservers", "mcpserver");
 
-    // Chunks repeat queries, and a query is billed once.
+    // A stream may repeat a query in several events, but each distinct query is billed once.
     private final Set<String> queries = new HashSet<>();
     private boolean hasWebSource;
 
     /** @param rest the selector for members that hold no metadata */
     static JsonSelector selectInCandidate(JsonSelector candidate, JsonSelector rest) {
         JsonSelector shown = rest == SKIPPED ? PRESENCE : rest;
-        // Selecting one member as metadata keeps the source visible when there is no room for content.
+        // Select one member as a fact, or the whole source would be skipped once there is no room for content.
         JsonSelector source = rest.with(FACT, "domain").withOthers(rest);
         JsonSelector chunk =
                 rest.with(source, "web", "maps", "retrievedContext").withOthers(shown);

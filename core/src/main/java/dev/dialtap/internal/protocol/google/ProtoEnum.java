@@ -4,7 +4,7 @@ import dev.dialtap.internal.protocol.json.Json;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/** An enum of protocol buffers. Some of Google's clients ask for numbers in place of the names. */
+/** Maps a protobuf enum's numbers to its names, since some of Google's clients ask for enums as numbers. */
 record ProtoEnum(List<String> namesFromOne) {
     /** Only the first five are listed, because Vertex and the Gemini API number the later ones differently. */
     static final ProtoEnum FINISH_REASON =

@@ -9,7 +9,7 @@ public final class ByteSearch {
     private static final VarHandle WORD = MethodHandles.byteArrayViewVarHandle(long[].class, ByteOrder.LITTLE_ENDIAN);
     private static final long LOW_BITS = 0x0101010101010101L;
     private static final long HIGH_BITS = 0x8080808080808080L;
-    /** The one bit in which a square bracket differs from a curly one. */
+    /** The one bit in which the ASCII code of a square bracket differs from that of a curly one. */
     private static final int CURLY_BIT = 0x20;
 
     private ByteSearch() {}
@@ -23,7 +23,7 @@ public final class ByteSearch {
         return quote;
     }
 
-    /** Whether an odd number of backslashes, none before {@code from}, stands right before {@code at}. */
+    /** Whether the byte at {@code at} follows an odd number of backslashes. None before {@code from} is counted. */
     public static boolean isEscaped(byte[] bytes, int from, int at) {
         int first = at;
         while (first > from && bytes[first - 1] == '\\') {

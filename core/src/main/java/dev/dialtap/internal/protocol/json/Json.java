@@ -57,7 +57,7 @@ public abstract class Json {
         }
     }
 
-    /** The value as an array index, which may lie far beyond the array's end. */
+    /** The value as an array index, or the fallback unless it is a whole number of 0 or more. It may be huge. */
     public final int indexOr(int fallback) {
         Long index = wholeNumber();
         return index == null || index < 0 ? fallback : (int) Math.min(index, Integer.MAX_VALUE);
@@ -105,7 +105,7 @@ public abstract class Json {
     /** Whether it is missing, {@code null}, {@code ""}, <code>{}</code> or {@code []}. */
     public abstract boolean isBlank();
 
-    /** Whether it is a leaf that is spelled like {@code other}. */
+    /** Whether this and {@code other} are leaves of the same type with the same bytes. */
     public boolean isSameLeaf(Json other) {
         return false;
     }
@@ -115,7 +115,7 @@ public abstract class Json {
         return NODE_WEIGHT;
     }
 
-    /** Releases all content below this value, and returns its replacement. */
+    /** Drops the content in this value and keeps the metadata. Returns the value that replaces this one. */
     Json withholdContent() {
         return this;
     }

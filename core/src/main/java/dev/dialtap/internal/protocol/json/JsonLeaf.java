@@ -2,7 +2,7 @@ package dev.dialtap.internal.protocol.json;
 
 import dev.dialtap.internal.protocol.body.ByteBuilder;
 
-/** A value that is kept as the wire spelled it. */
+/** A value that is kept unparsed, as the bytes that were sent. */
 public abstract class JsonLeaf extends Json {
     public final ByteBuilder spelling;
     private final boolean isContent;

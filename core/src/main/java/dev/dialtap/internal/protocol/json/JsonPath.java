@@ -4,7 +4,7 @@ import java.util.List;
 import java.util.stream.Stream;
 
 /**
- * The way from a document's root to a value, in the one notation that protocols use.
+ * A path from a document's root to a value, in the notation that all protocols use.
  *
  * <ul>
  *   <li>{@code a.b} is the member {@code b} of the member {@code a}. The empty path is the root.

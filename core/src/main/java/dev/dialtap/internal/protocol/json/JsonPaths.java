@@ -64,7 +64,7 @@ public final class JsonPaths<T> {
         return false;
     }
 
-    /** For paths from the root: false if none can lead into the value at this position. */
+    /** False if no path can lead into the value at this position. Not valid for paths that start with {@code **}. */
     public boolean mayLeadInto(JsonPosition position) {
         String name = nameAt(position, position.depth());
         return position.depth() < JsonPosition.MAX_DEPTH && (name == null || allNames.contains(name));

@@ -13,7 +13,7 @@ public final class JsonPosition {
     /** A longer name reads as empty. */
     public static final int MAX_NAME_BYTES = MemberNames.MAX_NAME_BYTES;
 
-    // By depth. An array has no name.
+    // Indexed by depth. The name is null at an array's level.
     private final @Nullable String[] names = new String[MAX_DEPTH + 1];
     private final int[] indexes = new int[MAX_DEPTH + 1];
     private int depth;
@@ -40,7 +40,7 @@ public final class JsonPosition {
         }
     }
 
-    /** Counts a value, which only {@link #pointer} needs. */
+    /** Advances the array index. Only {@link #pointer} needs it. */
     public void nextValue() {
         if (depth <= MAX_DEPTH) {
             indexes[depth]++;

@@ -6,13 +6,12 @@ import java.util.BitSet;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The one JSON lexer. It follows a document's punctuation as the bytes pass, however they are split, and tells a
- * {@link Listener} where each name and value lies. An object or array that the listener does not enter is skipped without being
- * parsed or checked.
+ * A streaming JSON lexer, which accepts a document in pieces of any size. It tells a {@link Listener} where each name
+ * and value lies. An object or array that the listener does not enter is skipped without being parsed or checked.
  */
 public final class JsonScanner implements ByteSink {
 
-    /** Positions are those in the array that is being written. A token is a name or a leaf, with its quotes. */
+    /** Receives the tokens: names and leaves, with their quotes. Positions index the array of the current write. */
     public interface Listener {
         /** Returns true to enter the value, which must be an object or array, or false to read it as one leaf. */
         boolean beginValue(byte[] bytes, int at);

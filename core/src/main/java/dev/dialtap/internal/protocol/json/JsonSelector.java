@@ -64,12 +64,12 @@ public final class JsonSelector {
                 || Stream.of(members).anyMatch(member -> member.selector.hasFacts);
     }
 
-    /** An object of which only these small members are wanted. */
+    /** A selector that keeps only these small members of an object, as {@link #FACT}s. */
     public static JsonSelector facts(String... paths) {
         return SKIPPED.with(FACT, paths);
     }
 
-    /** This selector with another at each of these {@linkplain JsonPath paths}, in place of any that is there. */
+    /** A copy that uses {@code selector} at each of these {@linkplain JsonPath paths}, replacing any selector there. */
     public JsonSelector with(JsonSelector selector, String... paths) {
         return with(selector, JsonPath.parse(paths));
     }
@@ -82,7 +82,7 @@ public final class JsonSelector {
         return result;
     }
 
-    /** This selector, with one for every member that it does not name. */
+    /** A copy that uses {@code selector} for every member that is not selected by name. */
     public JsonSelector withOthers(JsonSelector selector) {
         return new JsonSelector(role, members, selector, elements);
     }
@@ -91,7 +91,7 @@ public final class JsonSelector {
         return new JsonSelector(role, members, others, selector);
     }
 
-    /** This leaf, which also enters every object and array down to a depth. */
+    /** A copy of this leaf selector that also enters every object and array, down to this depth. */
     public JsonSelector toDepth(int depth) {
         JsonSelector inner = depth == 1 ? this : toDepth(depth - 1);
         return withOthers(inner).withElements(inner);

@@ -12,12 +12,12 @@ public final class JsonString extends JsonLeaf {
         super(spelling, isContent);
     }
 
-    /** A string that needs no escapes. */
+    /** Wraps a text that needs no escapes. */
     public static JsonString of(String plain) {
         return new JsonString(ByteBuilder.of(plain), false);
     }
 
-    /** A string of any text. */
+    /** Wraps any text, escaping it as needed. */
     public static JsonString escaping(String text) {
         byte[] spelling = JsonSyntax.escape(text);
         return new JsonString(new ByteBuilder(spelling, 0, spelling.length), false);

@@ -78,7 +78,10 @@ public final class JsonSyntax {
         return escaped.toString().getBytes(UTF_8);
     }
 
-    /** Quotes bytes that are escaped already. A bare control character or stray backslash is escaped as text. */
+    /**
+     * Writes already escaped bytes in quotes. A bare control character or stray backslash is escaped, to keep the JSON
+     * valid.
+     */
     static void writeString(byte[] bytes, int from, int to, ByteBuilder out) {
         out.add('"');
         int written = from;

@@ -19,7 +19,7 @@ public final class ValueEndFinder {
         this(null);
     }
 
-    /** Each string that it passes goes to {@code names}. */
+    /** A finder that also passes every string it scans to {@code names}. */
     ValueEndFinder(@Nullable MemberNames names) {
         this.names = names;
     }

@@ -40,7 +40,7 @@ public final class Ollama implements AnswerReader {
     private static final SensitiveMembers SENSITIVE =
             SensitiveMembers.NONE.with(PROMPT_TOKENS, "context").with(ANSWER_TOKENS, "context", "**.logprobs");
 
-    /** The answer is read from its root, because generate has its reasoning and its text side by side there. */
+    /** The output path is the root, because the generate API has its reasoning and its text as top-level members. */
     private static final MessageFormat MESSAGES = MessageFormat.of((block, parts) -> {
                 ChatContent.readBlock(block, parts);
                 parts.add(block.first("message", "response"));

@@ -13,7 +13,10 @@ import dev.dialtap.internal.protocol.json.Json;
 import dev.dialtap.internal.protocol.json.JsonSelector;
 import dev.dialtap.internal.protocol.openai.OpenAiEmbeddings;
 
-/** Ollama's embed, and its older embeddings, whose path also ends like that of OpenAI's. */
+/**
+ * Ollama's {@code /api/embed} and its older {@code /api/embeddings}. The latter also matches OpenAI's path, so the
+ * answer decides which API it is.
+ */
 public final class OllamaEmbeddings implements AnswerReader {
     private static final LlmProtocol OPENAI = OpenAiEmbeddings.PROTOCOL;
     private static final JsonSelector BODY =

@@ -91,8 +91,8 @@ final class ChatDeltas {
     }
 
     /**
-     * Merges a tool call's delta. A name with a new id also starts a call, because Mistral sends no index and Gemini
-     * always the same one.
+     * Merges a tool call's delta. A named delta starts a new call if its id or name changed, or if it has neither id
+     * nor index. The index alone is not enough: Mistral sends none, and Gemini always the same one.
      */
     private static void mergeToolCall(JsonArray calls, Json part, AssembledAnswer assembly) {
         int index = part.get("index").indexOr(calls.lastIndex());

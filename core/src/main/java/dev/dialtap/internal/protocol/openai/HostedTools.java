@@ -25,7 +25,7 @@ import java.util.Map;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
-/** The tools that OpenAI runs for one response, and bills beside its {@code usage}. */
+/** Counts the tools that OpenAI runs for one response. They are billed on top of its {@code usage}. */
 final class HostedTools {
     private static final int MAX_ITEMS = 4_096;
     private static final int MAX_TYPE_LENGTH = 96;
@@ -48,7 +48,7 @@ final class HostedTools {
     private static final UsageMembers TOOL_USAGE =
             UsageMembers.of().and(UsageMembers.of("num_requests"), "web_search").and(OpenAiUsage.MEMBERS, "image_gen");
 
-    // The output indexes that were counted, since a stream shows an item when it is done and again in its last event.
+    // The output indexes already counted. A stream sends each item twice: when it is done, and in the last event.
     private final Set<Integer> items = new HashSet<>();
     private final Map<String, Integer> callsByType = new HashMap<>();
     private @Nullable Long statedSearches;

@@ -32,7 +32,7 @@ import org.jspecify.annotations.Nullable;
 
 /** OpenAI's Batch API, which Azure has too. */
 public final class OpenAiBatches {
-    /** Other applications use such paths too, so only the response proves the API. */
+    /** The batch endpoints. Other applications use such paths too, so only the response proves the API. */
     private static final List<BatchApi.Call> CALLS = List.of(
             BatchApi.post("/batches", none -> new BatchPath(Action.CREATE, null, Proof.ANSWER)),
             BatchApi.get("/batches/*", id -> new BatchPath(Action.POLL, id, Proof.ANSWER)),
@@ -89,7 +89,7 @@ public final class OpenAiBatches {
         return name.find() ? name.group(1) : null;
     }
 
-    /** Azure's lines have no {@code id}. */
+    /** Reads one result line. It is recognised by {@code custom_id}, since Azure's lines have no {@code id}. */
     private static Line readResult(Json line) {
         Long status = line.get("response").get("status_code").wholeNumber();
         if (!line.get("custom_id").isKept()
@@ -106,7 +106,7 @@ public final class OpenAiBatches {
         return new Answered(protocol, body, List.of(line.get("id"), line.get("custom_id")));
     }
 
-    /** Null for a batch that states no usage, or only zeros. */
+    /** The batch's summed usage; null if it states no input tokens. */
     private static @Nullable ResponseMetadata totalOf(Json batch) {
         ResponseMetadata total = MetadataBuilder.ofEmbedded(batch, (answer, metadata) -> {
             metadata.identify(answer);

@@ -91,7 +91,7 @@ public final class OpenAiImages implements AnswerReader {
         });
     }
 
-    /** Output without details counts as image tokens, because gpt-image-1 outputs nothing else and does not say so. */
+    /** Reads the usage. Output with no breakdown counts as image tokens, since gpt-image-1 outputs nothing else. */
     private static void readUsage(Json holder, MetadataBuilder metadata) {
         OpenAiUsage.read(holder.get("usage"), metadata);
         // These tokens are beside the usage, and no catalogue has a rate for them.

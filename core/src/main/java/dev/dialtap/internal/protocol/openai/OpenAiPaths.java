@@ -4,7 +4,10 @@ import dev.dialtap.internal.protocol.Endpoint;
 import dev.dialtap.internal.protocol.PathPattern;
 import dev.dialtap.internal.protocol.Route;
 
-/** OpenAI's endpoints whose names are common words. They need less proof after {@code /v1} or Azure's deployment. */
+/**
+ * Routes OpenAI endpoints whose paths applications may also use for other things. Under {@code /v1} or an Azure
+ * deployment, the bodies need to prove less.
+ */
 final class OpenAiPaths {
     private OpenAiPaths() {}
 

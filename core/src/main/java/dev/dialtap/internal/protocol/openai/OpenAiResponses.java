@@ -122,7 +122,7 @@ public final class OpenAiResponses implements AnswerReader {
     @Override
     public void merge(Json event, AssembledAnswer assembly) {
         String type = event.get("type").textOrEmpty();
-        // The last snapshot's output replaces the merged items, unless it is empty, as the ChatGPT backend's is.
+        // The terminal event's output replaces the merged items, unless it is empty, as the ChatGPT backend sends it.
         event.get("response").members().forEach((name, value) -> {
             if (!name.equals("output") || value.isBlank() || STATUS_BY_TERMINAL_EVENT.containsKey(type)) {
                 assembly.set(assembly.root(), name, value);

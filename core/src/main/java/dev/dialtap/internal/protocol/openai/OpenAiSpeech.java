@@ -26,7 +26,7 @@ import dev.dialtap.internal.protocol.json.JsonSelector;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
-/** OpenAI's speech. The answer is audio, which says nothing of its cost, or events whose last has the tokens. */
+/** OpenAI's text to speech. The answer is either raw audio, which has no usage, or a stream whose last event has it. */
 public final class OpenAiSpeech implements AnswerReader {
     private static final FilePlaces FILES = FilePlaces.NONE.with(AUDIO.streamed(), "audio");
 

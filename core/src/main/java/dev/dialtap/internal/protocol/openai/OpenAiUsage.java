@@ -33,7 +33,7 @@ import java.math.RoundingMode;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/** The {@code usage} of the OpenAI APIs, under the names that compatible servers give its counts too. */
+/** Reads the {@code usage} of OpenAI's APIs, including the other names that compatible servers give its counts. */
 final class OpenAiUsage {
     private static final String[] CACHE_READS = {
         "prompt_cache_hit_tokens", "cached_tokens", "num_cached_tokens", "cache_read_input_tokens"
@@ -63,7 +63,7 @@ final class OpenAiUsage {
                     UsageMembers.of("web_search_requests", "web_fetch_requests", "tool_calls_requested"),
                     "server_tool_use",
                     "server_tool_use_details")
-            // These repeat or divide the counts above.
+            // These only repeat or break down the counts above.
             .and("prompt_cache_miss_tokens", "text_tokens", "context_details", "request_count")
             // Groq's and Azure's timings.
             .and("queue_time", "prompt_time", "completion_time", "total_time", "latency_checkpoint");
@@ -100,7 +100,10 @@ final class OpenAiUsage {
         readRest(usage, metadata);
     }
 
-    /** A usage without tokens can still state its cost, as a transcription's or an image's may. */
+    /**
+     * Reads the stated cost and unknown members. A usage without tokens, as of a transcription or an image, may have
+     * them.
+     */
     private static void readRest(Json usage, MetadataBuilder metadata) {
         if (!usage.isBlank()) {
             metadata.billing().statedCost(StatedCost.read(usage));
@@ -115,7 +118,7 @@ final class OpenAiUsage {
         Json lifetimes =
                 input.first("cache_creation_token_details", "cache_creation").or(usage.get("cache_creation"));
         Json tools = usage.first("server_tool_use", "server_tool_use_details");
-        // A count in the details overrides one beside the totals.
+        // A count in the details overrides the same count at the usage's top level.
         Long cacheRead = MetadataBuilder.latest(counts.read(usage, CACHE_READS), counts.read(input, "cached_tokens"));
         Long cacheWrite = MetadataBuilder.latest(
                 counts.read(usage, "cache_creation_input_tokens"), counts.read(input, CACHE_WRITES));
@@ -147,8 +150,9 @@ final class OpenAiUsage {
     }
 
     /**
-     * Adds the part of the total that exceeds prompt plus completion to the output, because xAI and Gemini leave
-     * reasoning out of the completion. The exception is Mistral, which leaves audio out of the prompt.
+     * Assigns the tokens by which the total exceeds input plus output. They normally go to the output, because xAI and
+     * Gemini leave reasoning out of it. They go to the input if that is missing, or if they are audio, which Mistral
+     * leaves out of it.
      */
     private static Counts withTotalAccountedFor(Counts usage) {
         long audio = usage.orZero(AUDIO_INPUT);

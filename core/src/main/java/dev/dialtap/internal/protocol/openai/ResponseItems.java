@@ -71,7 +71,8 @@ final class ResponseItems {
     }
 
     /**
-     * The item's type is assumed if it is missing, as it is in a stream that was resumed after the item's first event.
+     * The event's output item. It gets this type if it has none, as in a stream that was resumed after the item's first
+     * event.
      */
     private JsonObject item(String type) {
         JsonObject item = assembly.block(assembly.root(), "output", event.get("output_index"));

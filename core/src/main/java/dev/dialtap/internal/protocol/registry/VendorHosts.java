@@ -11,8 +11,8 @@ import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The hosts at which a request that no protocol reads may still cost money. They are not taken from the price catalogue, whose
- * patterns also cover hosts with other services, such as all of {@code googleapis.com}.
+ * The model vendors' hosts, where a request may cost money even if no protocol reads it. They are not taken from the
+ * price catalogue, whose patterns also cover hosts with other services, such as all of {@code googleapis.com}.
  */
 public final class VendorHosts {
     /** Each matches the start of a host and its path. A host that has other services too is limited to the paths of its models. */
@@ -35,7 +35,7 @@ public final class VendorHosts {
     private static final Pattern FREE = anyOf(
             "/(v\\d\\w*|openai)/(files|uploads|skills|organizations?|assistants)([/:]|$)",
             "/(v1|openai)/threads(/(?!runs)[^/]+(/messages(/[^/]+)?)?)?/?$",
-            // At Mistral, a conversation runs a model.
+            // Only OpenAI's and Azure's conversations are free. Mistral's run a model.
             "(openai\\.com|/openai)/v1/conversations(/|$)",
             "/(de)?tokenize(-text)?$|/estimate-token-count$",
             "[/:]cancel$|:fetchPredictOperation$",

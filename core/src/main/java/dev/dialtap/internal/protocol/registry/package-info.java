@@ -1,4 +1,4 @@
-/** The list of protocols. It is apart so that the protocol package does not depend on vendors. */
+/** The list of protocols. It has its own package so that {@code protocol} does not depend on the vendors' packages. */
 @NullMarked
 package dev.dialtap.internal.protocol.registry;
 

@@ -12,7 +12,9 @@ public interface AnalyticsBodyFilter {
     /** Which of an entry's bodies is being filtered. */
     enum Part {
         REQUEST,
-        /** An answer that was not streamed, or a stream merged into that form. If a filter changes this, the stream is left out. */
+        /**
+         * A non-streamed answer, or a stream assembled into one. If a filter changes it, the raw stream is not logged.
+         */
         ANSWER,
         /** The events of a stream, in which a value may be split. */
         STREAM
@@ -22,7 +24,7 @@ public interface AnalyticsBodyFilter {
     interface Body {
         Part part();
 
-        /** Mostly JSON, which a cut at {@code analytics.maxBodyBytes} may have left unfinished. Never empty. */
+        /** Usually JSON, but may be truncated at {@code analytics.maxBodyBytes}. Never empty. */
         String text();
 
         /** Empty if the call has none. */

@@ -2,9 +2,9 @@ package dev.dialtap.api;
 
 import java.util.Map;
 
-/** Injectable: the module's present state. Applications do not implement this interface. */
+/** DialTap's current state, as an injectable bean. Applications do not implement this interface. */
 public interface AnalyticsStatus {
-    /** The module's gauges and counters by metric name. */
+    /** DialTap's gauges and counters by metric name. */
     Map<String, Long> metrics();
 
     /** The body bytes that waiting entries may hold; 0 where there is no limit. */

@@ -3,7 +3,7 @@ package dev.dialtap.api;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A Responses call that was answered before its work was done.
+ * A call to the Responses API that the vendor answered at once and finishes later.
  *
  * @param responseId the id to fetch it by
  * @param deployment the deployment that runs it

@@ -8,7 +8,7 @@ import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Who makes a call, as far as the application knows. It adds to what the module reads from a MicroProfile JWT.
+ * Who makes a call, as far as the application knows. It adds to what DialTap reads from a MicroProfile JWT.
  *
  * @param project the project to bill, unless the claims name one
  * @param roles roles beside those in the claims

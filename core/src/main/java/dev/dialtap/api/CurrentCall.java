@@ -2,9 +2,6 @@ package dev.dialtap.api;
 
 /** Injectable: finds the call that this thread is serving. */
 public interface CurrentCall {
-    /**
-     * The innermost call of this thread, or one that does nothing where there is none. Keep the result to use it from
-     * another thread.
-     */
+    /** This thread's innermost call, or a no-op call if it has none. Keep the result to use it from another thread. */
     TappedCall get();
 }

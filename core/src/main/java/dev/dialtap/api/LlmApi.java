@@ -1,6 +1,6 @@
 package dev.dialtap.api;
 
-/** An LLM API whose requests and responses the module reads. Later releases may add constants. */
+/** An LLM API whose requests and responses DialTap reads. Later releases may add constants. */
 public enum LlmApi {
     OPENAI_CHAT_COMPLETIONS,
     OPENAI_RESPONSES,

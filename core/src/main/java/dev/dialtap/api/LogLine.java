@@ -2,7 +2,7 @@ package dev.dialtap.api;
 
 /** One line of the log file. Applications do not implement this interface, and later releases may add methods. */
 public interface LogLine {
-    /** {@code <trace_id>:<core_span_id>}, which a repeat of the entry has too. */
+    /** The entry's {@code <trace_id>:<core_span_id>}. An entry that is delivered twice has the same key both times. */
     String key();
 
     /**
@@ -21,9 +21,9 @@ public interface LogLine {
     byte[] jsonWithoutBodies();
 
     /**
-     * The line without bodies, and without its largest members until it fits in {@code maxBytes}, and {@code
-     * members_omitted} names them. The ids, project, user, tags, model, usage and price always stay, so it may be
-     * longer.
+     * The line without bodies, and with its largest members removed until it fits in {@code maxBytes}.
+     * {@code members_omitted} names them. The ids, project, user, tags, model, usage and price always stay, so the
+     * result may exceed {@code maxBytes}.
      */
     default byte[] jsonWithin(int maxBytes) {
         return jsonWithoutBodies();

@@ -10,8 +10,8 @@ import java.util.List;
  */
 public interface LogShipper {
     /**
-     * The shipper's name in its cursor and metrics: up to 64 of {@code a-z}, {@code 0-9}, dot and dash. A new name
-     * starts over.
+     * The shipper's name in its cursor and metrics: up to 64 of {@code a-z}, {@code 0-9}, dot and dash. A renamed
+     * shipper sends the log again from the start.
      */
     String name();
 
@@ -21,8 +21,8 @@ public interface LogShipper {
     }
 
     /**
-     * Returns when the destination has all of the lines for good. After any exception they are all offered again, after a pause that
-     * doubles up to 30 seconds.
+     * Sends the lines, and returns once the destination has stored them all durably. After any exception they are all
+     * offered again, after a pause that doubles up to 30 seconds.
      *
      * @throws IOException if the destination is down. Its message is logged, so it must hold no secret and no line
      */

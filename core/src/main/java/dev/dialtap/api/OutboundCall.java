@@ -55,15 +55,15 @@ public interface OutboundCall {
     void failed(Throwable cause);
 
     /**
-     * For a client that does not report a failure to connect. A timer asks the condition until the response starts, and
-     * fails the call as {@code no_response} once it is false.
+     * Detects a failure to connect, for a client that does not report one. Until the response starts, a timer polls
+     * {@code stillWaiting}, and fails the call as {@code no_response} once it is false.
      */
     void awaitResponseWhile(BooleanSupplier stillWaiting);
 
     /**
-     * A future to give the application in place of the client's. It completes with what {@code onResponse} makes of the
-     * response, in this call's {@link #origin}. A failure goes to {@code onFailure}, which must end the call, and a
-     * cancellation to the client's future.
+     * Wraps the client's future for the application. The result completes with what {@code onResponse} returns, and
+     * does so in this call's {@link #origin}. A failure is passed to {@code onFailure}, which must end the call.
+     * Cancelling the result cancels the client's future.
      */
     <T> CompletableFuture<T> follow(
             CompletableFuture<T> response, UnaryOperator<T> onResponse, Consumer<Throwable> onFailure);

@@ -20,8 +20,8 @@ public interface OutboundCalls {
     /**
      * Begins one attempt at a request, as a child of this thread's call.
      *
-     * @return empty if the request is to be left alone: the setting is off, the path is no LLM API's, or a tap
-     *     above is sending it
+     * @return empty if the request is not logged: the setting is off, the path belongs to no LLM API, or a higher-level
+     *     adapter is already logging it
      */
     Optional<OutboundCall> begin(String method, URI uri, Map<String, List<String>> headers);
 
@@ -59,8 +59,9 @@ public interface OutboundCalls {
     Origin origin();
 
     /**
-     * The origin of the calls that are made for a request which DialTap does not log itself, as in another web framework.
-     * The settings say how to read its caller from the claims, and its chat, session and tags from the headers.
+     * An origin for the outbound calls made while serving a request that DialTap does not log, as in another web
+     * framework. The settings say how to read the caller from the claims, and the chat, session and tags from the
+     * headers.
      *
      * @param claims the claims of the authenticated user; empty for an anonymous request
      * @param inRole whether that user has a role
@@ -69,7 +70,7 @@ public interface OutboundCalls {
         return origin();
     }
 
-    /** Where outbound calls come from. */
+    /** The parent call and the caller that a thread's outbound calls are attributed to. */
     interface Origin {
         /** Makes this the origin of the current thread's calls, until the scope is closed. */
         Scope enter();

@@ -21,8 +21,8 @@ public interface TappedCall {
      * Adds a tag, such as a cost centre, to this call and to the children that begin afterwards. It replaces a tag of
      * that name from a header or the parent, and a blank value removes one.
      *
-     * @param name 1 to 64 ASCII letters, digits, dots, hyphens and underscores, logged in lower case. Any other name,
-     *     or a seventeenth, is left out with a warning
+     * @param name 1 to 64 ASCII letters, digits, dots, hyphens and underscores, logged in lower case. A tag with an
+     *     invalid name, or beyond the limit of 16 tags, is left out with a warning
      * @param value cut at 256 bytes
      */
     default void tag(String name, String value) {}
@@ -76,8 +76,9 @@ public interface TappedCall {
     Optional<String> traceparent();
 
     /**
-     * A secret that makes other calls this call's children, on any server that shares the store, until this call ends.
-     * State the caller and the deployment first. Empty where no call is tapped.
+     * Issues a secret key with which other calls {@linkplain #joinParent join} this one as its children. The key works
+     * on any server that shares the store, until this call ends. State the caller and the deployment first. Empty if
+     * this call is not logged or has ended.
      *
      * @throws NestingLimitException if the call tree is already as deep as it may be
      */

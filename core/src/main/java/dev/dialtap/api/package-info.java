@@ -1,4 +1,4 @@
-/** All that an application compiles against. Every other package of the module is internal. */
+/** DialTap's public API. Every other package is internal. */
 @NullMarked
 package dev.dialtap.api;
 

@@ -124,7 +124,7 @@ public final class Call {
     /**
      * Records the caller that the container authenticated. If the claims cannot be read, the caller counts as secured.
      *
-     * @param claims gives null if there is no caller, or none that is new
+     * @param claims supplies the caller's claims; null if there is no caller, or no new one
      */
     public void identify(Supplier<@Nullable Map<String, ?>> claims, Predicate<String> inRole) {
         try {
@@ -239,8 +239,8 @@ public final class Call {
     }
 
     /**
-     * Sets a test for whether the bean has its result. A stage's other listeners may see the result before the listener
-     * that finishes this call runs.
+     * Sets a check for whether the bean's returned stage is done. The stage's other listeners may run before the one
+     * that finishes this call, and must not see this call as still open.
      */
     void answeredWhen(BooleanSupplier answered) {
         this.answered = answered;
@@ -314,8 +314,8 @@ public final class Call {
     }
 
     /**
-     * The innermost call without a result. Code that runs after a bean's result, such as a dependent stage, belongs to
-     * the enclosing call.
+     * The innermost call that has neither returned nor finished, or the outermost if all have. Code that runs after a
+     * bean has its result, such as a dependent stage, belongs to the enclosing call.
      */
     Call innermostOpen() {
         Call call = this;

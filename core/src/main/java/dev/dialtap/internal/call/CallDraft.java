@@ -119,7 +119,7 @@ final class CallDraft {
                 && Objects.equals(request().background(), true);
     }
 
-    /** Whether only its bodies can show that this is an LLM call. */
+    /** Whether the path alone does not prove that this is an LLM call, so that a body has yet to confirm it. */
     boolean isTentative() {
         return route != null && route.tentative();
     }
@@ -168,7 +168,7 @@ final class CallDraft {
         responseHeaders(header);
     }
 
-    /** Takes what the vendor's headers say, such as counts and its request id. */
+    /** Reads the vendor's response headers, for values such as token counts and its request id. */
     void responseHeaders(Function<String, @Nullable String> header) {
         if (route != null && relayedRequestId == null) {
             relayedRequestId = RequestIdHeaders.find(header);
@@ -294,7 +294,7 @@ final class CallDraft {
                 || !finished.executionPath().isEmpty();
     }
 
-    /** If reading the bodies fails, the call still gets its entry. */
+    /** Finishes parsing the bodies, and confirms or drops the route. A parser's failure does not cost the entry. */
     private BodyCapture.Result finishBodies(int status) {
         Duration total = Duration.ofNanos(Math.max(0, stoppedNanos != null ? stoppedNanos : elapsedNanos()));
         BodyCapture.Result read = BodyCapture.Result.empty(total);
@@ -326,7 +326,10 @@ final class CallDraft {
         return read;
     }
 
-    /** A query may run a parser on the application's thread, so a failure stops the parsing and is never thrown. */
+    /**
+     * Reads a value from the captured bodies. That may run a parser on the application's thread, so a failure is never
+     * thrown: it stops the parsing and returns the fallback.
+     */
     private <T> T queryBodies(Function<BodyCapture, T> question, T fallback) {
         try {
             return capturedBodies == null ? fallback : question.apply(capturedBodies);
@@ -341,7 +344,7 @@ final class CallDraft {
         context.faults().report("reading a body", cause);
     }
 
-    /** Marks the call as no LLM call, so that an outbound one gets no entry. */
+    /** Forgets that this is an LLM call, so that an outbound call gets no entry. */
     void forgetApi() {
         stopCapturing();
         route = null;

@@ -50,7 +50,8 @@ public final class CallRegistry {
      * Opens a call for a request.
      *
      * @param span called on first use of the span, since the container starts it later
-     * @param provisional checked at the end: if true, only an LLM call gets an entry
+     * @param provisional checked at the end: if true, the call gets an entry only if it is an LLM call, has a
+     *     deployment or usage, or is in a call tree
      */
     public Call open(RequestInfo info, Supplier<CallSpan> span, BooleanSupplier provisional) {
         Call call = new Call(

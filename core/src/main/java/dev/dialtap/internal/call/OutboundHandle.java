@@ -22,7 +22,7 @@ import org.jspecify.annotations.Nullable;
 
 /** An outbound call as an adapter sees it. */
 public final class OutboundHandle implements OutboundCall {
-    // Statuses for a call without a response, as a proxy logs them when its upstream fails or its client disconnects.
+    // The statuses logged for a call without a response. As in a proxy, 502 means it failed and 499 that it was closed.
     private static final int FAILED_UNANSWERED = 502;
     private static final int CLOSED_UNANSWERED = 499;
 

@@ -15,7 +15,7 @@ import java.util.List;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
-/** Gives an outbound call's usage to its enclosing calls, which may relay it and end before the outbound call does. */
+/** Reports an outbound call's usage to its enclosing calls, which may repeat that usage and may end first. */
 final class OutboundLinks implements Supplier<List<Answer>> {
     private final Call call;
     private final List<Call> enclosing;
@@ -33,7 +33,10 @@ final class OutboundLinks implements Supplier<List<Answer>> {
         ancestors.forEach(ancestor -> ancestor.expect(this));
     }
 
-    /** The call's usage so far. It covers anything relayed, since the call sees each byte before the application. */
+    /**
+     * The call's usage so far. It includes all that an ancestor may have relayed, since this call sees each byte before
+     * the application does.
+     */
     @Override
     public List<Answer> get() {
         return call.read(open -> ended != null ? ended : answersSoFar(open.priceInputSoFar()));
@@ -77,8 +80,8 @@ final class OutboundLinks implements Supplier<List<Answer>> {
     }
 
     /**
-     * A relayed background job is billed by the gateway's own call, since only that call knows the job's owner and how
-     * to fetch it.
+     * Whether this call forwards an inbound request for a background job. The inbound call is then billed for the job,
+     * since only it knows the job's owner and how to fetch it.
      */
     private boolean isRelayedJob(boolean asksForJob) {
         return insideJobRequest && asksForJob;

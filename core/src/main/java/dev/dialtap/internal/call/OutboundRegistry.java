@@ -82,7 +82,7 @@ public final class OutboundRegistry {
     }
 
     /**
-     * The thread context for the calls that a request without an entry causes, such as a WebSocket's handshake. The
+     * The thread context for outbound calls made on behalf of an unlogged request, such as a WebSocket's handshake. The
      * claims are null for an anonymous request.
      */
     public ThreadContext originOfRequest(
@@ -98,8 +98,8 @@ public final class OutboundRegistry {
     }
 
     /**
-     * From now on, an outbound call without a parent or caller counts as secured: it may be this caller's work on
-     * another thread.
+     * Notes that the module has had a secured caller. From now on, an outbound call without a parent or caller counts
+     * as secured, since it may be that caller's work on another thread.
      */
     public void securedCallerSeen() {
         hadSecuredCaller = true;

@@ -7,8 +7,8 @@ import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.atomic.AtomicBoolean;
 
 /**
- * Ends the outbound calls whose adapters never will. One timer checks all open calls, and runs only while there are any.
- * A timer per call would wake the timer thread on every call.
+ * Ends outbound calls that have gone idle, or whose client failed without telling the adapter. One timer checks all
+ * open calls, and runs only while there are any. A timer per call would wake the timer thread on every call.
  */
 final class OutboundWatch {
     private static final Duration INTERVAL = Duration.ofMillis(250);
@@ -40,7 +40,7 @@ final class OutboundWatch {
 
     private void check() {
         checkIsDue.set(false);
-        // A module's stop ends its calls without their handles.
+        // A stopping module finishes its calls directly, so their handles never remove themselves.
         open.removeIf(OutboundHandle::hasEnded);
         scheduleCheck();
         open.forEach(call -> call.endIfAbandoned(idleLimit));

@@ -56,8 +56,8 @@ final class RequestFingerprint {
     }
 
     /**
-     * Whether the other call may be this request, seen by an inner tap. If this tap is at the transport level, the
-     * inner tap can only be an interceptor on the same thread.
+     * Whether {@code inner} may be this same request, seen by a lower-level tap. If this tap is the last before the
+     * network, that can only be an interceptor on the same thread.
      */
     boolean mayWrap(RequestFingerprint inner) {
         return inner.sentBy == this

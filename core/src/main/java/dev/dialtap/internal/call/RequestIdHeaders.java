@@ -4,7 +4,7 @@ import java.util.List;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
-/** The response headers in which vendors give the id that their support asks for. */
+/** The response headers that carry a vendor's request id, which its support asks for. */
 final class RequestIdHeaders {
     // The most specific first, since a proxy may add an x-request-id of its own.
     private static final List<String> NAMES =

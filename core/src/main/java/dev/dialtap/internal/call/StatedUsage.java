@@ -48,7 +48,7 @@ final class StatedUsage {
         return Charges.reported(added == null ? own : added.plus(requireNonNullElse(own, Counts.NONE)), faults);
     }
 
-    /** The parts that {@link #combinedWith} adds up; none if nothing was added. */
+    /** The separate usages that {@link #combinedWith} sums. Empty if the application added none. */
     List<Counts> reports(ResponseMetadata response) {
         if (additions.isEmpty()) {
             return List.of();

@@ -45,7 +45,7 @@ public final class ThreadContext implements OutboundCalls.Origin {
                 : entered.serving(entered.call == null ? null : entered.call.innermostOpen());
     }
 
-    /** Makes the call the current thread's, until the scope is closed. The stated caller stays. */
+    /** Makes this the thread's current call until the scope is closed. A caller from {@code onBehalfOf} is kept. */
     public static OutboundCalls.Scope enter(@Nullable Call call) {
         return current().serving(call).enter();
     }

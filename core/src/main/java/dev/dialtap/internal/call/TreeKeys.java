@@ -5,8 +5,8 @@ import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
 
 /**
- * The per-call keys of all open calls, to recognise one in a request from a thread that has no call. Any thread may use
- * it.
+ * The per-call keys of all open calls, so that a request that forwards one is recognised even on a thread without a
+ * call. Any thread may use it.
  */
 final class TreeKeys {
     private final Map<String, Integer> holders = new ConcurrentHashMap<>();

@@ -52,12 +52,16 @@ public final class AnalyticsLog {
         enqueue(entry, slot, limit);
     }
 
-    /** Queues an entry from a dead server's journal. The journal's size replaces the queue's limit. */
+    /**
+     * Queues an entry from a dead server's journal. The queue's limit is ignored, as the journal's size bounds these.
+     */
     public void appendRecovered(CallRecord entry, JournalSlot slot) {
         enqueue(entry, slot, ExportQueue.NO_LIMIT);
     }
 
-    /** A test for whether an entry is already logged. It searches where a dead server began its batches. */
+    /**
+     * Searches the log where a dead server began its last batches, and returns a test for whether an entry is there.
+     */
     public Predicate<CallRecord> linesAt(Collection<LogPosition> batches) {
         Set<String> keys = new HashSet<>();
         batches.forEach(batch -> keys.addAll(LogSearch.keysAt(file.folder(), batch)));

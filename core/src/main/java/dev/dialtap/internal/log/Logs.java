@@ -45,7 +45,7 @@ public final class Logs {
      * Opens one web module's log and journal.
      *
      * @param module names the module's journal; empty outside a web module
-     * @param withoutQuery masks the query values of a URI that may be content
+     * @param withoutQuery masks a URI's query values, which may hold a prompt
      * @throws IllegalStateException if the log file cannot be written
      */
     public synchronized AnalyticsLog open(

@@ -125,8 +125,8 @@ final class SharedLog {
     }
 
     /**
-     * Call this only after recovery has searched the files and the shippers have their cursors, since retention changes
-     * files.
+     * Starts the overflow drain, retention and syncing. Retention changes files, so call this only after recovery has
+     * searched them and the shippers have their cursors.
      */
     synchronized void startUpkeep(Background background, Runnable drainOverflow) {
         if (!tasks.isEmpty() || stopped) {

@@ -22,7 +22,7 @@ import org.jspecify.annotations.Nullable;
  * until the builder, the line and the journal have it. Never rename a component: stored background jobs use the names.
  *
  * @param executionPath the deployments from the root to this one; empty for a call outside any call tree
- * @param llm null for a call that is to no LLM API
+ * @param llm null unless the call is to an LLM API
  * @param owner what the application stated as the owner of a background job
  */
 public record CallRecord(
@@ -104,7 +104,7 @@ public record CallRecord(
         return llm != null && llm.kind() == kind;
     }
 
-    /** What the response said; empty for a call to no LLM API. */
+    /** The response's metadata; {@link ResponseMetadata#NONE} unless the call is to an LLM API. */
     public ResponseMetadata answer() {
         return llm == null ? ResponseMetadata.NONE : llm.answer();
     }

@@ -14,7 +14,7 @@ import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
-/** Bounds the members of a record that a caller or an application wrote, by the bytes that they take in its line. */
+/** Truncates the record's texts that come from a caller or the application. Limits are in bytes of the log line. */
 public final class EntryBounds {
     private static final String CUT = ">>";
     private static final int LONGEST_ESCAPE = 6;
@@ -161,7 +161,9 @@ public final class EntryBounds {
         return value == null ? null : cut(value, limit);
     }
 
-    /** The text, cut to that many bytes of a line and marked with {@code >>} if it is longer. */
+    /**
+     * Truncates a text that would take more than {@code limit} bytes in a log line, and marks the cut with {@code >>}.
+     */
     public static String cut(String value, int limit) {
         if (value.length() <= limit / LONGEST_ESCAPE) {
             return value;

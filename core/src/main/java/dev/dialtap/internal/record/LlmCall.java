@@ -13,7 +13,7 @@ import org.jspecify.annotations.Nullable;
  * The parameters of an LLM request and the metadata of its response, without their content.
  *
  * @param api the name of its protocol
- * @param vendor who defines that API; null for a server that people run themselves
+ * @param vendor the vendor that defines the API; null for the API of a self-hosted server
  */
 public record LlmCall(
         String api,
@@ -48,7 +48,10 @@ public record LlmCall(
         return kind == Route.Kind.GENERATE && status < 300 && pending ? answer.id() : null;
     }
 
-    /** With a background job's final response. The model and project from the first response's headers are kept. */
+    /**
+     * This call with its background job's final response. If that response names no model or project, those from the
+     * first response's headers are kept.
+     */
     public LlmCall withAnswer(ResponseMetadata changed) {
         BillingMetadata first = answer.billing();
         BillingMetadata last = changed.billing();

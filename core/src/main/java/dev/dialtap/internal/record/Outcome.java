@@ -23,7 +23,7 @@ public record Outcome(Status status, @Nullable String errorType) {
     // An upstream may put prose or an echo of the prompt in its error code, so only a code-like value is kept.
     private static final Pattern CODE = Pattern.compile("[\\w.$:-]{1,256}");
 
-    /** Written in lower case. */
+    /** The values of {@code outcome.status}, which the log has in lower case. */
     public enum Status {
         COMPLETED,
         INCOMPLETE,

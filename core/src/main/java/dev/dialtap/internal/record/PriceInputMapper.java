@@ -21,7 +21,7 @@ public final class PriceInputMapper {
 
     private PriceInputMapper() {}
 
-    /** For a call that is still open, as if it ended well with what its response has said so far. */
+    /** The pricing input of an open call, as if it had succeeded with the response read so far. */
     public static PriceInput ofOpenCall(Target target, @Nullable LlmCall llm, Position position) {
         Target bounded =
                 new Target(EntryBounds.boundName(target.deployment()), target.upstreamUri(), target.time(), null);

@@ -71,7 +71,10 @@ public enum ClientLibrary {
         this.tap = tap;
     }
 
-    /** Logs the line for this thread's web module. It is a warning, and so on the console, if a library is not tapped. */
+    /**
+     * Logs the startup line for this thread's web module. If a library is not tapped, the line is a warning, so that it
+     * reaches the console.
+     */
     public static void log(String module) {
         log(module, EnumSet.allOf(ClientLibrary.class));
     }
@@ -96,8 +99,8 @@ public enum ClientLibrary {
     }
 
     /**
-     * Whether LangChain4j has no HTTP client, and so sends only through a cloud's SDK, which the line lists by itself.
-     * Before 1.0 its client was OkHttp.
+     * Whether LangChain4j has no HTTP client, and so sends only through a cloud SDK, which the startup line lists
+     * separately. Before 1.0, LangChain4j's client was OkHttp.
      */
     private static boolean langChain4jOnlyUsesSdks() {
         return Stream.of(BEDROCK, AZURE_OPENAI, AZURE_INFERENCE, VERTEX).anyMatch(sdk -> has(sdk.markerClass))

@@ -39,8 +39,8 @@ public final class ModuleRuntime {
     }
 
     /**
-     * Starts the scan only if jobs are kept in memory. A runtime without job sources or sinks leaves the jobs in Redis
-     * to the web modules that have those.
+     * Starts the background tasks, and the job scan only if jobs are kept in memory. This is for a runtime without job
+     * sources or sinks, which leaves the jobs in Redis to the web modules that have them.
      */
     public void startScanOfMemory() {
         tasks.forEach(ModuleTask::start);

@@ -5,7 +5,10 @@ import java.util.Optional;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
-/** A per-call key. It names a call in a tree, and its 128 random bits prove that this call issued it. */
+/**
+ * The key that a call issues so that other calls can join it as children. It names the tree and the call, and its 128
+ * random bits prove that this call issued it.
+ */
 public record CallKey(String tree, String call, String secret) {
     private static final String PREFIX = "dtk_";
     private static final Pattern FORM = Pattern.compile(PREFIX + "([0-9a-f]{32})([0-9a-f]{16})([0-9a-f]{32})");

@@ -19,7 +19,7 @@ public final class Format1Reader {
     private final ByteBuffer in;
     private final JsonGenerator out;
 
-    /** A part of a record. */
+    /** Copies a part of a record from format 1 to format 2. */
     public interface Part {
         void copy() throws IOException;
     }

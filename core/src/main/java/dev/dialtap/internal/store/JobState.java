@@ -1,8 +1,8 @@
 package dev.dialtap.internal.store;
 
 /**
- * Where a background job is, from its creation to its line. The store knows only {@link #PENDING} and {@link #WRITTEN}.
- * The other states are those of the creator's copy in its journal.
+ * A background job's state, from its creation until its entry is written. The store knows only {@link #PENDING} and
+ * {@link #WRITTEN}. The other states apply to the copy that the job's creator keeps in its journal.
  */
 public enum JobState {
     /** The job is on its way to the store, so a lookup that misses it proves nothing. */

@@ -7,8 +7,9 @@ import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 
 /**
- * Background jobs, grouped in a "file" for each hash of a response id. A file has a slot for each owner and deployment,
- * since two upstreams may use one id. Every operation is atomic. See {@link Store} for how operations end.
+ * Stores background jobs. A "file" groups the jobs with one response id, and is named by that id's hash. It has a slot
+ * for each owner and deployment, since two upstreams may use the same id. A job is a small head and, until it is
+ * written, its entry. Every operation is atomic. See {@link Store} for how operations end.
  */
 public interface JobStore {
     int MAX_SLOTS = 16;
@@ -42,13 +43,16 @@ public interface JobStore {
     /** Takes the lease and returns the job's entry; empty if the entry is written or another holder has the lease. */
     CompletableFuture<Optional<StoredRecord>> claim(Address address, Lease lease);
 
-    /** Replaces the entry and moves the lease's end, if the lease is still this holder's. */
+    /** Replaces the entry and sets the lease's expiry, if this holder still has the lease. */
     CompletableFuture<?> update(Address address, String holder, StoredRecord entry, Instant leaseUntil);
 
     /** Deletes the entry if the lease is still this holder's. The head stays until the file expires. */
     CompletableFuture<?> complete(Address address, String holder);
 
-    /** Marks the job as written, whoever holds its lease and even if it is missing. Another job in its slot is left alone. */
+    /**
+     * Marks the job as written, whoever holds its lease. A missing job is stored as written, and a different job in its
+     * slot is left alone.
+     */
     CompletableFuture<?> markWritten(Address address, StoredRecord head, Duration ttl);
 
     /** The next few files with a pending job, in alphabetical order after the given one; empty after the last. */

@@ -68,7 +68,7 @@ public interface Store extends AutoCloseable {
         return failure instanceof CompletionException ? requireNonNullElse(failure.getCause(), failure) : failure;
     }
 
-    /** Whether a failed operation may still have taken effect. Only a failure after sending has a cause. */
+    /** Whether a failed operation may still have taken effect, because it was sent. Only such a failure has a cause. */
     static boolean mayHaveHappened(Throwable failure) {
         return failure.getCause() != null;
     }

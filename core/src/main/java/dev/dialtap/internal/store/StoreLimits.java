@@ -6,7 +6,7 @@ package dev.dialtap.internal.store;
  * @param treeSize the most calls below one root
  * @param deferredEntries the most entries that wait for children at once
  * @param deferredBodyBytes the most body bytes that deferred entries hold
- * @param memoryStoreBytes the most bytes of call trees, and again of jobs, in the in-memory store
+ * @param memoryStoreBytes the in-memory store's limit in bytes, for call trees and for jobs separately
  */
 public record StoreLimits(int treeSize, int deferredEntries, long deferredBodyBytes, long memoryStoreBytes) {
     private static final long HEAP_SHARE = Runtime.getRuntime().maxMemory() / 20;

@@ -21,7 +21,7 @@ public interface TreeStore {
         TREE_FULL
     }
 
-    /** The reports for one call in order of arrival, and whether none can be missing. */
+    /** The reports of a call's descendants in order of arrival. {@code complete} is false if some may be missing. */
     record Reports(List<StoredRecord> records, boolean complete) {}
 
     /** Makes a key live, and starts collecting reports for the given calls. */
@@ -36,10 +36,10 @@ public interface TreeStore {
     /** Ends a call and its key, and gives its report, unless that is empty, to its ancestors. */
     CompletableFuture<?> end(TreePosition position, StoredRecord report, Duration ttl);
 
-    /** Ends a call's key and returns its reports; empty while a descendant is open, unless the wait is over. */
+    /** Ends a call's key and returns its descendants' reports. Empty while one is open, unless {@code waitIsOver}. */
     CompletableFuture<Optional<Reports>> collect(TreePosition position, boolean waitIsOver);
 
-    /** Stops collecting for a call. The last collector to leave deletes the record. */
+    /** Stops collecting reports for a call. The tree's record is deleted once no call collects any. */
     CompletableFuture<?> leave(TreePosition position);
 
     CompletableFuture<?> keep(TreePosition position, Duration ttl);

@@ -1,4 +1,4 @@
-/** What a store of call trees and jobs must do, and how records are encoded for it. */
+/** The interfaces of the store for call trees and jobs, and the encoding of its records. */
 @NullMarked
 package dev.dialtap.internal.store;
 

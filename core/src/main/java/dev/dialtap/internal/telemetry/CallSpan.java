@@ -42,6 +42,6 @@ public interface CallSpan {
 
     default void release() {}
 
-    /** Ends the span: one that the module started, or a server span that the container will never end. */
+    /** Ends the span: one that DialTap started, or a server span that the container will never end. */
     default void end() {}
 }

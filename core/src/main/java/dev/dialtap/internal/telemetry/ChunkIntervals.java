@@ -15,7 +15,9 @@ public final class ChunkIntervals {
     private long events;
     private long lastNanos;
 
-    /** Notes the number of events so far. Events that arrived together share the time since the previous one. */
+    /**
+     * Notes the number of events so far. Events that arrived together split the time since the previous one equally.
+     */
     public synchronized void reached(long count, long nanos) {
         if (count <= events) {
             return;

@@ -4,7 +4,7 @@ import dev.dialtap.internal.record.CallRecord;
 import dev.dialtap.internal.record.LlmCall;
 import java.time.Instant;
 
-/** Finds or starts the span of a call. The defaults are what a server without OpenTelemetry gets. */
+/** Finds or starts the span of a call. The default methods do nothing, for a server without OpenTelemetry. */
 public interface SpanFactory {
     SpanFactory NONE = new SpanFactory() {};
 

@@ -47,7 +47,7 @@ public final class BackgroundTask {
         }
     }
 
-    /** Runs on this thread, after a run in progress. */
+    /** Runs the work on this thread, after waiting for any run in progress. */
     public void runNow() {
         running.lock();
         try {

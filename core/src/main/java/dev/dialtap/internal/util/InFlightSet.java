@@ -25,7 +25,7 @@ public final class InFlightSet<T> {
         return items.size();
     }
 
-    /** Returns what is still in flight at the timeout. */
+    /** Waits until the set is empty or the timeout has passed, and returns the items that are left. */
     public synchronized List<T> awaitNone(Duration timeout) {
         long deadline = System.nanoTime() + timeout.toNanos();
         try {

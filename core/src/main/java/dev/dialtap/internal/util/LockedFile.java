@@ -55,12 +55,12 @@ public final class LockedFile implements Closeable {
         return path;
     }
 
-    /** Not a channel, because an interrupt of the calling thread would close a channel and free the lock. */
+    /** The open file. It is not a channel, since an interrupt would close a channel and so release the lock. */
     public RandomAccessFile content() {
         return content;
     }
 
-    /** Deletes the file before the lock is free, where the system allows that, and closes it. */
+    /** Deletes and closes the file. Where the OS allows it, the file is deleted while it is still locked. */
     public void delete() throws IOException {
         try {
             Files.deleteIfExists(path);

@@ -32,7 +32,7 @@ public final class ModuleLoaders {
         }
     }
 
-    /** Does the work with that context class loader, or with the thread's own if it is null. */
+    /** Runs the work with {@code module} as the context class loader. If that is null, the thread keeps its own. */
     public static <T extends @Nullable Object> T as(@Nullable ClassLoader module, Supplier<T> work) {
         ClassLoader own = current();
         if (module == null || module == own) {

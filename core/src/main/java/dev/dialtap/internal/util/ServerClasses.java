@@ -2,7 +2,7 @@ package dev.dialtap.internal.util;
 
 import java.net.URL;
 
-/** Distinguishes the server's classes from copies that an application bundles, which no server feature backs. */
+/** Tells the server's classes from an application's bundled copies, which do not mean that a feature is enabled. */
 public final class ServerClasses {
     private ServerClasses() {}
 

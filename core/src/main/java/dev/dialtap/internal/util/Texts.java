@@ -4,7 +4,9 @@ package dev.dialtap.internal.util;
 public final class Texts {
     private Texts() {}
 
-    /** The text itself if it fits. Otherwise its start, without half a surrogate pair, and then the mark. */
+    /**
+     * Truncates a text longer than {@code maxChars}, without splitting a surrogate pair, and appends the mark to it.
+     */
     public static String cut(String text, int maxChars, String mark) {
         if (text.length() <= maxChars) {
             return text;

@@ -123,8 +123,8 @@ public final class DefaultOutboundCalls implements OutboundCalls {
     }
 
     /**
-     * Adds the web module to the context. A module that is already set wins over the thread's class loader, which a
-     * pooled thread keeps from whoever first used it.
+     * Adds the web module to the context. A module that is already set wins over the thread's class loader, since a
+     * pooled thread keeps the loader of whichever module used it first.
      */
     private static ThreadContext withModule(ThreadContext origin, @Nullable ClassLoader home) {
         if (origin.registry() != null || origin.module() != null) {

@@ -8,7 +8,7 @@ public interface LineTarget {
      * Gets ready for a batch.
      *
      * @param fragment how many bytes of the batch's first line an earlier, failed attempt wrote
-     * @return whether those bytes still end the target, so that the line goes on from there
+     * @return whether the target still ends with those bytes, so that the line can be resumed after them
      */
     boolean prepare(long fragment) throws IOException;
 

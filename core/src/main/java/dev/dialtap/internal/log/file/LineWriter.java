@@ -52,7 +52,8 @@ public final class LineWriter extends LineBuffer implements Destination {
             lineEnds.clear();
             LogPosition start = new LogPosition(Math.max(0, target.size() - written), clock.millis());
             entries.forEach(entry -> entry.journal().writingAt(start));
-            // Checked after the positions are noted. If shutdown closed the journal first, recovery writes these lines.
+            // If shutdown has left these entries to the journal, recovery writes them, so skip them here. Check this
+            // only after their positions are journaled, or recovery could miss the lines and repeat them.
             if (entries.stream().anyMatch(WaitingEntry::isLeftToJournal)) {
                 release();
             } else {

@@ -17,7 +17,8 @@ import org.jspecify.annotations.Nullable;
  * Where a log's files are.
  *
  * @param file the log file's real path; null for standard output, a pipe or a device
- * @param state the hidden folder of its locks, cursors and journals, which a shipper's {@code aidial.log*} does not match
+ * @param state the folder for the log's locks, cursors and journals. It is hidden, so that a log collector's pattern
+ *     such as {@code aidial.log*} does not match it
  */
 public record LogFolder(@Nullable Path file, Path state) {
     /** {@code file} must exist, or be null for standard output. */

@@ -22,7 +22,8 @@ public record RolledFile(Path path, RollName name) {
     public static List<RolledFile> list(Path log) throws IOException {
         Map<RollName, RolledFile> found = new TreeMap<>();
         addTo(found, log);
-        // List again, since a listing can miss both names of a file during its compression, which happens only once.
+        // List twice: one listing can miss both names of a file that is being compressed, but no file is compressed
+        // twice.
         addTo(found, log);
         return List.copyOf(found.values());
     }

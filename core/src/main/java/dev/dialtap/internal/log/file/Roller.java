@@ -29,7 +29,7 @@ public final class Roller {
     private final InstantSource clock;
     private final FaultReporter faults;
     private final Runnable afterRoll;
-    // Guarded by this. Caches the day note, and replaces it if the note cannot be written.
+    // Guarded by this. Caches the day note, and stands in for it if the note cannot be written.
     private @Nullable LocalDate knownDay;
     // Guarded by this. Set until the daily roll succeeds, since the note has moved on to the new day by then.
     private boolean dailyRollDue;
@@ -73,7 +73,7 @@ public final class Roller {
                 .max(Comparator.naturalOrder())
                 .orElse(null);
         if (last == null) {
-            // The log is new, or of an earlier release.
+            // There is no day note, since the log is new or from an earlier release. Use the file's modification time.
             LocalDate modified =
                     LocalDate.ofInstant(Files.getLastModifiedTime(path).toInstant(), ZoneOffset.UTC);
             last = modified.isBefore(today) ? modified : today;
@@ -87,7 +87,10 @@ public final class Roller {
         return last.isBefore(knownDay) ? last : knownDay;
     }
 
-    /** Whether the noted day is today, or tomorrow by a slightly fast clock. Later days come from a wrong clock. */
+    /**
+     * Whether the noted day is today, or tomorrow because a server's clock is slightly fast. A later day is not
+     * trusted.
+     */
     private static boolean isCurrent(LocalDate day, LocalDate today) {
         return day.equals(today) || day.equals(today.plusDays(1));
     }

@@ -50,7 +50,7 @@ public final class Journal implements AutoCloseable {
      *
      * @param module empty outside a web module. Any module may adopt such a journal at once
      * @param bytes 0 to write no journal. What an earlier run left is still recovered
-     * @param withoutQuery masks the query values of a URI that may be content
+     * @param withoutQuery masks a URI's query values, which may hold a prompt
      */
     public Journal(
             JournalFolder folder, String module, int bytes, UnaryOperator<String> withoutQuery, Monitoring monitoring) {
@@ -67,7 +67,7 @@ public final class Journal implements AutoCloseable {
         JournalFile file = own;
         if (file == null) {
             monitoring.metrics().get(MetricId.JOURNAL_SKIPPED).add(bytes == 0 ? 0 : 1);
-            // Not the shared NONE, on whose monitor all calls would then contend.
+            // A new slot rather than JournalSlot.NONE, or all calls would contend for that one object's lock.
             return new JournalSlot(null, 0);
         }
         return file.newSlot();
@@ -90,7 +90,8 @@ public final class Journal implements AutoCloseable {
     }
 
     /**
-     * Locks the journals that no server holds, and returns their calls. Each stays in its file until its slot is done.
+     * Locks the journals that no server holds, and returns their calls. A call stays in its file until its slot is
+     * freed.
      */
     public synchronized List<Leftover> adoptAbandoned() {
         List<Leftover> leftovers = new ArrayList<>();
@@ -250,8 +251,8 @@ public final class Journal implements AutoCloseable {
     }
 
     /**
-     * Returns whether the copy was made. It reads the open file, since closing a second handle would drop the POSIX
-     * lock.
+     * Copies a damaged journal aside, and returns whether that worked. It reads through the open handle, since closing
+     * a second one would drop the POSIX lock.
      */
     private boolean keepCopy(LockedFile locked, String problem) {
         String warning = "DialTap's journal " + locked.path() + " " + problem + ". ";

@@ -54,7 +54,7 @@ public final class JournalSlot {
         }
     }
 
-    /** A slot without a file is done from the start. */
+    /** A slot without a file journals nothing. */
     JournalSlot(@Nullable JournalFile file, long id) {
         this.file = file;
         this.id = id;
@@ -73,7 +73,7 @@ public final class JournalSlot {
         return file != null;
     }
 
-    /** Whether the next start would find the call. */
+    /** Whether the journal has an item for this call, which recovery would find after a kill. */
     public synchronized boolean isKept() {
         return block != BlockFile.NONE;
     }
@@ -157,7 +157,7 @@ public final class JournalSlot {
         }
     }
 
-    /** The record without bodies, query values, claims and headers. A slot without a journal keeps no URI at all. */
+    /** The record without bodies, query values, claims and headers. Without a journal, its URIs are emptied too. */
     public CallRecord withoutContent(CallRecord record) {
         return EndedCall.withoutContent(record, file == null ? uri -> "" : file.withoutQuery());
     }

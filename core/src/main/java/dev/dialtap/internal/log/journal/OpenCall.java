@@ -13,7 +13,7 @@ import org.jspecify.annotations.Nullable;
  * What the journal knows of a call in flight: enough for a line that says whose call it was. It is rewritten several
  * times during a call, so it is small.
  *
- * @param api the name of its protocol, if it asks a model for work
+ * @param api the name of the call's protocol; null unless the call is known to ask a model for work
  */
 public record OpenCall(
         CallRecord.Request request,

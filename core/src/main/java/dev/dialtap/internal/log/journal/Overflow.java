@@ -114,7 +114,7 @@ public final class Overflow implements AutoCloseable {
         return left;
     }
 
-    /** Returns how many bills the file had left. */
+    /** Forgets this server's file, and returns how many bills were left in it. */
     private long forgetOwn() {
         long left = ownBills;
         own = null;

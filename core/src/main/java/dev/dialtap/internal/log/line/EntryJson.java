@@ -21,7 +21,7 @@ import java.time.temporal.ChronoUnit;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/** The format of an entry: DIAL Core's members in its order, and ours beside them. */
+/** Writes an entry's JSON: DIAL Core's members in DIAL Core's order, with DialTap's own members among them. */
 public final class EntryJson {
     private EntryJson() {}
 
@@ -85,7 +85,7 @@ public final class EntryJson {
         if (headers != null) {
             line.open("headers");
             for (Header header : headers) {
-                // The trip through UTF-8 replaces a lone surrogate, whose escape strict JSON readers refuse.
+                // Converting the name to UTF-8 and back replaces a lone surrogate, which strict JSON readers reject.
                 line.string(BodyText.of(header.name()).toString(), header.value());
             }
             line.close();

@@ -29,7 +29,10 @@ import org.jspecify.annotations.Nullable;
 
 /** Writes {@code billing.inputs}: the pricing inputs that no other member has, for {@code reprice} to read. */
 final class InputsJson {
-    /** A decision tree treats a 0 for these counts differently from their absence. Any other 0 is left out, as it changes no price. */
+    /**
+     * The counts that are written even if 0, since a price's decision tree can tell 0 from absent. For other counts the
+     * difference changes no price.
+     */
     private static final Set<Quantity> WITH_ZERO = EnumSet.of(
             TOTAL, INPUT, OUTPUT, CACHE_READ, CACHE_WRITE, Quantity.CACHE_WRITE_1H, REASONING, INPUT_CHARACTER);
 
@@ -85,7 +88,9 @@ final class InputsJson {
         writeCounts("counts", step.counts(), line);
     }
 
-    /** Writes the vendor and the operation only where they differ from the API's usual ones, as a rerank's can. */
+    /**
+     * Writes the vendor and the operation only if they differ from the API's defaults, as they can for a rerank call.
+     */
     private static void writeApi(@Nullable LlmCall llm, LineGenerator line) throws IOException {
         LlmProtocol usual = llm == null ? null : APIS.get(llm.api());
         if (llm != null && (usual == null || !Objects.equals(llm.vendor(), usual.vendor()))) {

@@ -3,7 +3,7 @@ package dev.dialtap.internal.log.line;
 import java.io.IOException;
 import java.io.OutputStream;
 
-/** Gathers encoded bytes and passes them on in large pieces, so that a line of any length needs no more memory. */
+/** Buffers encoded bytes and passes them on in large pieces, so that a line of any length takes constant memory. */
 public abstract class LineBuffer extends OutputStream {
     // Package-private, because TextEscaper's inner loop writes here directly.
     final byte[] bytes;

@@ -93,9 +93,10 @@ public final class LoggedLine {
     }
 
     /**
-     * The line as it would be had its bodies been left out for that reason. A line without content is unchanged.
+     * The line without bodies, and with the reason in {@code bodies_omitted}. If it has no bodies, only its URIs
+     * change.
      *
-     * @param withoutQuery masks the query values of a URI that may be content
+     * @param withoutQuery masks a URI's query values, which may hold a prompt
      */
     public byte[] withoutBodies(Bodies.Omitted reason, boolean leaveEmpty, UnaryOperator<String> withoutQuery) {
         LoggedLine line = withUris(withoutQuery);

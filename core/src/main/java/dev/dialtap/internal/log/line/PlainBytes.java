@@ -34,7 +34,7 @@ final class PlainBytes {
     /** Has a high bit set if any byte of the word is not plain. */
     private static long suspects(byte[] bytes, int at) {
         long word = (long) WORDS.get(bytes, at);
-        // With this bit flipped, a quote sorts right after the control characters.
+        // Flipping bit 0x02 turns a quote into 0x20, so one subtraction finds both quotes and control characters.
         long controlsAndQuotes = (word ^ (0x02 * EACH_BYTE)) - 0x21 * EACH_BYTE;
         long backslashes = (word ^ ('\\' * EACH_BYTE)) - EACH_BYTE;
         return word | controlsAndQuotes | backslashes;

@@ -95,8 +95,8 @@ final class Backlog {
     }
 
     /**
-     * Removes a written or dropped entry, unless shutdown has abandoned it. The caller frees a written entry's journal
-     * slot.
+     * Removes a written or dropped entry, unless shutdown has abandoned it. For a written entry, the caller must free
+     * the journal slot.
      */
     void remove(WaitingEntry entry, boolean written) {
         if (delivering.peek() == entry) {
@@ -114,7 +114,7 @@ final class Backlog {
     /** How many entries shutdown abandoned, and how many of those are on the disk for the next start. */
     record Abandoned(int entries, int inJournal) {}
 
-    /** {@code toOverflow} is asked to take each entry that the journal lacks. */
+    /** Empties the backlog at shutdown. An entry that the journal lacks is offered to {@code toOverflow}. */
     Abandoned abandonAll(Predicate<WaitingEntry> toOverflow) {
         while (takeOldest()) {}
         int entries = delivering.size();

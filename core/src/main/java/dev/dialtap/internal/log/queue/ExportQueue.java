@@ -83,7 +83,10 @@ public final class ExportQueue {
         backlog = new Backlog(counts, destination.isJournaled());
     }
 
-    /** Returns false if the entry was dropped, or only its bill was kept. An urgent entry ends the writer's pause. */
+    /**
+     * Queues the entry. Returns false if it was dropped, or kept only as a bill without its content. An urgent entry
+     * ends the writer's pause.
+     */
     public boolean offer(WaitingEntry entry, PendingLimit limit, boolean urgent) {
         // If the queue is stalled and the journal lacks this bill, a crash would lose it, so write it to the overflow
         // file.
@@ -103,8 +106,8 @@ public final class ExportQueue {
     }
 
     /**
-     * Waits until bills from the overflow would not crowd out new calls. False if the queue is stalled, failing or
-     * closing.
+     * Waits until the queue is under a quarter full, so that bills from the overflow do not crowd out new calls.
+     * Returns false if the queue is stalled, failing or closing.
      */
     public synchronized boolean awaitSpareRoom(PendingLimit limit) {
         while (phase == Phase.OPEN && health() == Health.OK) {
@@ -184,8 +187,8 @@ public final class ExportQueue {
     }
 
     /**
-     * Queues a journaled bill beyond the limit, for when a full disk fails the overflow. The preallocated journal still
-     * works then, and its size limits the number of such bills.
+     * Queues a journaled bill beyond the limit, for when the overflow file cannot take it, as on a full disk. The
+     * preallocated journal still works then, and its size limits the number of such bills.
      */
     private boolean enqueueAsJournaled(WaitingEntry entry) {
         return destination.isJournaled()
@@ -365,7 +368,8 @@ public final class ExportQueue {
     }
 
     /**
-     * Returns whether time is left. An interrupt is swallowed, as in {@link #deliver}.
+     * Waits until notified or the deadline, and returns whether time is left. It swallows interrupts, like
+     * {@link #deliver}.
      */
     private synchronized boolean pauseUntil(long deadlineNanos) {
         try {

@@ -81,7 +81,7 @@ public final class WaitingEntry implements AnalyticsEntry {
         return entry;
     }
 
-    /** The entry as the journal has it, for one destination. */
+    /** A copy for a single destination, without the content that the journal leaves out. */
     WaitingEntry asJournaled() {
         return new WaitingEntry(journal.withoutContent(entry), journal, redaction, budget, 1);
     }

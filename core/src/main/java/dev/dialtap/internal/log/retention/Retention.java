@@ -126,8 +126,8 @@ public final class Retention {
     }
 
     /**
-     * Deletes the file of partial lines once that day's bodies expire. The lines may hold parts of bodies, and no
-     * report counts them.
+     * Deletes the file of partial lines once the bodies of the day of its last change expire. The lines may hold parts
+     * of bodies, and no report counts them.
      */
     private void deleteTorn(List<RolledFile> files) throws IOException {
         Path torn = folder.tornFile();
@@ -154,7 +154,9 @@ public final class Retention {
                 .toList();
     }
 
-    /** Whether a shipper has yet to send the file, which then is exempt from limits by count. Warns if so. */
+    /**
+     * Whether a shipper has yet to send the file, which exempts it from the limits on the number of files. Warns if so.
+     */
     private boolean isAwaited(RolledFile file, List<Cursor.Progress> behind) {
         if (behind.stream().allMatch(this::isGone)) {
             return false;

@@ -72,7 +72,7 @@ public record Cursor(RollName sent, long lines, String firstLine) {
                         .map(sent -> new Cursor(sent, Long.parseLong(parts.group(2)), parts.group(3))));
     }
 
-    /** The log's id for that shipper. The first call stores {@code ifNone}. The caller holds the cursor's lock. */
+    /** The log's id for that shipper. If none is stored, stores {@code ifNone}. The caller holds the cursor's lock. */
     static String logId(LogFolder folder, String shipper, String ifNone) throws IOException {
         String note = PREFIX + shipper + ".id";
         Optional<String> kept = folder.readNote(note).map(String::strip).filter(id -> id.matches("[0-9a-f]{16}"));

@@ -126,7 +126,10 @@ final class LogFollower implements Closeable {
         }
     }
 
-    /** A reader for the source. The current log is reread for each batch, as a partial line may have been cut. */
+    /**
+     * A reader for the source. The current log gets a new one for each batch, since a partial last line may have been
+     * truncated since.
+     */
     private LineReader linesOf(Source from) throws IOException {
         return from instanceof Live live
                 ? new LineReader(Channels.newInputStream(live.channel().position(offset)))
@@ -136,7 +139,7 @@ final class LogFollower implements Closeable {
     private void leave(Source finished) throws IOException {
         boolean emptied = finished instanceof Live live && live.channel().size() < offset;
         RolledFile next = nextRolled();
-        // Compared while the file is open, since the system may reuse the key of a closed file.
+        // Compare the file keys (inodes) before closing the file, since the system may reuse a closed file's key.
         boolean wasRolled = next != null
                 && finished instanceof Live live
                 && live.key() != null

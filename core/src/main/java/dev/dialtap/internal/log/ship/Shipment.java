@@ -63,7 +63,7 @@ public final class Shipment {
 
     private record Sent(Cursor cursor, long offset) {}
 
-    /** Throws {@link IllegalStateException} if the shipper has a bad name, or the log is no file. */
+    /** Throws {@link IllegalStateException} if the shipper's name is invalid, or the log is not a regular file. */
     public Shipment(
             LogShipper shipper, LogFolder folder, Redaction redaction, Background background, Monitoring monitoring) {
         this.shipper = shipper;
@@ -162,7 +162,7 @@ public final class Shipment {
         shownSeconds = show(counts.lagSeconds(), shownSeconds, seconds);
     }
 
-    /** Adds the difference instead of setting the gauge, since the logs of an EAR's modules share it. */
+    /** Updates a gauge by the difference instead of setting it, since the logs of an EAR's modules share the gauge. */
     private static long show(Metric gauge, long before, long now) {
         gauge.add(now - before);
         return now;

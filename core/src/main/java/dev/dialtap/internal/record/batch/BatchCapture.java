@@ -35,7 +35,7 @@ public final class BatchCapture {
         return route != null && route.protocol() instanceof BatchProtocol;
     }
 
-    /** For a batch API, a route whose results are packed within this capture's memory budget. Any other is unchanged. */
+    /** Makes a batch API's route pack its results within this capture's memory budget. Other routes are unchanged. */
     public @Nullable Route attachTo(@Nullable Route route) {
         return route != null && route.protocol() instanceof BatchProtocol protocol
                 ? route.withProtocol(protocol.sendingResultsTo(() -> new PackedResults.Packer(this::takeRoom)))
@@ -43,8 +43,8 @@ public final class BatchCapture {
     }
 
     /**
-     * Notes what a finished batch call showed, for {@link #close}. Returns its record without bodies, and tagged with the
-     * batch's id if it created one. Any other call's record is returned unchanged.
+     * Saves a finished batch call's status and results for {@link #close}. Returns the record without bodies, tagged
+     * with the batch's id if the call created one. Any other call's record is returned unchanged.
      *
      * @param toItsEnd whether the response was neither closed early nor broken off
      */
@@ -85,7 +85,9 @@ public final class BatchCapture {
         return captured != null && captured.report().createdBatch() != null;
     }
 
-    /** Notes that a nested call created a batch, which this call's response then only relays, under any id. */
+    /**
+     * Notes that a nested call created the batch, so this call's response is not a second batch, even with another id.
+     */
     public void relaysCreation() {
         relaysCreation = true;
     }

@@ -32,7 +32,8 @@ public final class BatchEntries {
 
     private static final int MAX_TAG_BYTES = 256;
     private static final Timing NO_TIME = new Timing(Duration.ZERO, null, null);
-    // Reports replace an entry that has this error with any other entry that has the same ids.
+    // The command-line tool treats an entry with this error as a placeholder, which an entry with the same ids
+    // replaces.
     private static final Outcome UNREAD = new Outcome(Outcome.Status.ABORTED, "job_expired");
 
     private BatchEntries() {}
@@ -80,7 +81,10 @@ public final class BatchEntries {
                 .build();
     }
 
-    /** The batch's own entry if its results were not read. It is billed from the total, and is flagged if there is none. */
+    /**
+     * The batch's own entry if its results were not read. It is billed from the vendor's total usage, or flagged if
+     * that is null.
+     */
     public static CallRecord unread(CallRecord batch, @Nullable ResponseMetadata total) {
         LlmCall llm = requireNonNull(batch.llm());
         ResponseMetadata answer = requireNonNullElse(total, llm.answer().withEnding(ResponseMetadata.Ending.UNREAD));
@@ -97,7 +101,9 @@ public final class BatchEntries {
                 .build();
     }
 
-    /** Most creating calls name no model, so the deployment is then the model that answered. */
+    /**
+     * Adds the answer to the batch's record. If the batch has no deployment, as is usual, the answering model is used.
+     */
     private static CallRecord.Builder answered(
             CallRecord batch, LlmCall llm, ResponseMetadata answer, Outcome outcome) {
         String deployment = batch.deployment() != null ? batch.deployment() : EntryBounds.boundName(answer.model());

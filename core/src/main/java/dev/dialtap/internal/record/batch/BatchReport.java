@@ -5,7 +5,7 @@ import dev.dialtap.internal.protocol.batch.BatchStatus;
 import org.jspecify.annotations.Nullable;
 
 /**
- * What a batch call showed of its batch. The component names are part of the journal's format.
+ * The status and results that one call to a batch API returned. The component names are part of the journal's format.
  *
  * @param batchId null for a downloaded file that does not name its batch
  * @param file the id of the file that was downloaded, if any
@@ -50,7 +50,7 @@ public record BatchReport(
         return download == null ? null : download.results();
     }
 
-    /** Whether the response showed that a model has answered. */
+    /** Whether the response held at least one model answer, so that the batch has a cost. */
     public boolean showsSpend() {
         return download != null && download.answers() > 0;
     }

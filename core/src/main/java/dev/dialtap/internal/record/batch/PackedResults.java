@@ -26,7 +26,7 @@ import org.jspecify.annotations.Nullable;
  * component names are part of the stored format.
  *
  * @param chunks each is the deflated JSON of up to {@link #CHUNK} results, in base64
- * @param order a checksum of the results' keys. Downloads with the same order have the same chunks
+ * @param order a checksum of the results' keys in download order. Downloads with the same checksum have the same chunks
  */
 public record PackedResults(List<String> chunks, long order) {
     /** Results per chunk, which is also the most lines that a crash can cause to be written twice. */
@@ -47,7 +47,7 @@ public record PackedResults(List<String> chunks, long order) {
         }
     }
 
-    /** Packs results as they are read, for as long as it is given room. Not thread-safe. */
+    /** Packs results as they are read, until {@code takeRoom} refuses more memory. Not thread-safe. */
     static final class Packer implements Consumer<BatchResult> {
         private final IntPredicate takeRoom;
         private final List<BatchResult> unpacked = new ArrayList<>();

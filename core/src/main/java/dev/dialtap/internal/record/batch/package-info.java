@@ -1,4 +1,4 @@
-/** What a batch call showed, and the entries that a batch and its results become. */
+/** Captures the status and results of calls to batch APIs, and turns a batch and its results into entries. */
 @NullMarked
 package dev.dialtap.internal.record.batch;
 

@@ -38,7 +38,7 @@ public final class CallPipeline {
     }
 
     /**
-     * Takes a call once, when it has finished. Its record is exported now, after its children, or after its job.
+     * Processes a finished call, once. Its record is exported now, or when its children or its background job end.
      *
      * @param parts the pieces in which its usage came; empty if it came whole
      */
@@ -60,7 +60,8 @@ public final class CallPipeline {
             journal.ended(EntrySteps.withoutDescendants(priced, call.below()));
         }
 
-        // The span cannot wait for the relay verdict, so it shows only the fee that applies under either verdict.
+        // The span cannot wait for the relay verdict (whether the usage is the children's). If that may change the
+        // price, the span shows only the call's own fee, which is due either way.
         CallRecord forSpan = settlement.changesPrice() ? pricing.priceAs(Kind.CHILDREN, priced) : priced;
 
         faults.guard("enriching a span", () -> span.publish(jobId != null ? privacy.forSpanOfJob(forSpan) : forSpan));
@@ -97,7 +98,7 @@ public final class CallPipeline {
         return pricing.answersSoFar(open);
     }
 
-    /** The relay verdict on usage that was added to a call after its end; null if it is plainly the call's own. */
+    /** Judges whether usage added after a call's end repeats its descendants'. Null if it is plainly the call's own. */
     public @Nullable Relayed judgeLate(PriceInput call, Counts added, CallNode node) {
         return pricing.judge(call, added, node.answers());
     }

@@ -20,7 +20,7 @@ import java.util.Locale;
 import java.util.Map;
 import java.util.function.BiConsumer;
 
-/** The pipeline's steps that need no store, which calls and ended jobs share. */
+/** The pipeline steps that are the same for a call and for an ended background job. None needs the store. */
 public final class EntrySteps implements JobBilling {
     final BodyPrivacy privacy;
     final PricingStep pricing;

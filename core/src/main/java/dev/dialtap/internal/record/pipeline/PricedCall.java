@@ -9,9 +9,9 @@ import org.jspecify.annotations.Nullable;
 /**
  * A finished call with its price, and what a later relay verdict needs.
  *
- * @param reported the call's usage before any was taken out as an outbound call's
+ * @param reported the usage that the call reported, including any that is billed to its outbound calls
  * @param parts the pieces in which that usage came; empty if it came whole
- * @param below what its descendants had answered when it was priced
+ * @param below the usage that its descendants had reported when it was priced
  * @param jobId the response id of the background job that this call will be billed for; null if there is none
  */
 public record PricedCall(

@@ -52,7 +52,8 @@ final class PricingStep {
         if (wasOpen) {
             return guarded(record, pricing::price);
         }
-        // Earlier releases journaled a call that waited for its children as if it relayed them.
+        // Earlier releases journaled a call that was waiting for its children as if it relayed their usage. That was
+        // never confirmed, so price it as unsure.
         Charges charges = record.charges();
         Billing billing = charges.billing();
         boolean waited = charges.partial()
@@ -66,7 +67,9 @@ final class PricingStep {
         return guarded(record, (call, charges) -> pricing.price(call, charges.with(new Relayed(verdict))));
     }
 
-    /** Settles an unsure relay verdict: the call keeps its bill, and is judged again when its descendants end. */
+    /**
+     * The step that judges an unsure relay verdict again once the descendants end. Until then the call keeps its bill.
+     */
     Settlement settlement(PricedCall priced) {
         Charges first = priced.record().charges();
         Relayed relayed = first.relayed();
@@ -115,7 +118,7 @@ final class PricingStep {
         return pricing.judge(call, Charges.unpriced(usage), List.of(), below).relayed();
     }
 
-    /** The record as its line will have it. */
+    /** Finalizes the charges for the log: flags a call that was never priced, and merges its descendants' usage. */
     CallRecord forLine(CallRecord record) {
         return guarded(
                 record,

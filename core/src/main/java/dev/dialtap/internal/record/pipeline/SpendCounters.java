@@ -25,7 +25,7 @@ public final class SpendCounters {
 
     // OpenTelemetry's SDK keeps 2,000 series of a counter, and each label combination has three token series.
     static final int MAX_SERIES = 400;
-    // Extra series for per-project totals, which stay right after the series by model have run out.
+    // Extra series without deployment and model, so that project totals stay right once MAX_SERIES is reached.
     static final int MAX_PROJECTS = 250;
     private static final int MAX_LABEL_BYTES = 128;
     private static final String OTHER = "_OTHER";

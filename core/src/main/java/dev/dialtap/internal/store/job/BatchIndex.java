@@ -20,7 +20,7 @@ final class BatchIndex {
         this.leases = leases;
     }
 
-    /** Waits for the store. */
+    /** The batch's job, if the store has it. Waits for the store. */
     Optional<JobLeases.Job> find(String batchId) {
         return Store.await(leases.lookUp(JobHead.fileOf(batchId))).stream()
                 .filter(job -> job.head().isBatch())

@@ -9,7 +9,8 @@ import org.jspecify.annotations.Nullable;
 /**
  * What has happened to a batch since it was created. The component names are part of the stored job's format.
  *
- * @param due when the batch counts as unread; null, so that the job's deadline applies, until a poll sees it end
+ * @param due when the results become overdue. Null until a poll sees the batch end; the job's deadline applies till
+ *     then
  * @param order the {@link PackedResults#order} checksum of the download whose results are being written
  * @param chunksWritten how many of that download's chunks have their entries
  */

@@ -50,7 +50,9 @@ final class BatchQueue {
         waitingEntries = context.metric(MetricId.WAITING);
     }
 
-    /** The bytes of packed results that the tasks hold in the journal, or else on the heap. */
+    /**
+     * The total size of the tasks' packed results: those in the journal if {@code inJournal}, else those on the heap.
+     */
     long bytes(boolean inJournal) {
         return all.stream()
                 .filter(task -> task.bytes > 0 && task.slot.isKept() == inJournal)

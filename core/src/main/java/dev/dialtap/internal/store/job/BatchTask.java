@@ -10,8 +10,8 @@ import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Applies what one poll or download showed to the batch's stored job. While it is queued, its results are kept in the
- * journal if they fit, and else on the heap.
+ * The task of applying one poll's status, or one download's results, to the batch's stored job. While it is queued, its
+ * results are kept in the journal if they fit, and else on the heap.
  */
 final class BatchTask {
     final JobHead head;

@@ -28,7 +28,8 @@ import java.util.concurrent.Semaphore;
 final class Batches {
     // Half of the default journal. The rest is kept for calls.
     private static final long MAX_JOURNAL_BYTES = 16L << 20;
-    // Flag after two lookups: by then a batch that was just created or polled has reached the store.
+    // Results of an unknown batch are flagged after two failed lookups. By then a batch that was just created or polled
+    // has reached the store.
     private static final int MISSES_UNTIL_FLAG = 2;
 
     private final JobContext context;

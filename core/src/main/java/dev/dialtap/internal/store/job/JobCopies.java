@@ -33,13 +33,14 @@ public final class JobCopies {
     private final JobContext context;
     private final JobStore store;
     private final JobWriter writer;
-    // The modules whose copies this one can reach: all that share the in-memory store, or with Redis only itself.
+    // The modules whose copies this one may update or drop: all that share the in-memory store, or with Redis only
+    // itself.
     private final Collection<JobCopies> creators;
     // By file, then slot.
     private final ConcurrentNavigableMap<String, JobCopy> copies = new ConcurrentSkipListMap<>();
     private volatile String lastChecked = "";
 
-    /** A job that was removed from the copies. The job's entry reuses its journal slot. */
+    /** A job whose copy was removed so that its entry can be written. The entry reuses the copy's journal slot. */
     record Taken(JobHead head, StoredJob job, JournalSlot slot) {}
 
     /** {@code inMemory} is shared by all of the application's modules whose store is in memory. */
@@ -51,7 +52,10 @@ public final class JobCopies {
         creators.add(this);
     }
 
-    /** Call this before the job is sent, so that the copy exists by the time a server can claim the job. */
+    /**
+     * Journals a copy of the job. Call this before sending the job, so that the copy exists before any server claims
+     * it.
+     */
     JobCopy save(JobHead head, StoredJob job, JournalSlot slot) {
         new JournaledJob(head, job).saveIn(slot);
         JobCopy copy = new JobCopy(head, slot, JobState.SENDING);
@@ -132,7 +136,10 @@ public final class JobCopies {
         }
     }
 
-    /** Compares the next copies in turn with the store, waiting for each answer, for as long as the condition holds. */
+    /**
+     * Checks up to {@link #CHECKS_AT_ONCE} copies against the store, resuming after the last one checked. It blocks,
+     * and stops early once {@code goOn} is false.
+     */
     void checkSome(BooleanSupplier goOn) {
         for (int left = Math.min(CHECKS_AT_ONCE, copies.size()); left > 0 && goOn.getAsBoolean(); left--) {
             Map.Entry<String, JobCopy> after = copies.higherEntry(lastChecked);
@@ -149,7 +156,7 @@ public final class JobCopies {
         }
     }
 
-    /** Compares one file's copies with the store, so that a lookup which follows finds them. */
+    /** Restores the file's jobs that the store has lost, so that a following lookup finds them. */
     CompletableFuture<?> check(String file) {
         return CompletableFuture.allOf(inFile(file).stream().map(this::check).toArray(CompletableFuture<?>[]::new));
     }

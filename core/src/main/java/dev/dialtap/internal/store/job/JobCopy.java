@@ -40,7 +40,10 @@ final class JobCopy {
         return JournaledJob.in(slot).map(JournaledJob::job);
     }
 
-    /** Moves from that state to {@code SENDING}, which keeps other threads from sending the job until {@link #settle}. */
+    /**
+     * Moves to {@code SENDING}, which keeps other threads from sending the job until {@link #settle}. Returns false if
+     * the state is not {@code from}.
+     */
     synchronized boolean beginSending(JobState from) {
         if (state != from) {
             return false;

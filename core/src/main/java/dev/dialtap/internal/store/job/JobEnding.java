@@ -39,7 +39,7 @@ interface JobEnding {
                 };
     }
 
-    /** The job ended with this response, whose text is the response side of the given bodies. */
+    /** The job ended with this response. Only the response bodies of {@code answer} are used. */
     static JobEnding answered(ResponseMetadata response, Bodies answer) {
         return (created, now) -> ended(created, created.response().status(), Outcome.of(200, response), now)
                 .withAnswer(response)

@@ -29,7 +29,8 @@ final class JobFetches {
     private final JobContext context;
     private final JobLeases leases;
     private final JobCopies copies;
-    // Both limits exist because most fetched responses may not belong to a background job.
+    // Most fetches may be of ordinary responses rather than jobs, so their journal slots and repeat lookups are
+    // limited.
     private final Semaphore roomInJournal = new Semaphore(2_000);
     private final Semaphore roomToLookAgain = new Semaphore(10_000);
 

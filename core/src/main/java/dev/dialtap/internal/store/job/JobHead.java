@@ -15,7 +15,7 @@ import org.jspecify.annotations.Nullable;
  *
  * @param deadline when the job is written as failed if it has not ended
  * @param origin the random id of the running web module that stored the job
- * @param api the creating call's API; null in records of the first release, whose jobs are all of Responses
+ * @param api the creating call's API; null in the first release's records, whose jobs all use the Responses API
  */
 public record JobHead(
         BackgroundJob job,
@@ -60,7 +60,7 @@ public record JobHead(
                 fileOf(job.responseId()), Ids.hash(owner + ":" + requireNonNullElse(job.deployment(), "")));
     }
 
-    /** False if the fetch names another owner or deployment, and so read another job with the same id. */
+    /** Whether a fetch may be of this job. One that names another owner or deployment read another job with this id. */
     boolean isFetchedBy(@Nullable String owner, @Nullable String deployment) {
         return agree(job.owner(), owner) && agree(job.deployment(), deployment);
     }

@@ -49,12 +49,14 @@ final class JobLeases {
         store = context.jobs();
     }
 
-    /** Tells the store again which jobs this module billed last. */
+    /** Marks the recently billed jobs as written again, since a failover may have lost those writes. */
     void resendBilled() {
         List.copyOf(billed).forEach(this::markWritten);
     }
 
-    /** Call this before a new job is stored, since it may have the same head as a job that was billed. */
+    /**
+     * Forgets that a job with this head was billed. Call this before storing a new job, which may have an equal head.
+     */
     void forgetBilled(JobHead head) {
         billed.remove(head);
     }
@@ -72,7 +74,7 @@ final class JobLeases {
         return copies.check(file).thenCompose(checked -> jobsIn(store, file));
     }
 
-    /** Visits all pending jobs for as long as the condition holds, waiting for the store between them. */
+    /** Visits the pending jobs until {@code goOn} is false. Blocks on the store. */
     void forEachPending(JobStore jobs, BooleanSupplier goOn, Consumer<JobHead> visit) {
         List<String> files = Store.await(jobs.pending(""));
         while (!files.isEmpty()) {

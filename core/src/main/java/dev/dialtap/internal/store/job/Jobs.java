@@ -31,7 +31,8 @@ import java.util.function.Function;
 
 /** One web module's background jobs: a call creates a job, and a later fetch or the scan sees it end and bills it. */
 public final class Jobs {
-    // This interval is also the window in which a job that another server billed is billed again if Redis loses it.
+    // How often the journal's copies are checked against the store. If another server bills a job and Redis loses it
+    // before the next check, the job is restored and billed twice.
     private static final Duration COPY_CHECK = Duration.ofSeconds(2);
 
     private final String origin = Ids.random(8);
@@ -246,8 +247,8 @@ public final class Jobs {
     }
 
     /**
-     * Whether this module may bill the job. In memory only its creator may, which has its prices and log. In Redis a
-     * job may outlive its creator.
+     * Whether this module may bill the job. With the in-memory store only the job's creator may, since it has the right
+     * prices and log. With Redis any module may, since a job can outlive its creator.
      */
     private boolean isOurs(JobHead head) {
         return context.isDurable() || head.origin().equals(origin);

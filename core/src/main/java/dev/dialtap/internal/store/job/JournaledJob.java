@@ -9,7 +9,7 @@ import org.jspecify.annotations.Nullable;
  * What the journal holds of a job, or of a fetch that the store has yet to answer. The component names are part of the
  * journal's format.
  *
- * @param report what a batch's poll or download showed; null for anything else
+ * @param report the status or results from a batch's poll or download; null for any other item
  */
 public record JournaledJob(
         JobHead head, StoredJob job, @Nullable BatchReport report) {

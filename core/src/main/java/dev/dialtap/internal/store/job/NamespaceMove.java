@@ -11,8 +11,8 @@ import java.util.function.BooleanSupplier;
 /**
  * Moves Redis jobs without a namespace into this module's namespace. Such jobs come from the first release, or from a
  * bean that ran before its web module started. {@code jobs.lua} moves a job to the first namespace that looks it up.
- * The job may belong to any application, so the scan looks it up only if one of this module's sources knows it. Sources
- * do not know batches, so a batch, which has no bodies, is moved once it is overdue.
+ * The job may belong to any application, so the scan looks it up only if one of this module's sources knows it. No
+ * source knows batches, so a batch is moved once it is overdue. It has no bodies that could leak that way.
  */
 record NamespaceMove(JobContext context, JobLeases leases, JobFetcher fetcher) {
     private static final Duration MARGIN = Duration.ofMinutes(1);

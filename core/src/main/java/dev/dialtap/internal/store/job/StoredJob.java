@@ -10,7 +10,7 @@ import org.jspecify.annotations.Nullable;
 /**
  * The large part of a stored job: the record of the call that created it, and that call's ties to its call tree.
  *
- * @param batch null for a job that is no batch, and for a batch to which nothing has happened yet
+ * @param batch a batch's progress; null for other jobs, and for a batch with no progress yet
  */
 public record StoredJob(
         CallRecord record, PendingRollup rollup, @Nullable BatchProgress batch) {

@@ -65,11 +65,11 @@ public final class ModuleStore implements AutoCloseable {
                 new JobWriter(services.billing(), rollups, metrics),
                 services.fetcher(),
                 stores.copiesInMemory());
-        // Allows for a waiting entry's pause, its store operation in flight and one final operation.
+        // Long enough for a waiting entry's poll interval, its store operation in flight and one final operation.
         closeTimeout = settings.store().timeout().multipliedBy(2).plusMillis(500);
     }
 
-    /** The node of a new call, outside any tree as yet. It costs no round trip. */
+    /** A tree node for a new call, not yet linked to any other. It does not contact the store. */
     public CallNode newNode() {
         return new CallNode(rollups);
     }
@@ -87,7 +87,7 @@ public final class ModuleStore implements AutoCloseable {
         return store.isDurable();
     }
 
-    /** Exports every entry that this module holds, and those of its jobs that would be lost with the application. */
+    /** Exports all deferred entries, and those of the module's jobs that only the in-memory store holds. */
     @Override
     public void close() {
         if (closed.compareAndSet(false, true)) {

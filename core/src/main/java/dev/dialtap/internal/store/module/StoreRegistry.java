@@ -57,7 +57,7 @@ public final class StoreRegistry implements AutoCloseable {
         scheduler.close();
     }
 
-    /** Does not wait for a connection. */
+    /** Opens or reuses the store that the settings name, without waiting for a connection. */
     public synchronized Store open(UsageSettings settings, InstantSource clock) {
         String uri = settings.store().redisUri();
         if (uri != null) {

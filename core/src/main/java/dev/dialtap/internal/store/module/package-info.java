@@ -1,4 +1,4 @@
-/** Opens the store that a web module names, and joins its call trees and background jobs. */
+/** Opens a web module's store, and wires up its call trees and background jobs. */
 @NullMarked
 package dev.dialtap.internal.store.module;
 

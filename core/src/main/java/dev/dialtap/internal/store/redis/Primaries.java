@@ -20,7 +20,7 @@ interface Primaries {
     /** The open connection to the key's primary, if there is one. */
     Optional<StatefulRedisConnection<byte[], byte[]>> connectionFor(byte[] key);
 
-    /** Called ten times a second. It must not block. */
+    /** The connections that are open now. It is called ten times a second, and must not block. */
     Reach poll();
 
     /** A standalone Redis, or the primary that Sentinel names. Lettuce asks Sentinel again for each reconnection. */

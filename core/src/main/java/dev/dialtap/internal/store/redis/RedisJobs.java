@@ -17,9 +17,9 @@ import java.util.concurrent.CompletableFuture;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Jobs in Redis; {@code jobs.lua} has the rules. A file's first hexadecimal digit is its shard. A shard's files and its
- * index share a cluster slot, so that one script changes both, and the shards spread over the nodes. The slot does
- * not depend on the namespace.
+ * Jobs in Redis; {@code jobs.lua} has the rules. The first hexadecimal digit of a {@link JobStore} "file" is its shard.
+ * A shard's files and its index share a cluster hash slot, so that one script can change both, while the shards spread
+ * over the nodes. The hash slot does not depend on the namespace.
  */
 final class RedisJobs implements JobStore {
     private static final StoredRecord SCRIPT = ScriptCall.load("jobs.lua");

@@ -75,7 +75,7 @@ final class ScriptRunner implements AutoCloseable {
         polling = thread.every(Duration.ZERO, POLL_PAUSE, this::poll);
     }
 
-    /** Never blocks. The future ends as {@link Store} describes. */
+    /** Runs the script without blocking. The future completes or fails as {@link Store} describes. */
     CompletableFuture<List<StoredRecord>> run(ScriptCall call) {
         State now = requireNonNull(state.get());
         if (now == State.UNREACHABLE || now == State.CLOSED) {

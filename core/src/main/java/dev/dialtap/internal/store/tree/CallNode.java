@@ -44,8 +44,9 @@ public final class CallNode {
             Rollup carried,
             boolean addsToParent) {
         /**
-         * Reports the share to the enclosing calls. It omits the answers of an outbound call, which arrive through
-         * {@link #answered}, and hides added usage from the parent, which cannot have relayed it.
+         * Reports the share to the enclosing calls. An outbound call's answers are left out, since they arrive through
+         * {@link #answered}. The parent gets no answers for usage added after its end, since it cannot have relayed
+         * that.
          */
         void report(Rollup share, boolean outbound) {
             for (int level = 0; level < enclosing.size(); level++) {
@@ -124,8 +125,8 @@ public final class CallNode {
     }
 
     /**
-     * Registers an outbound call that began within this one, even if it is no descendant. The supplier gives its answer
-     * so far.
+     * Registers an outbound call that began within this call, even if it is not a descendant in the tree. The supplier
+     * gives the outbound call's usage so far.
      */
     public void expect(Supplier<List<Answer>> outbound) {
         subtotal().expect(outbound);

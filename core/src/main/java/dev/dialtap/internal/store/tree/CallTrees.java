@@ -62,7 +62,7 @@ public record CallTrees(TreeStore store, RetryQueue retries, Duration ttl, int m
         }
     }
 
-    /** Reports to the ancestors in the store and ends the call's key. Skips the store if the call has neither. */
+    /** Reports to the ancestors in the store, and ends the call's key. Does nothing without such ancestors or a key. */
     void end(TreePosition position, Rollup report, boolean mayHaveKey) {
         if (mayHaveKey || !position.above().isEmpty()) {
             StoredRecord record = report.equals(Rollup.NONE) ? StoredRecord.EMPTY : RecordCodec.write(report);

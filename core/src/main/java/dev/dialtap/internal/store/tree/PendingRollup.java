@@ -9,7 +9,8 @@ import java.util.ArrayList;
  *
  * @param below what its descendants in the process reported
  * @param collects whether other descendants report to it through the store
- * @param carried what it passes to the ancestors in the store, beyond its own share
+ * @param carried an extra report for its ancestors in the store: the sum of children that began before it joined its
+ *     parent, or a mark that the total is partial
  */
 public record PendingRollup(TreePosition position, Rollup below, boolean collects, Rollup carried) {
     /** The roll-up of a call outside any tree. */
@@ -17,7 +18,7 @@ public record PendingRollup(TreePosition position, Rollup below, boolean collect
         return new PendingRollup(TreePosition.root(), Rollup.NONE, false, Rollup.NONE);
     }
 
-    /** What the call's descendants had answered when the job was stored. */
+    /** The usage that the call's descendants had reported when the job was stored. */
     public Answers answers() {
         return new Answers(below.stored().answers(), below.partial(), collects, new ArrayList<>());
     }

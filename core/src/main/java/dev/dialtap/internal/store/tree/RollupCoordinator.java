@@ -19,7 +19,7 @@ public record RollupCoordinator(
     /**
      * Where a call's share goes, and how its price is settled.
      *
-     * @param carried what the call passes to its ancestors in the store, beyond its own share
+     * @param carried an extra report for the call's ancestors in the store, as in {@link PendingRollup}
      */
     record Report(TreePosition position, Rollup carried, Consumer<Rollup> toEnclosing, Settlement settlement) {}
 

@@ -7,7 +7,7 @@ import java.util.function.BiFunction;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The last pricing step of a call, which must wait until its descendants have answered.
+ * A call's last pricing step, which must wait until its descendants have reported their usage.
  *
  * @param reported the usage in the call's answer, before any was attributed to an outbound call
  * @param changesPrice whether the step may change the price. If so, the ancestors get the call's share only after it

@@ -31,7 +31,7 @@ final class Subtotal {
     private Scope scope = Scope.PROCESS;
     private boolean closed;
 
-    /** Where descendants may report from. A subtotal only moves to later constants. */
+    /** Where descendants may report from. The scope only advances, in the order of these constants. */
     private enum Scope {
         PROCESS,
         /** A key was issued, so descendants may also report through the store. */
@@ -137,7 +137,10 @@ final class Subtotal {
         return scope == Scope.REGISTERED;
     }
 
-    /** Whether the call has yet to register with the store. Registering twice would hide lost reports. */
+    /**
+     * Whether the call has yet to register with the store. It registers only once: if the store lost the tree, a second
+     * registration would make the remaining reports look complete.
+     */
     synchronized boolean needsRegistering() {
         return !isRegistered() && !closed;
     }

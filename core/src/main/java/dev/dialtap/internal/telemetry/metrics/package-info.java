@@ -1,4 +1,4 @@
-/** The module's own counters and gauges, and throttled warnings about its failures. */
+/** DialTap's own counters and gauges, and throttled warnings about its failures. */
 @NullMarked
 package dev.dialtap.internal.telemetry.metrics;
 

@@ -100,8 +100,8 @@ final class CallAttributes {
     }
 
     /**
-     * Only the Responses API reports a status. For other APIs DIAL Core derives one from the outcome, and none from an
-     * abort.
+     * A status for APIs that report none, which is all but Responses. As in DIAL Core, it follows from the outcome, and
+     * an incomplete or aborted call has none.
      */
     private static @Nullable String impliedStatus(Outcome outcome) {
         return switch (outcome.status()) {

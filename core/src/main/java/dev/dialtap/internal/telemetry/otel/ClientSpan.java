@@ -14,7 +14,7 @@ record ClientSpan(Span span, ClientRequest request, CallPublisher publisher) imp
         return model == null ? llm.operation() : llm.operation() + " " + CappedAttributes.cut(model);
     }
 
-    /** The provider, and the server if it may be named. */
+    /** The provider's name, and the upstream's host and port if the settings allow naming them. */
     static Attributes upstream(ClientRequest request) {
         String host = request.host();
         return host == null

@@ -16,12 +16,12 @@ import java.util.Set;
 import java.util.stream.Stream;
 
 /**
- * Switches off the module's OpenTelemetry service provider where it cannot be loaded.
+ * Switches off DialTap's OpenTelemetry service provider where it cannot be loaded.
  *
  * <p>Before mpTelemetry-2.1, Liberty's SDK reads an application's service files but hides the interfaces that they
  * name, and a provider that fails to load fails every request. A service file cannot be conditional. But
- * {@link java.util.ServiceLoader} skips a listed class that is in a named module, so this defines an empty class of the
- * provider's name in one.
+ * {@link java.util.ServiceLoader} skips a listed class that is in a named Java module. So this class creates such a
+ * module, and defines an empty class with the provider's name in it.
  */
 public final class ProviderSwitch {
     private static final String PACKAGE = ProviderSwitch.class.getPackageName() + ".spi";

@@ -7,7 +7,7 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * The attributes of the latest calls by span id, for log records that are exported some time after they were written.
- * It is static because the SDK, not the module, makes the exporter that reads it.
+ * It is static because the SDK, not DialTap, creates the exporter that reads it.
  */
 final class RecentAttributes {
     private static final int KEPT = 4096;

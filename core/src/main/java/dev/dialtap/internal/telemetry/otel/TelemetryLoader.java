@@ -22,7 +22,10 @@ public final class TelemetryLoader extends ClassLoader {
         this.openTelemetry = openTelemetry;
     }
 
-    /** Makes a {@link Telemetry} over an instance of {@code api}, which is some loader's {@code OpenTelemetry}. */
+    /**
+     * Creates a {@link Telemetry} for the instance. {@code api} is its {@code OpenTelemetry} interface, from any
+     * loader.
+     */
     public static TelemetryHandle open(Class<?> api, Object instance, Metrics ownMetrics, String application)
             throws ReflectiveOperationException {
         ClassLoader provider = api.getClassLoader();

@@ -10,8 +10,8 @@ import io.opentelemetry.api.common.AttributeKey;
 import java.util.List;
 
 /**
- * Every name that the module publishes. They follow OpenTelemetry's semantic conventions 1.41.1 and, where those have
- * none or were since renamed, DIAL Core.
+ * Every attribute and GenAI metric name that DialTap publishes. The names follow OpenTelemetry's semantic conventions
+ * 1.41.1, or DIAL Core where the conventions have no name or have since renamed it.
  */
 final class TelemetryNames {
     static final String SCOPE = "dev.dialtap";

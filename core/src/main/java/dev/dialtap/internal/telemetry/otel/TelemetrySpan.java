@@ -14,7 +14,7 @@ record TelemetrySpan(Span span, Origin origin, @Nullable String incomingTracepar
     enum Origin {
         /** The container's server span. */
         CONTAINER,
-        /** A server span that the module started, since the container had none. */
+        /** A server span that DialTap started, since the container had none. */
         FILTER,
         BEAN
     }

@@ -1,7 +1,7 @@
 import {html, note} from './dom.js';
 import {indented, number} from './format.js';
 
-// Laying out megabytes of text freezes a page for seconds.
+// Bodies are shown a page at a time, since laying out megabytes of text freezes the browser for seconds.
 const PAGE_CHARACTERS = 20_000;
 const MOST_TO_INDENT = 200_000;
 

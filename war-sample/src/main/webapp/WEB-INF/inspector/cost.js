@@ -1,7 +1,9 @@
 import {badge} from './dom.js';
 import {money} from './format.js';
 
-/** An amount with its warning marks. Beside a mark, a missing or zero amount is hidden, or it would read as free. */
+/**
+ * An amount with its warning badges. A missing or zero amount is hidden if it is unpriced, or it would read as free.
+ */
 export function marked(amount, unpriced, partial = false) {
   return [
     ...unpriced && !Number(amount) ? [] : [money(amount)],

@@ -6,7 +6,7 @@ export const number = value => value === undefined ? '–' : numbers.format(valu
 const amounts = new Intl.NumberFormat('en', {maximumFractionDigits: 20});
 const MONEY = new Set(['deployment_price', 'price', 'rate', 'amount']);
 
-/** Takes the digits as text, as parsed() leaves them. */
+/** Formats an amount, which parsed() has kept as a string of digits. */
 export const money = digits => digits === undefined ? '–' : amounts.format(digits);
 
 /** Reads JSON and leaves money as text, since a price must not pass through a double. */
@@ -25,7 +25,7 @@ export const moment = date => `${dayAndTime(date)} UTC`;
 
 export const nameOf = entry => entry.deployment || entry.request.uri;
 
-/** Undefined for an application that only relays its children's tokens, which count on their entries. */
+/** The entry's token usage. Undefined if it only relays its children's tokens, which count on their own entries. */
 export const ownUsage = entry => entry.billing?.source === 'children' ? undefined : entry.token_usage;
 
 /** Whether the inspector's queue has overflowed, so that the page lacks some of the log's entries. */

@@ -47,7 +47,7 @@ export class Tester {
     });
   }
 
-  /** Preselects echo alone, because a call to any other deployment may cost money. */
+  /** Lists the deployments. Only echo is ever preselected, because a call to any other may cost money. */
   offer({deployments, collects}) {
     this.#seesEntries = collects;
     const {deployment} = this.#fields;
@@ -63,13 +63,13 @@ export class Tester {
     return entry.chat.id === this.#chatId && entry.parent_deployment === undefined;
   }
 
-  /** The entry decides whether the call failed, since a 200 can fail in ways that only DialTap checks. */
+  /** Shows the entry's outcome, which decides whether the call failed: DialTap detects failures even behind a 200. */
   showOutcome(outcome) {
     this.#outcome = outcome;
     this.#show(this.#answer);
   }
 
-  /** The entry can arrive before or after the end of the answer, so both are kept. */
+  /** Shows the status from the answer and the entry's outcome. Either can arrive first, so both are kept. */
   #show(answer) {
     this.#answer = answer;
     const {text, status, cause} = answer;
@@ -141,7 +141,7 @@ function causeIn(answer) {
   return error ? `${error.message ?? JSON.stringify(error)} (${error.code ?? error.type ?? 'no code'})` : undefined;
 }
 
-/** Empty for [DONE], and whatever else is no JSON. */
+/** Parses an event or a body. Gives {} for [DONE] and anything else that is not JSON. */
 function jsonOf(text) {
   try {
     return JSON.parse(text) ?? {};

@@ -10,9 +10,9 @@ import java.lang.annotation.RetentionPolicy;
 import java.lang.annotation.Target;
 
 /**
- * Binds the analytics interceptor. REST resources are bound without it, so on them it only names the API or the
- * deployment. On any other bean or EJB method it gives each invocation a span and an entry of its own, nested in the
- * current call if there is one.
+ * Binds the analytics interceptor. A REST resource is intercepted anyway, so there this annotation only names the API
+ * or the deployment. On any other bean or EJB method it gives each invocation a span and an entry of its own, nested in
+ * the current call if there is one.
  */
 @Documented
 @Inherited

@@ -1,4 +1,6 @@
-/** Keeps the interceptor's published class name. Its helpers are in {@code internal.cdi}. */
+/**
+ * Holds only the interceptor, whose class name is in users' {@code beans.xml}. Its helpers are in {@code internal.cdi}.
+ */
 @NullMarked
 package dev.dialtap.cdi;
 

@@ -1,4 +1,4 @@
-/** Keeps the listener's published class name. Its filters are in {@code internal.web}. */
+/** Holds only the listener, whose class name is in users' {@code web.xml}. Its filters are in {@code internal.web}. */
 @NullMarked
 package dev.dialtap.web;
 

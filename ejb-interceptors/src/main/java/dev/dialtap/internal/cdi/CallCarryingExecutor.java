@@ -94,7 +94,9 @@ record CallCarryingExecutor(Executor original) implements InvocationHandler, Ser
         return (Runnable) () -> origin.run((Runnable) task);
     }
 
-    /** Liberty's executors implement MicroProfile's interface even where the application cannot see it. */
+    /**
+     * Whether the application can see the interface. Liberty's executors implement MicroProfile's even if it cannot.
+     */
     private static boolean isVisible(Class<?> type) {
         return ModuleLoaders.sees(CallCarryingExecutor.class.getClassLoader(), type);
     }

@@ -30,8 +30,8 @@ import org.jspecify.annotations.Nullable;
  * In a module that has DialTap off, beans stay as they are.
  */
 public class ExecutorExtension implements Extension {
-    // The last instance of each bean class that was created while DialTap was off, since its web module may still be
-    // starting.
+    // The last instance of each bean class that was created while DialTap was off. Its web module may still be
+    // starting, so its executors are wrapped later if DialTap comes on.
     private final Map<Target<?>, Unwrapped> unwrapped = new ConcurrentHashMap<>();
     private volatile @Nullable Bean<RuntimeRegistry> registryBean;
     private volatile @Nullable RuntimeRegistry runtimes;

@@ -4,7 +4,7 @@ import jakarta.ejb.Singleton;
 import jakarta.ejb.TransactionManagement;
 import jakarta.ejb.TransactionManagementType;
 
-/** The enterprise bean that an EJB module must have. */
+/** Does nothing. It exists because an EJB module must have at least one enterprise bean. */
 @Singleton
 @TransactionManagement(TransactionManagementType.BEAN)
 public class PlaceholderBean {}

@@ -31,8 +31,9 @@ public class ResourceBindingExtension implements Extension {
     }
 
     /**
-     * Filters by {@code Documented}, which annotates {@code Path}. Naming {@code Path} here would stop the deployment
-     * on a server without Jakarta REST.
+     * Binds the interceptor to a type's resource methods. The observer selects types by the meta-annotation
+     * {@code Documented}, which {@code Path} has, because naming {@code Path} would stop the deployment on a server
+     * without Jakarta REST.
      */
     <T> void bind(@Observes @WithAnnotations(Documented.class) ProcessAnnotatedType<T> event) {
         Class<T> type = event.getAnnotatedType().getJavaClass();
@@ -52,7 +53,10 @@ public class ResourceBindingExtension implements Extension {
                 || type.getMethods().stream().anyMatch(method -> method.isAnnotationPresent(Path.class));
     }
 
-    /** A binding on a class that CDI cannot extend would stop the deployment. The filters still see its calls. */
+    /**
+     * Whether CDI can subclass the type. A binding on any other class would stop the deployment, so such a class is
+     * left unbound, and only the servlet filters see its calls.
+     */
     public static boolean canBeIntercepted(Class<?> type) {
         return !type.isInterface()
                 && !Modifier.isFinal(type.getModifiers())

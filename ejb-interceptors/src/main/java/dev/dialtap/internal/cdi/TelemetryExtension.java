@@ -7,7 +7,10 @@ import jakarta.enterprise.inject.spi.Extension;
 import java.io.IOException;
 import java.util.logging.Logger;
 
-/** Runs before any code of the application, and so before anything can have built its OpenTelemetry SDK. */
+/**
+ * Switches off DialTap's OpenTelemetry service provider if it cannot be loaded. A CDI extension runs before any
+ * application code, and so before the application's SDK is built.
+ */
 public class TelemetryExtension implements Extension {
     void switchProvider(@Observes BeforeBeanDiscovery event) {
         try {

@@ -56,7 +56,7 @@ public enum PrivateName {
         return Class.forName(className, false, loader);
     }
 
-    /** The value of this field. The instance is null for a static one. */
+    /** Reads the private field that this constant names. {@code instance} is null for a static field. */
     Object read(Class<?> owner, @Nullable Object instance) throws ReflectiveOperationException {
         Field field = owner.getDeclaredField(member);
         field.setAccessible(true);

@@ -14,8 +14,8 @@ import java.util.logging.Logger;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Reports each Jakarta REST client that the server builds. Liberty tells OSGi services of each build, so this registers
- * one, by reflection because applications cannot see those classes.
+ * Reports each Jakarta REST client that the server builds. Liberty notifies OSGi listener services of each build, so
+ * this class registers as one. It uses reflection, because applications cannot see the OSGi classes.
  */
 public final class RestClientBuilds implements InvocationHandler {
     private static final Logger LOG = Logger.getLogger("dev.dialtap");

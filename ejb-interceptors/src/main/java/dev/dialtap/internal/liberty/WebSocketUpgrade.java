@@ -8,7 +8,10 @@ import org.jspecify.annotations.Nullable;
 public final class WebSocketUpgrade {
     private WebSocketUpgrade() {}
 
-    /** The socket's own copy of its configuration, whose user properties become its session's; null if it was refused. */
+    /**
+     * The new socket's own configuration, whose user properties become its session's. Null if the handshake was
+     * refused.
+     */
     public static @Nullable EndpointConfig configOf(HttpServletRequest handshake) {
         try {
             Object handler = handshake

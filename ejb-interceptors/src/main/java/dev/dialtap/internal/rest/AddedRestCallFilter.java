@@ -13,7 +13,8 @@ public final class AddedRestCallFilter extends RestCallFilter {
     /**
      * Adds the filter to this application's clients as Liberty builds them, and returns an action that stops doing so.
      * Outside a REST request, RESTEasy replaces a client's filters with those of the server's first application, and no
-     * standard hook runs after that. The registered classes still come from the client's own application.
+     * standard hook runs after that. The client's list of registered classes is not replaced, so it still shows which
+     * application the client belongs to.
      */
     static Runnable addAtEachBuild() {
         return RestClientBuilds.listen(builder -> {

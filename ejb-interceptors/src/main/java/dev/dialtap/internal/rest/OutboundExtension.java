@@ -34,11 +34,11 @@ import org.jspecify.annotations.Nullable;
 
 /** Makes the application's runtimes reachable from client libraries, whose objects and threads know nothing of CDI. */
 public class OutboundExtension implements Extension {
-    // More than one only if applications share the module's classes.
+    // The registry of each running application. There are several only if applications share DialTap's classes.
     private static final List<RuntimeRegistry> RUNNING = new CopyOnWriteArrayList<>();
 
     private final Map<ProtectionDomain, Class<?>> beanOfEachArchive = new ConcurrentHashMap<>();
-    // Noted as they are discovered, because on Payara an extension's BeanManager finds no bean by its type.
+    // These beans are saved during discovery, because on Payara an extension's BeanManager finds no bean by its type.
     private volatile @Nullable Bean<RuntimeRegistry> registryBean;
     private volatile @Nullable Bean<OutboundOnlyModules> outboundOnlyBean;
     private @Nullable RuntimeRegistry own;
@@ -89,8 +89,9 @@ public class OutboundExtension implements Extension {
     }
 
     /**
-     * CDI sends a web module's events only to that module's observers. DialTap's jar is another module in an EAR, and on
-     * Payara in a WAR too, so each archive gets observers in one of its own classes.
+     * Adds observers for the start of each web module and the end of its requests. CDI sends a web module's events only
+     * to that module's observers, and DialTap's jar is a separate module in an EAR, and on Payara in a WAR too. So the
+     * observers are added to one bean class of every archive.
      */
     void observeWebModules(@Observes AfterBeanDiscovery event, BeanManager beans) {
         Bean<OutboundOnlyModules> outboundOnly = outboundOnlyBean;
@@ -102,8 +103,8 @@ public class OutboundExtension implements Extension {
                 }
             });
             if (ServerFeature.REST.isPresent()) {
-                // A web module without the listener never leaves a ThreadContext, so check for a failed send when its
-                // request ends.
+                // A failed blocking send is normally noticed when the thread leaves its ThreadContext. That never
+                // happens in a web module without AnalyticsListener, so check at the end of each request too.
                 observe(event, type, BeforeDestroyed.Literal.REQUEST, ending -> BlockingAttempt.failIfSendReturned());
             }
         }

@@ -28,12 +28,14 @@ import org.jspecify.annotations.Nullable;
  */
 @Priority(Integer.MAX_VALUE)
 public class RestCallFilter implements ClientRequestFilter, ClientResponseFilter {
-    /** The request's property that holds its call, or {@code false} if it is left alone. */
+    /** The name of the request property that holds the outbound call, or {@code false} if the request is not logged. */
     static final String CALL = OutboundCall.class.getName();
 
     private final @Nullable ClassLoader home = ModuleLoaders.current();
 
-    /** A client may have several of DialTap's filters, of which only one must act. */
+    /**
+     * Whether this filter logs the client's requests. A client may have several DialTap filters, and only one may log.
+     */
     boolean actsFor(Configuration client) {
         return true;
     }
@@ -58,7 +60,8 @@ public class RestCallFilter implements ClientRequestFilter, ClientResponseFilter
             request.setProperty(CALL, call == null ? false : call);
             if (call instanceof OutboundHandle attempt) {
                 attempt.onTheWire();
-                // If an attempt is still unanswered, this request is nested in its send and must not replace it.
+                // An attempt that is still unanswered here is an outer send, in which this request is nested. Keep
+                // tracking the outer one.
                 if (!BlockingAttempt.isUnanswered() && RestClientStack.isInBlockingSend()) {
                     BlockingAttempt.begin(attempt, RestClientStack::isInBlockingSend);
                 }

@@ -6,7 +6,7 @@ import org.jspecify.annotations.Nullable;
 
 /** Sends each outbound call to the runtime of the web module that makes it. */
 public final class ServerOutboundHost implements OutboundHost {
-    /** Throws a {@link LinkageError} where there is no CDI, and so no server. */
+    /** Throws a {@link LinkageError} if CDI is absent, which means that DialTap is not running in a server. */
     public ServerOutboundHost() {
         OutboundExtension.runtimes();
     }

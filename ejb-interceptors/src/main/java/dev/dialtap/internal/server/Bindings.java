@@ -11,9 +11,9 @@ import java.util.Arrays;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** Reads what annotations say about a method. */
+/** Reads a method's {@link Analytics} and Jakarta REST annotations. */
 public final class Bindings {
-    /** A binding that names nothing. */
+    /** An {@link Analytics} annotation with no API and no deployment. */
     public static final Analytics PLAIN = new Literal();
 
     private Bindings() {}

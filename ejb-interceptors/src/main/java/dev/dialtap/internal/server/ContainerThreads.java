@@ -29,9 +29,10 @@ abstract class ContainerThreads implements ApplicationThreads {
     }
 
     /**
-     * Liberty applies a module's context only once the module has started. Asking earlier fails the start on the starting
-     * thread, and blocks any other, which the start may be waiting for. So tasks get only the class loader until a first
-     * task has run with the whole context.
+     * An executor that runs tasks in this module's context, and is safe to use while the module starts. Liberty applies
+     * a module's context only after the start: asking earlier fails the start on the starting thread, and blocks any
+     * other thread, which the start may be waiting for. So tasks get only the module's class loader until a probe task
+     * has run with the whole context.
      */
     @Override
     public Executor asThisModuleWithoutWaiting() {

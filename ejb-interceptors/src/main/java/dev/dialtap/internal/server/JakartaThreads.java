@@ -23,7 +23,9 @@ final class JakartaThreads extends ContainerThreads {
                         .map(contexts -> new JakartaThreads(executor, contexts)));
     }
 
-    /** Clears the current call first, because the default executor may propagate it to a task that serves all calls. */
+    /**
+     * Runs the task outside any call. DialTap's tasks serve all calls, but the executor may propagate the submitter's.
+     */
     @Override
     public void execute(Runnable task) {
         executor.execute(() -> ThreadContext.NONE.run(task));

@@ -16,7 +16,7 @@ import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.logging.Logger;
 import org.jspecify.annotations.Nullable;
 
-/** Starts DialTap for a web module that has outbound calls on, but not the interceptor for the calls that it serves. */
+/** Starts DialTap for a web module that logs only its outbound calls, because it has not enabled the interceptor. */
 @ApplicationScoped
 public class OutboundOnlyModules {
     private final Queue<ModuleRuntime> started = new ConcurrentLinkedQueue<>();
@@ -34,7 +34,9 @@ public class OutboundOnlyModules {
         }
     }
 
-    /** Starts DialTap at the first outbound call, since CDI announces no EAR web module that has no beans. */
+    /**
+     * Starts DialTap at an EAR web module's first outbound call. CDI fires no start event for one that has no beans.
+     */
     void startAtCall() {
         if (inWebModuleOfEar()) {
             startIfOn();

@@ -111,7 +111,7 @@ public class RuntimeRegistry {
                 .orElse(Duration.ZERO));
     }
 
-    /** Null if the method is new and too little stack is left to inspect it. */
+    /** The method's cached binding. Null if it is not cached yet and too little stack is left to inspect the method. */
     @Nullable
     public BoundMethod boundMethod(Class<?> target, Method method) {
         MethodOf key = new MethodOf(target, method);
@@ -168,7 +168,10 @@ public class RuntimeRegistry {
                 .orElse(null);
     }
 
-    /** The runtime for a module that has none. A web module never borrows another's, whose settings may differ. */
+    /**
+     * Finds or starts a runtime for an outbound call from a module that has none. An EJB module borrows a web module's.
+     * A web module never does, since the other's settings may differ.
+     */
     private Optional<ModuleRuntime> forCallWithoutOwnRuntime() {
         if (!outboundOnly.inWebModuleOfEar() && !started.isEmpty()) {
             return started.stream()

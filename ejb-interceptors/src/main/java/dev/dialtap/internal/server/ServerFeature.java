@@ -73,7 +73,9 @@ public enum ServerFeature {
         }
     }
 
-    /** Logs the consequence of a missing feature. Only Liberty reveals whether an API is just a bundled copy. */
+    /**
+     * Logs what is lost if the feature is missing. Only on Liberty can the server's API be told from a bundled copy.
+     */
     private void logIfAbsent(String loss) {
         if (LibertyServer.isRunning() ? !ServerClasses.provides(markerClass) : !present) {
             LOG.info("DialTap " + loss + ", because the server lacks " + label);

@@ -51,8 +51,8 @@ public final class StartCheck {
     }
 
     /**
-     * Checks a start at the first outbound call, which cannot fail the deployment. A failure is logged, and retried
-     * once a minute.
+     * Whether DialTap can start at this module's first outbound call. It is too late to fail the deployment then, so a
+     * problem is logged, and checked again at most once a minute.
      */
     synchronized boolean passes() {
         Instant now = clock.instant();

@@ -32,7 +32,7 @@ public final class FirstFilter implements Filter {
             throws IOException, ServletException {
         boolean arriving = request.getDispatcherType() == DispatcherType.REQUEST;
         RequestScope scope = arriving ? begin(request, response) : RequestScope.of(request);
-        // A forward from inside a bean's call still belongs to that bean's call.
+        // If an @Analytics method forwards the request, the forward stays in that method's call.
         Call dispatching = arriving ? null : ThreadContext.current().call();
         try (OutboundCalls.Scope entered =
                 ThreadContext.enter(dispatching == null && scope != null ? scope.call() : dispatching)) {

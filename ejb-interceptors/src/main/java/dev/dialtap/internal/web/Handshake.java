@@ -29,7 +29,7 @@ final class Handshake {
         }
     }
 
-    /** Attaches the caller to the socket. Only at the request's end is the user known and the socket created. */
+    /** Attaches the caller to the socket as the handshake request ends. Only then are the user and the socket known. */
     static void end(Object payload) {
         Handshake handshake = UNDER_WAY.get();
         if (handshake == null || !(payload instanceof HttpServletRequest request)) {

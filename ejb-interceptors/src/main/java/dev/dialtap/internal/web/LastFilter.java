@@ -27,8 +27,8 @@ public final class LastFilter implements Filter {
             return;
         }
         scope.servletReached(httpRequest);
-        // A servlet may cast the request to its filter's wrapper, so a second tee is added only if the first may miss a
-        // body.
+        // Add a second tee only if a filter's wrapper may change the body, because a servlet may cast the request to
+        // that wrapper's class.
         boolean isCall = scope.expectsCall();
         try {
             chain.doFilter(

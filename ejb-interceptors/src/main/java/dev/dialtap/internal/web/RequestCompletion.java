@@ -149,11 +149,14 @@ final class RequestCompletion implements AsyncListener {
         timedOut();
     }
 
-    /** Called before the application's listeners can respond to the timeout. Only the first time counts. */
+    /**
+     * Marks a begun response as timed out, once for each asynchronous cycle. It runs before the application's listeners
+     * can respond.
+     */
     void timedOut() {
         Call call = scope.call();
-        // If the response has not begun, its status will show the timeout, unless a handler still sends a good
-        // response.
+        // A response that has not begun is judged by its status: the container's error, or whatever a timeout handler
+        // sends.
         if (stage != Stage.TIMED_OUT && call != null && scope.responseCapture().hasBegun()) {
             call.handle().failed("timeout");
         }

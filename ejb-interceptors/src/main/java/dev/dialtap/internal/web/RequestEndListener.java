@@ -3,7 +3,9 @@ package dev.dialtap.internal.web;
 import jakarta.servlet.ServletRequestEvent;
 import jakarta.servlet.ServletRequestListener;
 
-/** Sees the end of a request whose exception the container has turned into a response, which no filter sees. */
+/**
+ * Finishes the call of a request whose exception escaped the filters. No filter sees the container's error response.
+ */
 public final class RequestEndListener implements ServletRequestListener {
     @Override
     public void requestDestroyed(ServletRequestEvent event) {

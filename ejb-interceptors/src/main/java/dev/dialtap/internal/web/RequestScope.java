@@ -208,7 +208,8 @@ final class RequestScope {
     }
 
     /**
-     * Jakarta REST has written an entity. Unless the request is asynchronous or dispatched, its servlet now returns.
+     * Notes that Jakarta REST has written an entity, so that {@link TeeResponse} can recognise Liberty's next flush
+     * without a stack lookup. Unless the request is asynchronous or dispatched, the servlet returns next.
      *
      * @param servlets the response that the servlet was given, or a proxy of it
      */
@@ -222,7 +223,10 @@ final class RequestScope {
         });
     }
 
-    /** True at most once, between {@link #entityWritten} and the servlet's return, if no filter has wrapped the tee. */
+    /**
+     * Returns and clears the note that {@link #entityWritten} made. It is set only until the servlet returns, and only
+     * if no filter has wrapped the tee.
+     */
     boolean takeEntityWritten() {
         boolean written = stage == Stage.ENTITY_WRITTEN;
         if (written) {

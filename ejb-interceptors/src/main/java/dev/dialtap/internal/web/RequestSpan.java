@@ -16,7 +16,7 @@ final class RequestSpan {
     private volatile @Nullable CallSpan containerSpan;
     private volatile boolean hasOwn;
 
-    /** The response is null if trace headers are switched off. */
+    /** Takes a null {@code response} if trace headers are switched off. */
     RequestSpan(
             SpanFactory spans, ServerRequest masked, ServletRequest request, @Nullable TraceHeadersResponse response) {
         this.spans = spans;

@@ -12,8 +12,9 @@ import jakarta.servlet.ServletResponse;
 import java.io.IOException;
 
 /**
- * Hands out the tees where the container's context would hand out its own request and response, as it does after {@code
- * startAsync()} without arguments. Passing the tees to {@code startAsync} instead would change where a dispatch goes.
+ * An {@code AsyncContext} that returns the tees in place of the container's unwrapped request and response, which
+ * {@code startAsync()} without arguments would expose. Passing the tees to {@code startAsync} instead would change
+ * where a dispatch goes.
  */
 record TeeAsyncContext(AsyncContext original, RequestScope scope) implements AsyncContext {
     @Override

@@ -11,7 +11,7 @@ final class TeeInputStream extends ServletInputStream {
     private final byte[] single = new byte[1];
     private long unread;
 
-    /** A length of -1 is unknown. */
+    /** Takes the body's length in bytes, or -1 if it is unknown. */
     TeeInputStream(ServletInputStream original, RequestCapture.Source seen, long length) {
         this.original = original;
         this.seen = seen;

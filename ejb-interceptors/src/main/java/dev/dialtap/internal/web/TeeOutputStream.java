@@ -102,7 +102,7 @@ final class TeeOutputStream extends ServletOutputStream {
         original.setWriteListener(listener);
     }
 
-    /** Liberty prints in the JVM's default charset, whatever the response's is. */
+    /** Copies the text to the call, then prints it. Liberty prints in the JVM's default charset, not the response's. */
     private void printing(@Nullable String text, TeeResponse.Sending print) throws IOException {
         if (text != null) {
             byte[] bytes = text.getBytes(Charset.defaultCharset());

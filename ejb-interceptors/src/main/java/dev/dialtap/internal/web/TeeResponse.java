@@ -54,9 +54,10 @@ final class TeeResponse extends HttpServletResponseWrapper {
     }
 
     /**
-     * Liberty flushes a wrapped response when the servlet returns. That flush is skipped if this tee is the only
-     * wrapper, because after it the application's filters could no longer set a status or a header. Looking up the
-     * caller on the stack is slow, so it is avoided once Jakarta REST has written its whole response.
+     * Flushes, unless this is the flush that Liberty makes on any wrapped response when the servlet returns. If this
+     * tee is the only wrapper, that flush would not happen without DialTap, and would keep the application's filters
+     * from setting a status or a header. It is recognised by its caller on the stack, which is slow, so that lookup is
+     * skipped once Jakarta REST has written its whole response.
      */
     @Override
     public void flushBuffer() throws IOException {

@@ -9,7 +9,10 @@ import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** Puts the trace headers on a response and keeps them there, through a reset and beside the application's own CORS header. */
+/**
+ * Adds the trace headers to a response. They survive a reset, and are added to the application's own
+ * {@code Access-Control-Expose-Headers}.
+ */
 final class TraceHeadersResponse extends HttpServletResponseWrapper {
     private static final String TRACEPARENT = "traceparent";
     private static final String TRACE_ID = "X-DIAL-TRACE-ID";
@@ -98,8 +101,8 @@ final class TraceHeadersResponse extends HttpServletResponseWrapper {
     }
 
     /**
-     * Whether this is a trace header. The application cannot set those, or a proxy's relayed values would contradict
-     * the entry's ids.
+     * Whether this is one of DialTap's trace headers. The application may not set them, because an application that
+     * proxies an upstream's headers would send ids that contradict the entry's.
      */
     private static boolean isOurs(String name) {
         return TRACEPARENT.equalsIgnoreCase(name) || TRACE_ID.equalsIgnoreCase(name) || SPAN_ID.equalsIgnoreCase(name);

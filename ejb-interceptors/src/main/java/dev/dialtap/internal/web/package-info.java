@@ -1,4 +1,4 @@
-/** Adapters to servlets and Jakarta REST, which open a request's call and show it both bodies. */
+/** Adapters to servlets and Jakarta REST, which open a request's call and copy both bodies to it. */
 @NullMarked
 package dev.dialtap.internal.web;
 

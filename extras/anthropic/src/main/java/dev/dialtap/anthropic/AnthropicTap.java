@@ -16,7 +16,9 @@ public final class AnthropicTap implements Interceptor {
         origin = OutboundCalls.get()::origin;
     }
 
-    /** Each request belongs to this origin, for the asynchronous client, which sends from threads of its own. */
+    /**
+     * Logs every request under the given origin. Use it for the asynchronous client, which sends from its own threads.
+     */
     public AnthropicTap(OutboundCalls.Origin origin) {
         requireNonNull(origin, "origin");
         this.origin = () -> origin;

@@ -51,7 +51,7 @@ record TappedHttpClient(HttpClient client, Supplier<OutboundCalls.Origin> origin
             call = OutboundCalls.get()
                     .begin(request.method().name(), URI.create(request.url()), toMap(request.headers()))
                     .orElse(null);
-            // The SDK's JSON bodies are repeatable, and keep their bytes for the request itself.
+            // Only a repeatable body can be written here and still be sent. The SDK's JSON bodies are repeatable.
             HttpRequestBody body = request.body().orElse(null);
             if (call != null && body != null && body.repeatable()) {
                 body.writeTo(call.requestBody(OutputStream.nullOutputStream()));
@@ -66,7 +66,8 @@ record TappedHttpClient(HttpClient client, Supplier<OutboundCalls.Origin> origin
         try (OutboundCalls.Scope sending = call.sending()) {
             return send.get();
         } catch (Throwable e) {
-            // Kotlin throws checked exceptions without declaring them.
+            // Catch Throwable, because the SDK is written in Kotlin and throws checked exceptions without declaring
+            // them.
             call.failed(e);
             throw e;
         }

@@ -18,10 +18,12 @@ import software.amazon.awssdk.core.interceptor.SdkExecutionAttribute;
 import software.amazon.awssdk.core.sync.RequestBody;
 import software.amazon.awssdk.http.SdkHttpRequest;
 
-/** Gives each attempt at a Bedrock request an entry. The SDK adds it to every client, and other services pass untouched. */
+/**
+ * Logs each attempt at a Bedrock request. The SDK adds this interceptor to every client, and it ignores other services.
+ */
 public final class BedrockTap implements ExecutionInterceptor {
-    // The SDK refuses a second attribute of one name, and applications that share the SDK may each have a copy of this
-    // class.
+    // The name is random, because the SDK refuses two attributes of one name, and applications that share the SDK may
+    // each have a copy of this class.
     private static final ExecutionAttribute<Execution> EXECUTION =
             new ExecutionAttribute<>("DialTap-" + UUID.randomUUID());
 

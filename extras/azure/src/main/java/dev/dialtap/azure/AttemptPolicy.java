@@ -21,7 +21,9 @@ import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 import reactor.core.publisher.Mono;
 
-/** Gives each attempt at a request to a model an entry. The SDK adds it to every client, and other requests pass untouched. */
+/**
+ * Logs each attempt at a request to a model. The SDK adds this policy to every client, and it ignores other requests.
+ */
 public final class AttemptPolicy implements HttpPipelinePolicy, AfterRetryPolicyProvider {
     @Override
     public HttpPipelinePolicy create() {
@@ -32,7 +34,8 @@ public final class AttemptPolicy implements HttpPipelinePolicy, AfterRetryPolicy
     public Mono<HttpResponse> process(HttpPipelineCallContext context, HttpPipelineNextPolicy next) {
         return Mono.defer(() -> begin(context)
                 .map(call -> {
-                    // Some of the SDK's operators cancel a Mono that has delivered its response.
+                    // Some of the SDK's operators cancel a Mono after it has delivered its response. That must not end
+                    // the call.
                     AtomicBoolean answered = new AtomicBoolean();
                     return next.process()
                             .doOnNext(response -> answered.set(true))

@@ -13,7 +13,9 @@ import java.util.function.Consumer;
 
 /** One pass over a log's files, and what was missing from them. */
 record LogReading(LogFiles files, Coverage coverage, long damagedLines, Instant now) {
-    /** Names each damaged line on standard error. The sink is called from several threads at once. */
+    /**
+     * Reads the log, and reports each damaged line on standard error. The sink is called from several threads at once.
+     */
     static LogReading read(LogFiles files, Streams streams, boolean withItems, Consumer<List<Entry>> sink)
             throws IOException {
         Coverage coverage = new Coverage();

@@ -95,7 +95,7 @@ class ReportCommand extends ToolCommand {
         return report(null, streams);
     }
 
-    /** A null {@code repricer} leaves the logged prices. */
+    /** Prints the report and returns the exit code. A null {@code repricer} keeps the logged prices. */
     final int report(@Nullable Repricer repricer, Streams streams) throws IOException {
         Function<Entry, Call> pricing = repricer == null ? null : repricer::reprice;
         Layout layout = layout(repricer != null);

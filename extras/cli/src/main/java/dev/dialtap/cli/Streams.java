@@ -42,7 +42,10 @@ record Streams(
         err.println(Names.printable(message));
     }
 
-    /** Writes the result, and repeats its warnings where a redirect does not hide them. */
+    /**
+     * Writes the result, and repeats its warnings on standard error, so that they show even if the output is
+     * redirected.
+     */
     void print(Document result, Format format) throws IOException {
         format.write(result, out);
         result.warnings().forEach(this::note);
@@ -52,7 +55,10 @@ record Streams(
         return new Progress(errIsTerminal ? err : null, clock);
     }
 
-    /** Asks Linux first, because {@code System.console()} is null as soon as the output is redirected to a file. */
+    /**
+     * Whether the file descriptor is a terminal. It asks Linux's /proc first, because {@code System.console()} is null
+     * as soon as the output is redirected.
+     */
     @SuppressWarnings("SystemConsoleNull") // It is null on Java 17.
     private static boolean isTerminal(int descriptor) {
         try {

@@ -4,7 +4,7 @@ import java.io.IOException;
 import java.util.concurrent.Callable;
 import picocli.CommandLine.ParentCommand;
 
-/** One of the tool's commands. Arguments or content that it cannot use throw {@link IllegalArgumentException}. */
+/** One of the tool's commands. It throws {@link IllegalArgumentException} for unusable arguments or file content. */
 @SuppressWarnings("NullAway.Init") // picocli sets the field.
 abstract class ToolCommand implements Callable<Integer> {
     @ParentCommand

@@ -37,7 +37,7 @@ final class KafkaConfig {
         Set<String> properties = new TreeSet<>();
         config.getPropertyNames().forEach(properties::add);
         config.getConfigSources().forEach(source -> properties.addAll(source.getPropertyNames()));
-        // A source need not list its keys.
+        // Look up the known keys too, since a config source need not list its keys.
         known.forEach(name -> properties.add(PREFIX + name));
 
         Map<String, ConfigValue> byName = new HashMap<>();
@@ -88,7 +88,9 @@ final class KafkaConfig {
         return Optional.of(unquoted(value.strip())).filter(text -> !text.isEmpty());
     }
 
-    /** Docker's {@code --env-file} and properties files keep the quotes that a shell would remove. */
+    /**
+     * Removes surrounding quotes. A shell would have, but Docker's {@code --env-file} and properties files keep them.
+     */
     private static String unquoted(String value) {
         return QUOTED.matcher(value).matches()
                 ? value.substring(1, value.length() - 1).strip()

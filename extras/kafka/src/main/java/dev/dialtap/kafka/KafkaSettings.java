@@ -25,8 +25,8 @@ import org.jspecify.annotations.Nullable;
 /**
  * One web module's settings, checked as far as they can be without a broker.
  *
- * @param partition empty if the log's id chooses it
- * @param producer what Kafka's producer is given
+ * @param partition empty to choose the partition by a hash of the log's id
+ * @param producer the configuration for Kafka's producer
  */
 record KafkaSettings(
         String topic, OptionalInt partition, Map<String, String> producer, int batchBytes, Secrets secrets) {
@@ -36,7 +36,7 @@ record KafkaSettings(
             Pattern.compile("(?:\\w+://)?(?:[\\w.-]+|\\[[\\p{XDigit}:.]+(?:%\\w+)?]):(\\d{1,5})");
     private static final Pattern URL_WITH_USER = Pattern.compile("://[^/]*@");
 
-    /** The order and the durability of the lines depend on these settings. */
+    /** The producer settings that users cannot change, because the lines' order and durability depend on them. */
     private static final Map<String, String> FIXED = Map.of(
             "acks",
             "all",

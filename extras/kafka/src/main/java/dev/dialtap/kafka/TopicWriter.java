@@ -71,7 +71,10 @@ final class TopicWriter {
         return partition;
     }
 
-    /** Sends lines up to the first large one, then waits for them all. Returns false if that line was too large. */
+    /**
+     * Sends the remaining lines, up to the first that exceeds the batch size, and waits for them. Returns false if one
+     * was rejected as too large, and {@code written} is then its index.
+     */
     private boolean writeRun(int partition) throws ExecutionException, InterruptedException {
         Producer<byte[], byte[]> producer = connection.producer();
         Thread writer = Thread.currentThread();

@@ -6,7 +6,10 @@ import jakarta.enterprise.inject.spi.AfterDeploymentValidation;
 import jakarta.enterprise.inject.spi.DeploymentException;
 import jakarta.enterprise.inject.spi.Extension;
 
-/** Stops a deployment whose every model would fail: before 1.24, LangChain4j refuses to choose between two HTTP clients. */
+/**
+ * Fails the deployment on LangChain4j before 1.24, where every model would fail: those versions refuse to choose
+ * between DialTap's HTTP client factory and the application's.
+ */
 public class ConflictCheck implements Extension {
     void check(@Observes AfterDeploymentValidation event) {
         try {
@@ -22,8 +25,8 @@ public class ConflictCheck implements Extension {
     }
 
     /**
-     * Whether DialTap's factory causes the conflict. With two other factories the application must name its clients
-     * anyway.
+     * Whether DialTap's factory is what causes the conflict. With two other factories there is a conflict anyway, and
+     * the application must already pass each model its client.
      */
     private static boolean breaksTheChoice() {
         try {

@@ -64,7 +64,10 @@ final class FailedAttempts {
         }
     }
 
-    /** Detects a retry from the stack: {@code withRetryAsync} starts the first attempt, and a timer task the rest. */
+    /**
+     * Whether this thread runs a retry. LangChain4j starts the first attempt from {@code withRetryAsync} and later ones
+     * from a timer's lambda, so the stack tells them apart.
+     */
     private static boolean isRetrying() {
         return StackWalker.getInstance()
                 .walk(frames -> frames.filter(

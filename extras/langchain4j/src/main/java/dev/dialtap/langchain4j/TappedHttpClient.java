@@ -100,7 +100,9 @@ final class TappedHttpClient implements HttpClient, Closeable {
         }
     }
 
-    /** LangChain4j reports an error status as an exception, with the body as its message. */
+    /**
+     * Ends the call after a failure. LangChain4j reports an error status as an exception, with the body as its message.
+     */
     static void failed(OutboundCall call, Throwable failure) {
         Throwable cause =
                 failure instanceof CompletionException && failure.getCause() != null ? failure.getCause() : failure;

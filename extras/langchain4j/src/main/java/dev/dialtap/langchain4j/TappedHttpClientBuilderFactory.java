@@ -18,7 +18,7 @@ public final class TappedHttpClientBuilderFactory implements HttpClientBuilderFa
     @Override
     public HttpClientBuilder create() {
 
-        // A single factory is not asked for its priority, which it lacks before LangChain4j 1.24.
+        // Before LangChain4j 1.24 a factory has no priority(). With only one factory, max() never calls it.
         return TappedHttpClientBuilder.around(others().stream()
                 .max(Comparator.comparingInt(factory -> factory.priority()))
                 .orElseThrow(() -> new IllegalStateException(

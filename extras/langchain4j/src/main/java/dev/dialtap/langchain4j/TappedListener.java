@@ -8,7 +8,7 @@ import dev.langchain4j.http.client.sse.ServerSentEvent;
 import dev.langchain4j.http.client.sse.ServerSentEventContext;
 import dev.langchain4j.http.client.sse.ServerSentEventListener;
 
-/** Runs a stream's callbacks in the request's context, since they send the request that follows a tool call. */
+/** Runs a stream's callbacks in the request's origin, since a callback sends the next request after a tool call. */
 record TappedListener(ServerSentEventListener listener, OutboundCall call) implements ServerSentEventListener {
     @Override
     public void onOpen(SuccessfulHttpResponse response) {

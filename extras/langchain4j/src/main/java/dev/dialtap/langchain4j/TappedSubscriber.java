@@ -7,7 +7,7 @@ import dev.langchain4j.http.client.sse.HttpResponseReceived;
 import dev.langchain4j.http.client.sse.HttpStreamingEvent;
 import java.util.concurrent.Flow;
 
-/** Takes a published stream's status and end, and leaves demand to the subscriber. */
+/** Reports a published stream's status and end to the call. Demand passes through unchanged. */
 record TappedSubscriber(Flow.Subscriber<? super HttpStreamingEvent> subscriber, OutboundCall call)
         implements Flow.Subscriber<HttpStreamingEvent> {
     @Override

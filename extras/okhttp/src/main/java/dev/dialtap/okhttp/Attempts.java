@@ -14,8 +14,8 @@ import okhttp3.ResponseBody;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Tracks the attempts at one request, and is stored as its tag. An interceptor after the tap, such as that of Google's
- * SDK, may retry after an error status, which only a network interceptor sees. Not thread-safe.
+ * Tracks the attempts at one request, and is stored as the request's tag. An interceptor after the tap, such as that of
+ * Google's SDK, may retry after an error status. Only a network interceptor sees those attempts. Not thread-safe.
  */
 final class Attempts {
     private static final int SWITCHING_PROTOCOLS = 101;

@@ -34,7 +34,7 @@ public final class OkHttpTap implements Interceptor {
         origins = call -> null;
     }
 
-    /** Each request belongs to this origin, for an SDK that sends from threads of its own. */
+    /** Logs every request under the given origin. Use it for an SDK that sends from its own threads. */
     public OkHttpTap(OutboundCalls.Origin origin) {
         requireNonNull(origin, "origin");
         origins = call -> origin;
@@ -79,7 +79,10 @@ public final class OkHttpTap implements Interceptor {
         }
     }
 
-    /** OkHttp reports a cancellation, and its own call timeout, as an {@code IOException}. */
+    /**
+     * Ends the call as cancelled or failed. OkHttp reports a cancellation or its call timeout as an
+     * {@code IOException}.
+     */
     static void end(OutboundCall call, Call exchange, Throwable failure) {
         if (exchange.isCanceled()) {
             call.closed();

@@ -16,7 +16,7 @@ import org.jspecify.annotations.Nullable;
 final class TappedRequestBody extends RequestBody {
     private final RequestBody body;
     private volatile OutputStream copy;
-    // OkHttp starts over on a new connection if a pooled one breaks in the middle of the body.
+    // The bytes copied so far. OkHttp writes the body again if a pooled connection breaks, and these are then skipped.
     private volatile long copied;
     private volatile boolean written;
 

@@ -42,7 +42,9 @@ import reactor.core.publisher.Flux;
             "org.springframework.boot.webclient.autoconfigure.WebClientAutoConfiguration"
         })
 public class DialTapAutoConfiguration {
-    /** Beans are destroyed after the web server has stopped, so the calls of the last requests are drained too. */
+    /**
+     * Starts DialTap. Spring destroys this bean after the web server has stopped, so the last requests are logged too.
+     */
     @Bean
     @ConditionalOnMissingBean
     DialTap dialTap(ConfigurableEnvironment environment, ListableBeanFactory beans) {
@@ -74,7 +76,7 @@ public class DialTapAutoConfiguration {
         }
     }
 
-    /** Spring Boot 3 and 4 have different customizer interfaces, but the same builder beans. */
+    /** Customizes each bean of a type. Spring Boot's own customizer interfaces differ between versions 3 and 4. */
     private static <T> BeanPostProcessor onEachBean(Class<T> type, Consumer<T> customize) {
         return new BeanPostProcessor() {
             @Override
@@ -110,7 +112,7 @@ public class DialTapAutoConfiguration {
     @Configuration(proxyBeanMethods = false)
     @ConditionalOnClass(WebClient.class)
     static class WebClients {
-        /** Without Spring Boot's module for this client, Spring AI would make one that is not tapped. */
+        /** A fallback builder. Without Spring Boot's WebClient module, Spring AI would create an untapped client. */
         @Bean
         @Scope(BeanDefinition.SCOPE_PROTOTYPE)
         @ConditionalOnMissingBean

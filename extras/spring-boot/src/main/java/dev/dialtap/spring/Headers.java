@@ -5,7 +5,7 @@ import java.util.List;
 import java.util.Map;
 import org.springframework.http.HttpHeaders;
 
-/** Spring's headers as a map, which they are in Spring 6 but not in Spring 7. */
+/** Converts Spring's {@code HttpHeaders} to a map. That class is itself a map in Spring 6, but not in Spring 7. */
 final class Headers {
     private Headers() {}
 

@@ -16,8 +16,8 @@ final class ReactorOrigin {
     private ReactorOrigin() {}
 
     /**
-     * Carries the origin through each {@code subscribeOn} until the result is closed. Other hops are left alone: one task of
-     * a {@code publishOn} can serve several callers.
+     * Installs a hook that carries the origin through each {@code subscribeOn}, and returns a handle that removes it.
+     * Other thread switches are left alone, since one task of a {@code publishOn} can serve several callers.
      */
     static AutoCloseable carryThroughSubscribeOn() {
         String hook = "dialtap-" + UUID.randomUUID();

@@ -47,7 +47,10 @@ final class RestClientBuilders implements BeanPostProcessor {
         return (RestClient.Builder) proxy.getProxy(RestClient.class.getClassLoader());
     }
 
-    /** A client that is not Spring's own, or of a later Spring, may lack the field. Its calls must still be billed. */
+    /**
+     * Wraps the client's request factory. A third-party client or a later Spring may lack that private field, and then
+     * gets the interceptor on every request, so that its calls are still billed.
+     */
     private static RestClient tapped(RestClient client) {
         DirectFieldAccessor fields = new DirectFieldAccessor(client);
         if (!fields.isReadableProperty(FACTORY_FIELD)

@@ -25,10 +25,10 @@ record StreamCallers(ConfigurableListableBeanFactory beans, String modelBean, St
         implements BeanPostProcessor {
     private static final String HEADER = "X-DialTap-Origin";
 
-    // An entry lives as long as the request that holds its key.
+    // The origins by header value. The keys are weak, so each lives as long as the request that holds it.
     private static final Map<String, Origin> ORIGINS = Collections.synchronizedMap(new WeakHashMap<>());
 
-    /** The OkHttp interceptor that takes the header off again. */
+    /** The OkHttp interceptor that removes the header, and sends the request in the origin that the header names. */
     static Response enterCaller(Interceptor.Chain chain) throws IOException {
         String key = chain.request().header(HEADER);
         if (key == null) {

@@ -34,7 +34,7 @@ final class WebClientTap implements ExchangeFilterFunction {
         ClientRequest tapped = ClientRequest.from(request)
                 .body((output, context) -> request.body().insert(new TappedRequest(output, call), context))
                 .build();
-        // Reactor's operators may cancel a Mono that has delivered its response.
+        // Reactor's operators may cancel a Mono after it has delivered its response. That must not end the call.
         AtomicBoolean answered = new AtomicBoolean();
         return next.exchange(tapped)
                 .map(response -> {

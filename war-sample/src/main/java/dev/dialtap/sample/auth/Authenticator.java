@@ -21,7 +21,7 @@ import java.util.stream.Stream;
 
 /** Authenticates callers, and tells DialTap who they are. */
 public final class Authenticator {
-    // Keys are looked up by their digests, so that the time taken tells nothing of a key.
+    // Keys are looked up by their digests, so that a lookup's timing reveals nothing about a key.
     private final Map<String, ApiKey> keys = new HashMap<>();
     private final UserInfoClient userInfo;
 

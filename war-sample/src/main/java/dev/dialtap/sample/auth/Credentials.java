@@ -8,7 +8,7 @@ import org.eclipse.microprofile.jwt.JsonWebToken;
 import org.jspecify.annotations.Nullable;
 
 /**
- * What a request presents. A header that it lacks is empty.
+ * The credentials that a request presents. A missing header is an empty string.
  *
  * @param jwt the bearer value, if the container has verified it as a JWT
  */

@@ -28,7 +28,8 @@ final class UserInfoClient {
     private static final int MAX_TOKENS = 1_000;
     private static final int MAX_ANSWER_BYTES = 32 << 10;
     private static final Duration MAX_DENIAL_AGE = Duration.ofSeconds(10);
-    // Only the container verifies JWTs: a provider would accept one that was meant for another audience.
+    // Matches any token but a JWT. JWTs are left to the container, since a provider would accept one for another
+    // audience.
     private static final Pattern OPAQUE = Pattern.compile("(?!eyJ[^.]*\\.[^.]*\\.[^.]*$)[!-~]+");
 
     private final GatewaySettings.UserInfo settings;

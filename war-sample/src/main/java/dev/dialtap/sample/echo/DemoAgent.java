@@ -13,7 +13,10 @@ import java.net.http.HttpRequest;
 import java.time.Duration;
 import java.time.InstantSource;
 
-/** The application {@code demo-agent}. Like a real one, it calls back over HTTP with its per-call key: {@code echo}, twice. */
+/**
+ * The application {@code demo-agent}. Like a real agent, it calls the gateway back over HTTP with its per-call key. It
+ * asks {@code echo} twice.
+ */
 public final class DemoAgent extends BuiltInDeployment {
     public static final String NAME = "demo-agent";
     private static final Duration TIMEOUT = Duration.ofSeconds(30);

@@ -14,7 +14,7 @@ import java.util.Map;
 final class EventStreams {
     private EventStreams() {}
 
-    /** An event whose data repeats its name as {@code type}. Each further member starts with its comma. */
+    /** An event whose data repeats its name as {@code type}. {@code members} is empty or starts with a comma. */
     static String named(String type, String members) {
         return "event: " + type + "\ndata: {\"type\":\"" + type + "\"" + members + "}\n\n";
     }

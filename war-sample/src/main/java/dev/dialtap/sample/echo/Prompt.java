@@ -21,9 +21,9 @@ import org.jspecify.annotations.Nullable;
 /**
  * What a built-in deployment needs of a request.
  *
- * @param tokens how many the whole request has
- * @param question the first tokens of the last user message
- * @param truncated whether that message has more tokens than the answer may
+ * @param tokens the number of tokens in the whole request
+ * @param question the tokens of the last user message, up to the answer's token limit
+ * @param truncated whether that message was cut at the limit
  */
 record Prompt(long tokens, List<String> question, boolean truncated, boolean stream, boolean background) {
     private static final int MAX_ANSWER_TOKENS = 256;
@@ -32,7 +32,7 @@ record Prompt(long tokens, List<String> question, boolean truncated, boolean str
     // A parsed request takes several times its size, so only a few exist at once.
     private static final Semaphore PARSERS = new Semaphore(2);
 
-    /** Parses a body, takes something small from it, and releases it. */
+    /** Parses the body, applies {@code reading}, whose result should be small, and releases the body. */
     static <T> T parse(RequestBody body, Function<JsonObject, T> reading) {
         if (body.length() > MAX_REQUEST_BYTES) {
             throw GatewayException.tooLarge(MAX_REQUEST_BYTES);

@@ -45,7 +45,7 @@ public final class CallExecutor implements AutoCloseable {
     void execute(AsyncResponse client, TappedCall call, Operation operation, Callable<ResponseRelay> work) {
         try {
             threads.execute(application.contextualRunnable(() -> {
-                // Resuming writes the whole response on this thread.
+                // resume() writes the whole response on this thread, so the relay can be closed when it returns.
                 try (ResponseRelay relay = work.call()) {
                     client.resume(response(relay));
                 } catch (Exception | VirtualMachineError e) {

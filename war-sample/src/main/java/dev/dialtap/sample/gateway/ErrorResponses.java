@@ -30,9 +30,10 @@ final class ErrorResponses {
     static Response response(TappedCall call, Operation operation, Throwable failure) {
         GatewayException error = classify(failure);
         ErrorCode code = error.code();
-        // DialTap reads the code from the body only on the routes of an LLM API.
+        // Report the code, because DialTap reads it from the body only on the routes of an LLM API.
         call.failed(code.text());
-        // The SDKs retry every 5xx by default, and the vendor would charge for each attempt.
+        // Tell the client not to retry a call that reached the upstream. The SDKs retry every 5xx by default, and the
+        // vendor would charge for each attempt.
         boolean reachedUpstream = failure instanceof IOException
                 ? code != ErrorCode.UPSTREAM_UNREACHABLE
                 : code == ErrorCode.UPSTREAM_FAILED;

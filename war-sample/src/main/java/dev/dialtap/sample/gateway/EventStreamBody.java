@@ -18,9 +18,9 @@ final class EventStreamBody implements ResponseBody {
     private boolean ended;
 
     /**
-     * What the request means for its stream.
+     * How to relay a request's stream.
      *
-     * @param withholdUsage whether the gateway, and not the client, asked for the usage chunk
+     * @param withholdUsage whether to keep the usage chunk from the client, because only the gateway asked for it
      */
     record Options(Operation operation, boolean withholdUsage) {}
 

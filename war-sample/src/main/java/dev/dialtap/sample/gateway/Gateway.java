@@ -164,8 +164,8 @@ public final class Gateway {
         if (target.policy().type() == Deployment.Type.APPLICATION) {
             request.call().issueKey().ifPresent(key -> headers.put("Api-Key", key));
         }
-        // A stream parameter in the query is dropped, since the gateway adds include_usage only if the body asks for a
-        // stream.
+        // Drop a stream parameter from the query. The gateway adds include_usage only if the body asks for a stream, so
+        // a stream asked for in the query would report no usage.
         List<String> query = request.query().stream()
                 .filter(parameter -> !parameter.startsWith("stream="))
                 .toList();

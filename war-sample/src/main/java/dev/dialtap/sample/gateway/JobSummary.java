@@ -21,7 +21,8 @@ final class JobSummary {
             "tool_usage",
             "error",
             "incomplete_details");
-    // Hosted tools are billed by the types of the output's items, and by the model that a tool names.
+    // These members are kept without their content. Hosted tools are billed by the types of the output's items, and by
+    // the model that a tool names.
     private static final Set<String> SUMMARIZED = Set.of("output", "action", "tools");
 
     private JobSummary() {}

@@ -23,7 +23,9 @@ final class ResponseRelay implements AutoCloseable {
     private final long start = System.nanoTime();
     private boolean ended;
 
-    /** {@code afterWrite} runs when DialTap has seen a part and the client has not yet. */
+    /**
+     * Runs {@code afterWrite} between writing a part and flushing it, when DialTap has seen it but the client has not.
+     */
     ResponseRelay(
             UpstreamResponse response,
             ResponseBody body,
@@ -59,7 +61,7 @@ final class ResponseRelay implements AutoCloseable {
 
     void writeTo(OutputStream client) {
         try {
-            // Liberty ignores the first flush, which would hold the first part back until the second.
+            // Flush once now. Liberty ignores the first flush, which would hold the first part back until the second.
             client.flush();
             writePending(client);
             while (!ended) {
@@ -101,7 +103,7 @@ final class ResponseRelay implements AutoCloseable {
         }
     }
 
-    /** Returns how many bytes it queued. */
+    /** Queues the next chunk's parts, and returns their size in bytes. */
     private long read(Duration timeout) throws IOException {
         List<Part> parts = body.next(timeout);
         if (parts == null) {

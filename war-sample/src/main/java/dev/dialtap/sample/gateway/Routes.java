@@ -17,7 +17,7 @@ import java.io.IOException;
 import java.io.InputStream;
 import org.jspecify.annotations.Nullable;
 
-/** The gateway's routes. None of them mentions analytics: the module sees every REST call. */
+/** The gateway's routes. They need no {@code @Analytics}, because DialTap sees every REST call. */
 @Path("/")
 @ApplicationScoped
 public class Routes {

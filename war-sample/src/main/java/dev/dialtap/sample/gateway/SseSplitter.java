@@ -13,7 +13,7 @@ final class SseSplitter {
     private boolean afterCarriageReturn;
     private boolean hasField;
 
-    /** An event or a comment between events. If not {@code whole}, a part of an event that is too large to buffer. */
+    /** One event, or a comment between events. If not {@code whole}, it is a piece of an event too large to buffer. */
     @SuppressWarnings("ArrayRecordComponent") // Never compared, and never changed.
     record Segment(byte[] bytes, boolean whole) {}
 

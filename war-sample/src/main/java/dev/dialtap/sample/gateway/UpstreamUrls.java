@@ -16,7 +16,10 @@ record UpstreamUrls(URI endpoint) {
                 + query(Stream.concat(parameters(endpoint), callerQuery.stream().filter(this::isNotConfigured))));
     }
 
-    /** A {@code Location} as the client can use it: a stored response is at the gateway's route. Empty if malformed. */
+    /**
+     * Rewrites an upstream's {@code Location} for the client: the endpoint's credentials are removed, and a stored
+     * response's URL becomes the gateway's route. Empty if it is malformed.
+     */
     Optional<String> forClient(URI requested, String location) {
         URI target;
         try {

@@ -59,7 +59,8 @@ public final class GatewayException extends RuntimeException {
             return "data: " + body + "\n\n";
         }
         if (!operation.isAnthropic()) {
-            // The API defines these members at the top, but its SDKs raise only on a nested "error".
+            // The Responses API defines these members at the top level, but its SDKs throw only if there is a nested
+            // "error".
             body = details(JsonText.object().add("type", "error"))
                     .addNull("param")
                     .add("sequence_number", sequenceNumber)

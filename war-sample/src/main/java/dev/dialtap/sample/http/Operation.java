@@ -27,7 +27,7 @@ public enum Operation {
         return method;
     }
 
-    /** What follows an upstream's base URL. */
+    /** The path to append to an upstream's base URL. */
     public String path() {
         return path;
     }

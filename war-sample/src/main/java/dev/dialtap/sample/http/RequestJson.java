@@ -70,7 +70,7 @@ public final class RequestJson {
         }
     }
 
-    /** A parser that reads no long string. */
+    /** A parser that throws if it is asked for a long string. It can still skip one, such as a prompt. */
     public static JsonParser parser(RequestBody body) throws IOException {
         // A shared factory would keep callers' member names in its symbol table.
         return JsonFactory.builder()

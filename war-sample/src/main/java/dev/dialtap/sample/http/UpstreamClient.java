@@ -36,7 +36,7 @@ public final class UpstreamClient implements AutoCloseable {
         client = CompletableFuture.supplyAsync(builder::build, executor).join();
     }
 
-    /** What a thread throws when the application's stop interrupts its wait. */
+    /** The exception for a thread whose wait is interrupted because the application is stopping. */
     public static InterruptedIOException stopped() {
         return new InterruptedIOException("The gateway is stopping");
     }

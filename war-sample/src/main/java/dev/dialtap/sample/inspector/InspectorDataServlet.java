@@ -20,7 +20,7 @@ import jakarta.servlet.http.HttpServletRequest;
 import jakarta.servlet.http.HttpServletResponse;
 import java.io.IOException;
 
-/** What the inspector shows, for callers with the role {@code admin}. As a servlet it makes no entries of its own. */
+/** Serves the inspector's data to callers with the role {@code admin}. It is a servlet, so DialTap does not log it. */
 @WebServlet({InspectorDataServlet.STATE, "/inspector/entry"})
 public class InspectorDataServlet extends HttpServlet {
     static final String STATE = "/inspector/state";

@@ -12,7 +12,9 @@ import java.util.Map;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
-/** The inspector's files, which hold no data. It is a servlet because only REST requests get entries. */
+/**
+ * Serves the inspector's static files, which hold no data. It is a servlet, because DialTap would log a REST resource.
+ */
 @WebServlet({"", "/inspector/*"})
 public class InspectorPageServlet extends HttpServlet {
     private static final long serialVersionUID = 1L;

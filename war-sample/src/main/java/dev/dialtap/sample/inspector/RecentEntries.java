@@ -29,7 +29,7 @@ public final class RecentEntries {
     private long bytes;
     private long nextNumber;
 
-    /** An entry's line or, if that alone would crowd out the others, only its outline. */
+    /** An entry's whole line or, if that is too large, its outline: the entry without bodies, claims and headers. */
     @SuppressWarnings("ArrayRecordComponent") // Never compared, and never changed.
     record StoredEntry(long number, Instant received, byte[] json, boolean whole) {
         JsonObject outline() {
@@ -51,7 +51,7 @@ public final class RecentEntries {
         this.maxBytes = maxBytes;
         this.clock = clock;
         completeSince = clock.instant();
-        // Numbers go on rising across a restart, so a page that stays open misses nothing.
+        // Start from the clock, so that numbers keep rising across a restart and an open inspector page misses nothing.
         nextNumber = clock.millis() * 1_000;
     }
 

@@ -24,8 +24,8 @@ import org.eclipse.microprofile.config.spi.ConfigSource;
 import org.jspecify.annotations.Nullable;
 
 /**
- * MicroProfile Config, with two additions: it finds the names in keys such as {@code gateway.keys.<id>.key}, and gathers errors
- * in its own words, since a converter's message would quote a secret.
+ * MicroProfile Config, with two additions. It finds the ids in keys such as {@code gateway.keys.<id>.key}, and it
+ * collects its own error messages, since a converter's message would quote a secret.
  */
 final class GatewayConfig {
     private final Config config;
@@ -37,7 +37,8 @@ final class GatewayConfig {
         this.config = config;
         for (ConfigSource source : config.getConfigSources()) {
             Set<String> own = source.getPropertyNames();
-            // The environment lists each variable a second time, under a guess at its dotted name.
+            // Skip duplicates: the environment source lists each variable a second time, under a guess at its dotted
+            // name.
             own.stream()
                     .filter(name -> name.equals(variable(name)) || !own.contains(variable(name)))
                     .forEach(names::add);
@@ -50,7 +51,10 @@ final class GatewayConfig {
         return names.stream().map(key::matcher).filter(Matcher::matches).map(Matcher::toMatchResult);
     }
 
-    /** Each {@code name} of a key {@code <prefix><name>.<member>}. A name that only variables have is in lower case, with hyphens. */
+    /**
+     * Each {@code name} of a key {@code <prefix><name>.<member>}. A name found only in environment variables is
+     * returned in lower case, with hyphens.
+     */
     List<String> groups(String prefix, String members) {
         Set<String> spelled = new TreeSet<>();
         keys(prefix, "(.+)\\.(?:" + members + ")").forEach(key -> spelled.add(key.group(1)));

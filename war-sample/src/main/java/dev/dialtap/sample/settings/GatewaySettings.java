@@ -14,7 +14,7 @@ import java.util.TreeMap;
 import java.util.function.Consumer;
 import org.eclipse.microprofile.config.Config;
 
-/** All that the gateway is configured with; docs/sample.md explains each setting. */
+/** All of the gateway's settings; docs/sample.md explains each. */
 public record GatewaySettings(
         List<Deployment> deployments,
         List<ApiKey> keys,

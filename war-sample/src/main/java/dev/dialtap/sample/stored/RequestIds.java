@@ -47,9 +47,9 @@ final class RequestIds {
     private final List<Named> found = new ArrayList<>();
 
     /**
-     * One place that names an id.
+     * One occurrence of a stored id in the request.
      *
-     * @param removal the edit after which the request no longer names it and still makes sense; null if there is none
+     * @param removal the edit that removes the id and leaves a working request; null if there is none
      */
     record Named(String id, boolean response, @Nullable Edit removal) {}
 
@@ -58,7 +58,7 @@ final class RequestIds {
         this.parser = parser;
     }
 
-    /** Takes a body that {@link RequestJson} has accepted. */
+    /** Finds the ids in a body that {@link RequestJson} has accepted. */
     static List<Named> in(RequestBody body) {
         try (JsonParser parser = RequestJson.parser(body)) {
             RequestIds ids = new RequestIds(body, parser);
@@ -100,7 +100,8 @@ final class RequestIds {
     }
 
     private void member(String path, String name) throws IOException {
-        // A prompt's variables have names of the caller's choice, and may be files.
+        // The caller names a prompt's variables, so their names are ignored. Their values may be files, and are
+        // scanned.
         if (path.endsWith(".variables")) {
             value(".variable", "value");
         } else if (INERT.contains(name) && !(path.isEmpty() && name.equals("input"))) {
@@ -167,12 +168,12 @@ final class RequestIds {
         }
     }
 
-    /** The edit that removes the bytes from there up to the parser's current token. */
+    /** The edit that removes the bytes from {@code start} up to the parser's current token. */
     private Edit cut(int start) {
         return new Edit(start, tokenStart(), "");
     }
 
-    /** Moves on to the member's value. */
+    /** Returns the member's name with its case folded, and moves the parser to its value. */
     private String nextName() throws IOException {
         String name = parser.currentName().toUpperCase(Locale.ROOT).toLowerCase(Locale.ROOT);
         parser.nextToken();

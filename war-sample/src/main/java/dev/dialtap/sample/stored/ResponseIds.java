@@ -11,7 +11,10 @@ import java.io.IOException;
 import java.util.Set;
 import java.util.function.Consumer;
 
-/** Finds the ids of new stored content in a response as it streams by. Ids that it only echoes from the request are at other paths. */
+/**
+ * Finds the ids of newly stored content in a response as it streams by. Ids that the response only echoes from the
+ * request are at other JSON paths, and so are ignored.
+ */
 final class ResponseIds {
     private static final byte[] DATA = "data:".getBytes(US_ASCII);
     private static final int DEEPEST = 10;

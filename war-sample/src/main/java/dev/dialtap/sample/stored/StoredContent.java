@@ -107,7 +107,7 @@ public final class StoredContent {
     }
 
     private boolean isMarkedFor(String owner, String responseId, Lookup upstream) {
-        // A dot segment would lead the upstream to another route.
+        // Refuse an id such as "..", which in a URL would lead to another of the upstream's routes.
         if (responseId.chars().allMatch(letter -> letter == '.')) {
             return false;
         }

@@ -28,7 +28,7 @@ import java.time.ZoneOffset;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
-/** What the user states about a batch. Each value overrides the log's, except the time. */
+/** What the user's options say about a batch. Each overrides the log, except {@code day}, which is only a fallback. */
 public record BatchFacts(
         @Nullable String project,
         @Nullable LocalDate day,
@@ -36,7 +36,10 @@ public record BatchFacts(
         @Nullable URI upstream) {
     private static final String SERVER = "dialtap-cli";
 
-    /** The batch as its creator's server would have stored it. Throws {@link IllegalArgumentException} if a fact is missing. */
+    /**
+     * The pending job that the server which created the batch would have stored. Throws
+     * {@link IllegalArgumentException} if neither the log nor the options give a required value.
+     */
     CallRecord pending(LoggedBatch log, ResultFiles.Format format) {
         Entry logged = log.creator();
         if (logged == null && (project == null || day == null)) {
@@ -89,12 +92,14 @@ public record BatchFacts(
         return BatchEntries.pending(EntryBounds.apply(creation), log.batchId());
     }
 
-    /** The entry's deployment; null if that is just the result's own model, which other results need not share. */
+    /**
+     * The entry's deployment. Null if it only repeats the entry's model, since other results may have another model.
+     */
     private static @Nullable String deploymentOf(Entry logged) {
         return logged.deployment().equals(logged.model()) ? null : orNull(logged.deployment());
     }
 
-    /** Pricing needs only the host and the path, and the rest may hold a key. */
+    /** Drops the URL's user and query, which may hold a key. Pricing needs only the host and the path. */
     private static String withoutCredentials(URI uri) {
         if (uri.getScheme() == null || uri.getHost() == null) {
             throw new IllegalArgumentException(

@@ -38,7 +38,8 @@ public final class Importer {
         } catch (UncheckedIOException e) {
             throw e.getCause();
         }
-        // In a report, this entry replaces the one that a server writes for a batch whose results it did not see.
+        // Write the batch's own entry too. In reports it replaces the placeholder that a server writes when it has not
+        // seen the results.
         CallRecord closing = BatchEntries.billed(batch);
         if (log.addIfNew(closing)) {
             write(closing);

@@ -17,8 +17,8 @@ public final class LoggedBatch {
     private final String batchId;
     private final CallRecord.Trace own;
     private final Set<String> spans = new HashSet<>();
-    // The earliest entry identifies the creator: results have the creating call's time, and an unknown batch's flag has
-    // a later one.
+    // Puts first the entry that names the batch's creator, which is the earliest: results carry the creating call's
+    // time, while the flagged entry for a batch unknown to its server has a later one.
     private final Comparator<Entry> creatorFirst =
             Comparator.comparing(Entry::time).thenComparing(entry -> !isCreation(entry));
     private @Nullable Entry creator;
@@ -65,7 +65,9 @@ public final class LoggedBatch {
         return total != null;
     }
 
-    /** Whether a server has polled the batch and still waits for its results. The poll may have given it a total to bill. */
+    /**
+     * Whether a server has polled the batch and not yet ended it. That server may still bill the total from its poll.
+     */
     public synchronized boolean isAwaitedAfterPoll() {
         return steps.equals(EnumSet.of(Step.CREATED, Step.POLLED));
     }

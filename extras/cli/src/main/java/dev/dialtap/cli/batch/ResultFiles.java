@@ -35,7 +35,9 @@ public record ResultFiles(Format format, List<Path> files) {
         }
     }
 
-    /** Throws {@link IllegalArgumentException} at the first thing that is no result. */
+    /**
+     * Reads the results of all files. Throws {@link IllegalArgumentException} if a file has none, or has anything else.
+     */
     void read(Consumer<BatchResult> results) throws IOException {
         for (Path file : files) {
             List<String> arrayPath = format == Format.GEMINI_INLINE ? GeminiBatches.API.inlineResults() : List.of();

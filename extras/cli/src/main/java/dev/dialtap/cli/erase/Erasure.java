@@ -28,7 +28,9 @@ public final class Erasure {
     private long damagedLines;
     private int failedFiles;
 
-    /** {@code byFile} has how many entries were erased in each file, or would be. */
+    /**
+     * The outcome of an erasure. {@code byFile} counts the entries erased in each file, or to be erased in a dry run.
+     */
     public record Result(Map<Path, Long> byFile, long erasedBefore, long damagedLines, int failedFiles) {
         public long entries() {
             return byFile.values().stream().mapToLong(Long::longValue).sum();
@@ -69,7 +71,8 @@ public final class Erasure {
         try {
             eraser.check(file);
             long left = matches - tally(file, dryRun ? eraser.count(file) : eraser.erase(file));
-            // If entries are left, the log has rolled since the search, and they are in its newest rolled files.
+            // If fewer entries were erased than found, the log may have rolled since the search. Try its rolled files,
+            // newest first.
             List<RolledFile> rolled =
                     left > 0 && !dryRun ? RolledFile.list(LogFiles.current(file).toRealPath()) : List.of();
             for (int newest = rolled.size() - 1; newest >= 0 && left > 0; newest--) {

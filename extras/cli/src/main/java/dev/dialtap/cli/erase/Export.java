@@ -15,7 +15,10 @@ import org.apache.commons.io.function.Uncheck;
 
 /** Writes a subject's entries as the log has them, one to a line. */
 public final class Export {
-    /** One version of an entry. A placeholder or erased copy has the real entry's id, and must not hide it. */
+    /**
+     * Identifies one version of an entry. A placeholder or an erased copy has the real entry's id, so the id alone
+     * would skip the real entry as a duplicate.
+     */
     private record Copy(EntryId id, boolean standIn, boolean erased) {
         static Copy of(Entry entry) {
             return new Copy(entry.id(), entry.isStandIn(), entry.erased());

@@ -39,7 +39,7 @@ public final class FileEraser {
 
     private record Live(FileChannel channel, @Nullable Object key, List<RolledFile> rolledBefore) {}
 
-    /** {@code offline} means that the user has confirmed that nothing writes to the files without locks. */
+    /** With {@code offline}, the user has confirmed that nothing writes to the files that have no lock folder. */
     public FileEraser(Subject subject, boolean emptyBodies, boolean offline, Consumer<String> notes) {
         this.subject = subject;
         this.emptyBodies = emptyBodies;

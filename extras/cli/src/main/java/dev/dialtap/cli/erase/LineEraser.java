@@ -44,7 +44,7 @@ final class LineEraser {
         return rewritten.orElse(line);
     }
 
-    /** Empty for a line that is not one JSON object. */
+    /** The line without its bodies, claims and headers. Empty if the line is not one JSON object. */
     static Optional<byte[]> erased(byte[] line, boolean emptyBodies) {
         return LoggedLine.parse(line).map(logged -> logged.erased(emptyBodies, QueryValues::keepHarmlessByDefault));
     }

@@ -59,7 +59,9 @@ public record Logs(List<Path> arguments, Progress progress, Consumer<String> not
         return new LogScanner(InputStream.nullInputStream(), false, progress);
     }
 
-    /** Hands over the lines of all files, as far as they can be read. A pass over the entries reports the damage. */
+    /**
+     * Visits the lines of all files, up to any read error. It reports no damage, since the pass with a scanner does.
+     */
     void forEachLine(IOBiConsumer<Path, byte[]> visitor) throws IOException {
         LogFiles files = files();
         try (progress) {

@@ -17,7 +17,7 @@ import java.util.function.Predicate;
  * @param keptInIds how many entries have the sought text in a member that erasure keeps
  */
 public record Subject(Predicate<Entry> owns, Predicate<String> isNamedIn, long otherLines, long keptInIds) {
-    /** The caller, or the end user that the request names. */
+    /** The entries whose caller ({@code user.id}) or end user ({@code end_user.id}) has this id. */
     public static Subject user(String id) {
         return withId(id, owner -> List.of(owner.user(), owner.endUser()));
     }

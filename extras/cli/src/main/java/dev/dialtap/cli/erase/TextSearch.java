@@ -21,7 +21,7 @@ public final class TextSearch {
         this.text = text;
     }
 
-    /** Also names the files in which the text occurs outside any entry. */
+    /** Finds the entries that contain the text, and reports the files in which it also occurs outside any entry. */
     public static Subject run(String text, Logs logs) throws IOException {
         TextSearch search = new TextSearch(new SoughtText(Subject.requireUsable(text)));
         logs.forEachLine(search::visit);

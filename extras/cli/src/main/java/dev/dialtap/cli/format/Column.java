@@ -12,11 +12,11 @@ import org.jspecify.annotations.Nullable;
  * @param name its name in CSV and JSON, as in {@code prompt_tokens}
  */
 public record Column<R>(String name, Kind kind, Function<R, Cell> value) {
-    /** The page shows the columns in this order, so that the cost stands next to the names. */
+    /** What a column holds. The HTML page sorts columns in this order, so that the cost stands next to the names. */
     public enum Kind {
         /** Identifies the row, and is left blank in the total. */
         NAME,
-        /** Rounded on the page, and exact elsewhere. */
+        /** Rounded on the HTML page, and exact in the other formats. */
         MONEY,
         NUMBER,
         TEXT;

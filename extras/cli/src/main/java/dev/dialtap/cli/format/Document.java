@@ -19,6 +19,9 @@ public record Document(
         List<Fact> facts,
         List<Panel> panels,
         List<Table<?>> tables) {
-    /** A member of the JSON object. A null value is omitted, and any other but a number is written as its text. */
+    /**
+     * A member of the JSON output. A number is written as a number, null is omitted, and anything else becomes a
+     * string.
+     */
     public record Fact(String name, @Nullable Object value) {}
 }

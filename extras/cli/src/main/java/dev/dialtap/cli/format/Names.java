@@ -6,8 +6,8 @@ import java.util.regex.Pattern;
 
 /** Escapes the names that callers choose, so that a terminal or spreadsheet shows them as plain text. */
 public final class Names {
-    // Also matches after a semicolon or tab, because a spreadsheet that splits there honours quotes only in the first
-    // column.
+    // Matches where a spreadsheet could see a formula begin. That includes after a semicolon or tab, because a
+    // spreadsheet that splits there honours quotes only in the first column.
     private static final Pattern BEFORE_FORMULA = Pattern.compile(
             "^(?=[\\t\\r\\n])|(?:^|(?<=[;\\t\\r\\n]))(?='|[\"\\s\\p{Z}\\p{C}&&[^\\t\\r\\n]]*+[=+\\-@＝＋－＠])");
     private static final Pattern UNPRINTABLE =

@@ -4,7 +4,7 @@ import java.math.BigDecimal;
 import java.util.List;
 
 /**
- * A section of the page above its tables.
+ * A section of the HTML page, above its tables.
  *
  * @param note a sentence below the figures; empty for none
  */

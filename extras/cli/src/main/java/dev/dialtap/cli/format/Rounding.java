@@ -5,7 +5,7 @@ import java.math.RoundingMode;
 import java.util.Locale;
 import java.util.stream.Stream;
 
-/** Writes figures for reading: with separators, and with the same decimals in all the amounts that stand together. */
+/** Formats figures for people: with thousands separators, and the same decimals for all amounts of a table or panel. */
 record Rounding(int decimals) {
     private static final int CENTS = 2;
     private static final BigDecimal SMALL = new BigDecimal("0.1");

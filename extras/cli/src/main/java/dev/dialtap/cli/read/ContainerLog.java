@@ -63,7 +63,10 @@ final class ContainerLog extends InputStream {
         return read(one, 0, 1) < 0 ? -1 : Byte.toUnsignedInt(one[0]);
     }
 
-    /** The record's share of standard output, with one char for each byte, because a cut may fall inside a character. */
+    /**
+     * The standard output that one record holds, with one char for each byte, because a record may end inside a
+     * character.
+     */
     private static String outputOf(byte[] record) throws IOException {
         String text = new String(record, ISO_8859_1);
         Matcher cri = CRI.matcher(text);

@@ -16,7 +16,7 @@ final class Damage {
     private final Reasons allLines = new Reasons();
     private boolean console;
 
-    /** Counts every line, and keeps the reasons of the first. */
+    /** Counts all damaged lines, and keeps the reasons for only the first {@code MAX_KEPT}. */
     private static final class Reasons {
         private final NavigableMap<Long, String> byLine = new TreeMap<>();
         private long count;
@@ -35,7 +35,7 @@ final class Damage {
         }
     }
 
-    /** Lines count from 1. */
+    /** Adds a line that is damage even in console output. Line numbers start at 1. */
     void add(long line, String reason) {
         brokenEntries.add(line, reason);
         allLines.add(line, reason);

@@ -23,7 +23,7 @@ public record Entry(Origin origin, Owner owner, Answer answer, Exchange exchange
 
     /** The call's place in its tree, by the root's trace id and by span ids. */
     public record Lineage(String tree, String span, String parent) {
-        /** DIAL writes zeros where it has no OpenTelemetry SDK. */
+        /** Whether the call has real ids. DIAL writes zeros when it runs without an OpenTelemetry SDK. */
         public boolean isKnown() {
             return !EntryId.isZeros(tree) && !EntryId.isZeros(span);
         }
@@ -126,7 +126,7 @@ public record Entry(Origin origin, Owner owner, Answer answer, Exchange exchange
         return spend.billing() != null;
     }
 
-    /** Without a currency, a source or items if the line has no {@code billing}. */
+    /** The line's {@code billing} or, if it has none, an empty one without a currency, a source or items. */
     public Billing billing() {
         return requireNonNullElse(spend.billing(), NO_BILLING);
     }
@@ -161,9 +161,10 @@ public record Entry(Origin origin, Owner owner, Answer answer, Exchange exchange
         return reason == null ? "" : reason.name().toLowerCase(Locale.ROOT);
     }
 
-    /** Whether the entry was written in place of a lost line, which may be in the log after all. */
+    /** Whether the entry is a placeholder for a call whose real line is missing. That line may still be in the log. */
     public boolean isStandIn() {
-        // If the store does not confirm a job, the job is logged at once, and again with its usage if it was stored.
+        // The first case is a job that the store did not confirm. It is logged at once without usage, and again with
+        // its usage if the store had it after all.
         return (spend.partial() && price() == null && tokens().isZero())
                 || exchange.errorType().equals("server_died")
                 || exchange.errorType().equals("job_expired");
@@ -179,7 +180,7 @@ public record Entry(Origin origin, Owner owner, Answer answer, Exchange exchange
         return requireNonNullElse(price(), BigDecimal.ZERO);
     }
 
-    /** Empty if the line names none. */
+    /** The currency code; empty if the line names none. */
     public String currency() {
         return billing().currency();
     }

@@ -8,7 +8,9 @@ import org.jspecify.annotations.Nullable;
 public record EntryId(long high, long low, long span) {
     private static final int DIGITS = 16;
 
-    /** Null if an id is empty or all zeros, as DIAL writes it where it has no OpenTelemetry SDK. */
+    /**
+     * Combines a trace id and a span id. Null if either is empty or all zeros, as DIAL writes without OpenTelemetry.
+     */
     static @Nullable EntryId of(String traceId, String spanId) {
         if (isZeros(traceId) || isZeros(spanId)) {
             return null;

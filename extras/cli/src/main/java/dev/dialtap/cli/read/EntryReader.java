@@ -41,7 +41,7 @@ public final class EntryReader {
     private final ObjectReader json;
     private final Damage damage;
 
-    /** Leaving the bills' items out saves time. */
+    /** Reads faster without {@code withItems}, by skipping each bill's items and inputs. */
     EntryReader(InputStream text, boolean withItems, Damage damage) {
         this(text, withItems, damage, BUFFER);
     }
@@ -67,7 +67,9 @@ public final class EntryReader {
         lines.nextLine();
     }
 
-    /** Reads the line of that number. Null if it is blank, or is no entry and has been added to the damage. */
+    /**
+     * Reads the next line, which has the given number. Null if it is blank or is no entry, which is recorded as damage.
+     */
     @Nullable
     Entry next(long number) throws IOException {
         int heldBytes = lines.readNBytes(held, 0, held.length);
@@ -107,7 +109,7 @@ public final class EntryReader {
         return head.replace("\\", "").contains(ENTRY_START) || (head.length() > 1 && ENTRY_START.startsWith(head));
     }
 
-    /** Jackson reads an array faster than a stream, which only a line that fills the array needs. */
+    /** Parses from the array if the whole line fits in it, which is faster, and otherwise from a stream. */
     private JsonParser parser(int start, int end, Checksum sum) throws IOException {
         sum.update(held, start, end - start);
         return end < held.length

@@ -40,7 +40,7 @@ final class LineMapper {
 
     private static final long MAX_COUNT = 100 * Counts.MAX;
 
-    /** An exponent such as that of 1e999999999 would make a sum take for ever. */
+    /** Limits an amount's exponent, since adding one such as 1e999999999 would take for ever. */
     private static final int MAX_SCALE = 400;
 
     private static final Map<Class<?>, String> TYPE_NAMES = Map.of(

@@ -112,7 +112,8 @@ final class LineMembers {
         Instant time = arrival();
         EntryId id = EntryId.of(trace.traceId, trace.coreSpanId);
         String tree = trace.rootTraceId.isEmpty() ? trace.traceId : trace.rootTraceId;
-        // Check the URIs too, because an earlier release's erase command kept the query.
+        // An entry whose URIs still have a sensitive query is not fully erased. An earlier release's erase kept the
+        // query.
         boolean erased = bodiesOmitted.equals("erased") && isHarmless(request.uri) && isHarmless(response.upstreamUri);
         return new Entry(
                 new Entry.Origin(
@@ -157,7 +158,7 @@ final class LineMembers {
 
     private Instant arrival() throws DamagedLineException {
         try {
-            // The JDK's DateTimeFormatter would take a tenth of a report's time.
+            // Parse with ITU, because the JDK's DateTimeFormatter would take a tenth of a report's time.
             DateTime time = ITU.parseLenient(request.time);
             return time.toLocalDatetime()
                     .toInstant(

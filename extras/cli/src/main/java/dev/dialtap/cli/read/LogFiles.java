@@ -25,7 +25,7 @@ import java.util.TreeSet;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** The files that the arguments name. A folder stands for all below it, except hidden files and folders. */
+/** The files that the arguments name. A folder means every file below it, except hidden files and folders. */
 public final class LogFiles {
     public static final Path STANDARD_INPUT = Path.of("-");
 
@@ -39,7 +39,7 @@ public final class LogFiles {
         this.withRolled = withRolled;
     }
 
-    /** A named log also stands for its rolled files and its file of torn lines. */
+    /** The named files, each with its rolled files and its {@code .torn} file of unfinished lines. */
     public static LogFiles withRolled(List<Path> arguments) {
         return new LogFiles(arguments, true);
     }
@@ -99,7 +99,9 @@ public final class LogFiles {
         return warnings;
     }
 
-    /** A warning for each log whose retention has deleted usage of that time or later. A null time is the log's start. */
+    /**
+     * A warning for each log whose retention has deleted entries from {@code from} on, or any entries if it is null.
+     */
     public List<String> deletedSince(@Nullable Instant from) {
         List<String> warnings = new ArrayList<>();
         for (Path file : new TreeSet<>(given)) {

@@ -16,7 +16,10 @@ import java.util.function.Consumer;
 import org.apache.commons.compress.utils.BoundedArchiveInputStream;
 import org.apache.commons.io.function.Uncheck;
 
-/** Reads files on all cores. A plain file is cut into parts, each with the lines that begin in it. Any other is one part. */
+/**
+ * Reads files on all cores. A plain file is cut into parts, and a line belongs to the part in which it begins. A gzip,
+ * UTF-16 or container log is read as one part.
+ */
 public final class LogScanner {
     private static final int PART_BYTES = 32 << 20;
     private static final int BATCH = 256;

@@ -36,7 +36,10 @@ public final class LogText {
                 && !Arrays.equals(head, ByteOrderMark.UTF_16BE.getBytes());
     }
 
-    /** Undoes gzip. The JDK's GZIPInputStream would silently drop trailing bytes, and a member that a pipe delivers late. */
+    /**
+     * Decompresses the bytes if they are gzip. The JDK's GZIPInputStream is not used, because it silently ignores
+     * trailing bytes, and any further gzip member that a pipe delivers late.
+     */
     public static InputStream inflate(InputStream bytes) throws IOException {
         InputStream buffered = new BufferedInputStream(bytes, BUFFER);
         return isGzip(peek(buffered, 2))

@@ -41,7 +41,10 @@ final class CallComparison implements Comparison {
         return VendorCall.VENDOR;
     }
 
-    /** Matches by generation id first, which also works behind a proxy and across midnight. */
+    /**
+     * Wants a call whose generation id is listed, whatever its seller or day, so that proxies and midnight do not
+     * matter.
+     */
     @Override
     public boolean wants(Entry call, String seller) {
         VendorCall twin = listed.get(call.answer().responseId());

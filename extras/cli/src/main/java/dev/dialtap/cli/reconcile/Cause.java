@@ -5,7 +5,7 @@ import java.util.Locale;
 /** The likely reason why the log and a vendor differ. */
 enum Cause {
     EQUAL,
-    /** The vendor has calls that no tap saw. */
+    /** The vendor has calls that DialTap did not log. */
     UNSEEN_CALLS,
     /** The log has calls with {@code billing.unpriced}, which may lack tokens or a rate. */
     FLAGGED_CALLS,
@@ -15,9 +15,9 @@ enum Cause {
     NO_MODEL,
     /** The log has calls that the vendor's files lack. */
     NOT_BILLED,
-    /** Both have the same calls, with other token counts. */
+    /** The log and the vendor have the same calls, but different token counts. */
     OTHER_COUNT,
-    /** The costs differ, and the files lack the quantities that would tell why. */
+    /** The costs differ, and the files lack the quantities that would show whether the calls or the rate differ. */
     CALLS_OR_RATE;
 
     Finding.Verdict because(String detail) {

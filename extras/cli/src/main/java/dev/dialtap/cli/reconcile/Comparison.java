@@ -7,7 +7,7 @@ import java.util.List;
 interface Comparison {
     String vendor();
 
-    /** Whether {@link #add} has a use for the call. Called from several threads at once. */
+    /** Whether the call belongs in this comparison. Called from several threads at once. */
     boolean wants(Entry call, String seller);
 
     /** Whether a wanted call's cost is compared, and not only its quantities. */

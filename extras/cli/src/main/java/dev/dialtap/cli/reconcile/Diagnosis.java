@@ -9,7 +9,7 @@ import java.util.Objects;
 import java.util.Optional;
 import java.util.stream.Stream;
 
-/** Gives each match its likely cause: by quantities first, and by money where those agree or are unknown. */
+/** Finds the likely cause of each gap. It checks the quantities first, and the costs if those agree or are unknown. */
 final class Diagnosis {
     private static final String UNSEEN = "Look for untapped clients, batches or a shared key.";
     private static final String NOT_BILLED = "The export may lag, or be of another account or project.";

@@ -10,7 +10,7 @@ import org.jspecify.annotations.Nullable;
  * @param call OpenRouter's id of the call; empty in a row of sums
  */
 record Finding(String vendor, Item item, String call, Side log, Side billed, Verdict verdict) {
-    /** Each is null if the files do not state it. */
+    /** The log's or the vendor's figures. Each is null if it is not stated. */
     record Side(@Nullable Long quantity, @Nullable BigDecimal cost) {
         static final Side NOTHING = new Side(0L, BigDecimal.ZERO);
     }

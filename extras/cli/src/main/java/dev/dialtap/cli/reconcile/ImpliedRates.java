@@ -41,7 +41,7 @@ final class ImpliedRates {
 
     record Implied(BigDecimal rate, List<String> settings) {}
 
-    /** The rates that fit a rounded cost. */
+    /** The range of rates that could have produced a cost, given that the vendor rounded it. */
     private record Range(BigDecimal low, BigDecimal high) {
         static Range of(Match match) {
             return of(
@@ -76,7 +76,7 @@ final class ImpliedRates {
         }
     }
 
-    /** Successive days that one rate fits. */
+    /** A series of days whose costs one rate can explain. */
     private record Run(List<Match> days, Range range) {}
 
     /** @param servesOneModel whether a deployment's rates would apply to one model only */
@@ -171,7 +171,10 @@ final class ImpliedRates {
         return runs;
     }
 
-    /** A cost that the vendor does not list at all implies no rate. */
+    /**
+     * Whether the quantities agree and a rate can be derived. A cost that the vendor does not list has no rounding, and
+     * implies no rate.
+     */
     private static boolean hasEqualQuantities(Match match) {
         return match.hasUnitCost()
                 && match.quantityGap() == 0

@@ -11,7 +11,9 @@ import java.util.HashMap;
 import java.util.Map;
 import java.util.function.Function;
 
-/** Adds up the calls that one book covers, and pairs the sums with the book's figures. Not thread-safe. */
+/**
+ * Adds up the logged calls that a vendor's {@link Book} covers, and pairs the sums with its figures. Not thread-safe.
+ */
 final class Join {
     private final Book book;
     private final Map<Item, Tally> log = new HashMap<>();

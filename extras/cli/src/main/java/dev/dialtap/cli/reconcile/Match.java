@@ -19,7 +19,7 @@ record Match(Item item, @Nullable Pair counts, @Nullable Pair money) {
         return money == null || money.costsAgree();
     }
 
-    /** Whether cost divided by quantity is one kind's rate. */
+    /** Whether both the quantity and the cost of a single kind are known, so that dividing them gives a rate. */
     boolean hasUnitCost() {
         return counts != null && money != null && item.kind() != Kind.ALL;
     }

@@ -44,7 +44,7 @@ public final class Reconciliation {
 
     private record SellerDay(String seller, LocalDate day) {}
 
-    /** The days of the period for which no file has one kind of a vendor's figures. */
+    /** The days of the period for which no file has a vendor's usage, costs or calls, as {@code figures} says. */
     private record Omission(String figures, List<LocalDate> days, long daysWithCalls) {
         String warning() {
             return "No file has " + figures + " of "
@@ -58,7 +58,9 @@ public final class Reconciliation {
         }
     }
 
-    /** The key {@code owner} names whom a call's cost is spread to. */
+    /**
+     * Prepares a comparison for each vendor. {@code owner} is the key, such as project, that the total is divided by.
+     */
     public Reconciliation(VendorFiles files, Key owner) {
         this.files = files;
         this.owner = owner;
@@ -210,7 +212,10 @@ public final class Reconciliation {
                         || (relayed.kind() != Relayed.Kind.CHILDREN && relayed.kind() != Relayed.Kind.SHARED));
     }
 
-    /** The entry's seller. With {@code unknown_seller}, the catalogue match is only the maker and is ignored. */
+    /**
+     * The entry's seller. An {@code unknown_seller} entry's catalogue id names only the model's maker, so it is not
+     * used.
+     */
     private String sellerOf(Entry entry) {
         String logged =
                 entry.unpricedReason().equals("unknown_seller") ? entry.terms().provider() : entry.seller();

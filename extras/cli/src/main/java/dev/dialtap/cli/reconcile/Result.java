@@ -58,7 +58,7 @@ public record Result(Scope scope, List<Finding> findings, List<String> settings,
         return findings.stream().filter(Finding::isGap).toList();
     }
 
-    /** CSV has only the first table, which is the spread if that is asked for. */
+    /** Builds the document. CSV prints only the first table, so there the spread goes first if it is asked for. */
     public Document document(Format format, boolean withSpread, List<String> allWarnings) {
         List<Table<?>> tables = new ArrayList<>(List.of(findingsTable(format)));
         if (!agrees() || format == Format.JSON) {
@@ -200,7 +200,7 @@ public record Result(Scope scope, List<Finding> findings, List<String> settings,
                 .orElse(null);
     }
 
-    /** Only the costs of the total are shown. */
+    /** The table's total row. Only its costs are shown. */
     private Finding total() {
         return new Finding(
                 "",

@@ -65,7 +65,7 @@ final class Spread {
         total = total.add(billed);
     }
 
-    /** Rounds each share down, and gives the cents that are left to those that lost most by it. */
+    /** Rounds each share down, and gives the leftover cents to the shares that lost most by rounding. */
     List<Share> shares(int decimals) {
         BigDecimal cent = BigDecimal.ONE.movePointLeft(decimals);
         Map<Payer, BigDecimal> rounded = new HashMap<>();

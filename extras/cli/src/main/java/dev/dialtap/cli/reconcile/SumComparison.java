@@ -29,7 +29,10 @@ final class SumComparison implements Comparison {
     private final Flags flags = new Flags();
     private final Map<String, Set<String>> modelsOfDeployment = new HashMap<>();
 
-    /** A model and kind over all days. Costs are summed before they are divided, so gaps at midnight cancel. */
+    /**
+     * A model and kind over all days. Its costs are summed before they are spread, so that gaps at midnight cancel out.
+     * {@code counted} says whether the files state its quantity.
+     */
     private record Pool(String model, Kind kind, boolean counted) {}
 
     SumComparison(String vendor, Book usageBook, Book costBook) {
@@ -108,7 +111,7 @@ final class SumComparison implements Comparison {
         return matches;
     }
 
-    /** Adds the items of costs that are not divided by kind, each with all the tokens that it pays for. */
+    /** Adds token totals for each day and for each day and model, to match costs that are not divided by kind. */
     private static Map<Item, Pair> withUndividedSums(Map<Item, Pair> counts) {
         Map<Item, Pair> all = new HashMap<>(counts);
         counts.forEach((item, pair) -> item.wholes().stream()

@@ -60,7 +60,7 @@ final class Tally {
         return byOwner.values().stream().reduce(Amount.ZERO, Amount::plus);
     }
 
-    /** The total if a call belonged to the day on which it ended. */
+    /** The total with each call counted on the day when it ended, not the day when it arrived. */
     Amount byEnd() {
         return byEnd;
     }
@@ -81,7 +81,10 @@ final class Tally {
         return rates.contains(BigDecimal.ZERO);
     }
 
-    /** The single rate of all units; empty if there are several, or a plain rate setting would not replace it. */
+    /**
+     * The one rate that the log applied to all units. Empty if there are several, or if a call had special terms, such
+     * as a tier or a discount, so that setting the deployment's rate would not give the vendor's.
+     */
     Optional<BigDecimal> plainRate() {
         return specialCalls == 0 && rates.size() == 1 ? rates.stream().findFirst() : Optional.empty();
     }

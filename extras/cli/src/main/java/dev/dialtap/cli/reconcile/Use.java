@@ -21,7 +21,7 @@ import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /**
- * What a call used and cost of one kind, as vendors divide it.
+ * One call's quantity and cost for one model and one {@link Kind}, which is how vendors divide their figures.
  *
  * @param rates the rates that the log applied; 0 stands for units without a price
  */
@@ -36,7 +36,7 @@ record Use(String model, Kind kind, long quantity, BigDecimal cost, Set<BigDecim
         for (ModelStep step : inputs == null ? List.<ModelStep>of() : inputs.steps()) {
             counts.merge(requireNonNullElse(step.model(), own), step.counts(), Counts::plus);
         }
-        // The bill is the sum of the prices, so the items of a call without a price count for nothing.
+        // Reports add up the calls' prices, so ignore the items of a call that has no price.
         Map<String, List<Billing.Item>> items = call.items().stream()
                 .filter(item -> call.price() != null)
                 .collect(groupingBy(item -> requireNonNullElse(item.model(), own)));

@@ -15,7 +15,7 @@ public final class Comparison {
     private final Groups groups;
     private final Ledger ledger;
 
-    /** Throws {@link IllegalArgumentException} if the period is open, or the rows are times. */
+    /** Throws {@link IllegalArgumentException} if the period has an open end, or a key is hour, day or month. */
     public Comparison(Layout layout, Selection selection, @Nullable Function<Entry, Call> pricing) {
         if (layout.keys().stream().anyMatch(Key::isTime)
                 || selection.where().stream()
@@ -44,7 +44,10 @@ public final class Comparison {
         return groups;
     }
 
-    /** The columns for a table whose total row has no names. A change from or to an unknown cost is unknown. */
+    /**
+     * The columns of the previous cost and the change. A row without names is the total. The change is empty if either
+     * cost is unknown.
+     */
     List<Column<Groups.Row>> columns() {
         Totals total = groups.rows().stream().map(Groups.Row::totals).reduce(Totals.ZERO, Totals::plus);
         Function<Groups.Row, Cost> before =

@@ -19,7 +19,7 @@ public record Condition(Key key, Set<String> values) {
         for (String option : options) {
             String[] parts = option.split("=", 2);
             if (parts.length < 2 || parts[1].isBlank()) {
-                // An unset shell variable must not select the calls of another team.
+                // Refuse an empty value, which may be an unset shell variable and would select other people's calls.
                 throw new IllegalArgumentException(
                         "--where takes a key and a value, as in project=atlas or project=(none), but got '" + option
                                 + "'.");
@@ -32,7 +32,7 @@ public record Condition(Key key, Set<String> values) {
         return List.copyOf(byKey.values());
     }
 
-    /** A value as it is typed, where {@code (none)} stands for calls without one, as it does in a table. */
+    /** Parses a typed value. {@code (none)}, which tables show for a missing value, becomes the empty string. */
     static String valueOf(String typed) {
         return typed.strip().equals(Names.forPeople("")) ? "" : typed.strip();
     }

@@ -15,7 +15,7 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * What the units of one FOCUS row have in common.
+ * The values that identify one FOCUS row. Units with equal values are summed.
  *
  * @param extra the values of the keys that FOCUS has no column for
  */

@@ -81,7 +81,7 @@ public record Key(String name, Function<Entry, String> value) {
                         .orElse("");
     }
 
-    /** One value for the whole set, so that a call with two tags is still in one row. */
+    /** Joins all of a call's tags into one value, so that a call with two tags is still counted in only one row. */
     private static String allTags(Entry entry) {
         return entry.owner().tags().entrySet().stream()
                 .map(tag -> escaped(tag.getKey()) + "=" + escaped(tag.getValue()))

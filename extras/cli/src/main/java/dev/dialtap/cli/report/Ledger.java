@@ -73,7 +73,9 @@ public final class Ledger {
         }
     }
 
-    /** The conditions are applied last, because a call's new price can depend on children that do not meet them. */
+    /**
+     * Counts the call if it is selected. This comes after repricing, since a price can depend on unselected children.
+     */
     private void addIfSelected(Call call) {
         Entry entry = call.logged();
         if (!selection.matches(entry)) {

@@ -24,7 +24,7 @@ public record Period(@Nullable Instant from, @Nullable Instant until, ZoneId zon
     private static final Pattern MONTH = Pattern.compile("\\d{4}-\\d\\d");
     private static final Pattern DAY = Pattern.compile("\\d{4}-\\d\\d-\\d\\d");
 
-    /** A month or a day is included whole, at either end. Throws {@link IllegalArgumentException}. */
+    /** Parses both ends. A month or a day at either end is included whole. Throws {@link IllegalArgumentException}. */
     public static Period parse(@Nullable String from, @Nullable String to, ZoneId zone) {
         Instant start = from == null ? null : edge(from, 0, zone);
         Instant until = to == null ? null : edge(to, 1, zone);

@@ -83,7 +83,9 @@ final class RelayedTokens {
         }
     }
 
-    /** Passes the call on, and returns true, if its children's tokens equal those that it relayed. */
+    /**
+     * If the tokens that the call relayed equal those of its unpriced children, passes the call on and returns true.
+     */
     private boolean settle(Call call) {
         Entry entry = call.logged();
         Entry.SpanId parent = entry.lineage().id();

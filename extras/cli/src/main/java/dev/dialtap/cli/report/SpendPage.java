@@ -46,7 +46,10 @@ final class SpendPage {
         return panels;
     }
 
-    /** Names the causes below each row with unpriced calls. Rows of unknown cost, which may be high, come first. */
+    /**
+     * Names the causes below each row with unpriced calls. Unless the rows are sorted by time, those of unknown cost
+     * come first, since they may be expensive.
+     */
     Table<Groups.Row> markUnpriced(Table<Groups.Row> table) {
         boolean byTime = layout.keys().stream().anyMatch(Key::isTime);
         List<Groups.Row> rows = table.rows().stream()

@@ -10,7 +10,7 @@ import org.jspecify.annotations.Nullable;
  * The figures of a whole report.
  *
  * @param currency null if no entry names one
- * @param arrivals those of the first and last call; null without calls
+ * @param arrivals the time from the first call's arrival to the last one's; null without calls
  * @param otherCurrencies how many calls were left out for each currency
  */
 public record Summary(

@@ -15,7 +15,7 @@ import org.jspecify.annotations.Nullable;
 final class Discounts {
     private Discounts() {}
 
-    /** Null if the line has no price, or had a discount of 100%, which leaves its rates unknown. */
+    /** The entry with the new discount. Null if it has no price, or had a discount of 100%, which hides its rates. */
     static @Nullable Entry replace(Entry entry, BigDecimal discount) {
         Billing logged = entry.billing();
         BigDecimal price = entry.price();
@@ -23,7 +23,7 @@ final class Discounts {
         if (price == null || paid.signum() <= 0) {
             return null;
         }
-        // The logged amounts are multiples of the share that was paid, so the division is exact.
+        // Each logged amount is the full amount times "paid", so this division is exact.
         UnaryOperator<BigDecimal> change = amount ->
                 Charges.tidy(amount.divide(paid, MathContext.DECIMAL128).multiply(BigDecimal.ONE.subtract(discount)));
         if (!entry.hasBilling()) {

@@ -26,9 +26,10 @@ import org.eclipse.microprofile.config.spi.ConfigSource;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The prices to reprice by, read with the server's own reader.
+ * The prices for repricing, parsed by the same code as a server's settings.
  *
- * @param listsAll whether the user named a catalogue, which then prices every call. The default one prices only deployments that the settings name
+ * @param listsAll whether the user named a catalogue, which then prices every call. The default catalogue prices only
+ *     the deployments that the settings name
  */
 public record NewPrices(PriceSettings settings, boolean listsAll) {
     private static final String CATALOG = "analytics.priceCatalog";

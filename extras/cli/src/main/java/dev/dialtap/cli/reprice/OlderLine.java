@@ -75,7 +75,10 @@ final class OlderLine {
         return fresh == null ? null : charges.billed(charges.ownPrice(), withLastingFlag(fresh, entry, counts));
     }
 
-    /** Whether a call without counts can still be priced, because it only called others or has a stated cost. */
+    /**
+     * Whether a call without counts can still be priced: it only called others, and so owes at most a fee, or it has a
+     * stated cost.
+     */
     private static boolean hasFeeAtMost(Entry entry) {
         return !entry.isUnpriced()
                 && (!entry.descendants().isEmpty() || entry.billing().statedCost() != null);
@@ -164,7 +167,10 @@ final class OlderLine {
                 .toList();
     }
 
-    /** No unit is in two items, so a count is the sum of the items within it. */
+    /**
+     * Turns billed items back into counts. Items do not overlap, so a count such as input is the sum of its parts'
+     * items.
+     */
     private static Counts of(List<Billing.Item> items) {
         Map<Quantity, Long> counts = new EnumMap<>(Quantity.class);
         for (Billing.Item item : items) {

@@ -56,7 +56,9 @@ public final class Repricer {
                 || price.relays() != null;
     }
 
-    /** Keeps the logged rates, where the line tells them, and changes only the discount. */
+    /**
+     * Changes only the discount and keeps the logged rates. If the line does not reveal them, the call is priced anew.
+     */
     private Call discount(Entry entry, Price price) {
         BigDecimal discount = newDiscount(entry, price);
         if (discount == null) {
@@ -66,7 +68,10 @@ public final class Repricer {
         return discounted == null ? priceAnew(entry, price) : new Call(entry, discounted, false);
     }
 
-    /** The discount to apply; null if the settings name neither the deployment nor its seller. A seller's discount covers only list prices. */
+    /**
+     * The discount to apply; null if the settings name neither the deployment nor its seller. A seller's discount
+     * applies only to catalogue prices and to costs that the vendor stated.
+     */
     private @Nullable BigDecimal newDiscount(Entry entry, Price price) {
         Billing.Source source = entry.billing().source();
         boolean listed = source == Billing.Source.CATALOG || source == Billing.Source.VENDOR;

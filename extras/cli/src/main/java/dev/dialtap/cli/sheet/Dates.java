@@ -40,7 +40,11 @@ final class Dates {
 
     private Dates() {}
 
-    /** @param ofColumn is asked about a date such as 1/2/2026, which has two readings */
+    /**
+     * Parses a date or time.
+     *
+     * @param ofColumn gives the notations used elsewhere in the column, to decide an ambiguous date such as 1/2/2026
+     */
     static Instant parse(String text, Supplier<Set<Notation>> ofColumn) {
         if (text.matches("\\d{10}(\\.0+)?")) {
             return Instant.ofEpochSecond(Long.parseLong(text, 0, 10, 10));
@@ -65,7 +69,7 @@ final class Dates {
                 .anyMatch(formats -> parse(text, formats).isPresent());
     }
 
-    /** Empty unless the text is a date in just one of the two orders. */
+    /** Whether the date has the day or the month first. Empty if it could be either, or is no such date. */
     static Optional<Notation> notationOf(String text) {
         // Failed parses are slow, and most cells that come here are numbers.
         if (!text.matches("\\d\\d?[/-].*")) {

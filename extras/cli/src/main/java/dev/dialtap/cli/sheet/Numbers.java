@@ -18,9 +18,9 @@ final class Numbers {
     private Numbers() {}
 
     /**
-     * Gives the number without trailing zeros.
+     * Parses a number, and strips its trailing zeros.
      *
-     * @param isDecimalMark is asked about the mark of a number such as 1,234, which has two readings
+     * @param isDecimalMark decides whether the mark in an ambiguous number such as 1,234 is the decimal mark
      */
     static BigDecimal parse(String written, Predicate<Notation> isDecimalMark) {
         String text = bare(written);
@@ -43,7 +43,10 @@ final class Numbers {
         return number;
     }
 
-    /** Empty unless the text is a number in just one of the two notations. */
+    /**
+     * Whether the number is written with a decimal point or a decimal comma. Empty if it could be either, or is no
+     * number.
+     */
     static Optional<Notation> notationOf(String written) {
         String text = bare(written);
         boolean point = text.length() <= MAX_LENGTH && WITH_POINT.matcher(text).matches();

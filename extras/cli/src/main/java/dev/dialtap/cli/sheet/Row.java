@@ -7,11 +7,15 @@ import java.util.Set;
 import java.util.function.Function;
 import java.util.regex.Pattern;
 
-/** One row, read by column name. A value that cannot be used throws {@link IllegalArgumentException}, with its place. */
+/**
+ * One row, read by column name. An unusable value throws {@link IllegalArgumentException}, naming the row's location.
+ */
 public final class Row {
     private static final Pattern UNICODE_SPACE = Pattern.compile("\\p{Z}");
 
-    /** Values that an error message may quote. One with letters could be a key's name or an email address. */
+    /**
+     * The values that an error message may quote. A value with letters could be an API key's name or an email address.
+     */
     private static final Pattern SAFE_TO_SHOW = Pattern.compile("[^\\p{L}@]{1,40}");
 
     /** Matches a count such as 1.23E+08, which a spreadsheet has rounded to fit its column. */

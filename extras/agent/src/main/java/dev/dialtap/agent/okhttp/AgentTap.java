@@ -3,6 +3,7 @@ package dev.dialtap.agent.okhttp;
 import dev.dialtap.api.OutboundCalls;
 import dev.dialtap.okhttp.OkHttpTap;
 import java.io.IOException;
+import java.util.List;
 import java.util.function.BinaryOperator;
 import okhttp3.Call;
 import okhttp3.Callback;
@@ -15,10 +16,14 @@ import org.jspecify.annotations.Nullable;
 
 /** Maps a client and the arguments of its method to a tapped call or WebSocket, and a callback to one that runs in the sender's origin. */
 public final class AgentTap implements BinaryOperator<@Nullable Object> {
+    private static final List<String> SDK_PACKAGES = List.of("com.openai.", "com.anthropic.", "com.google.genai.");
+
     @Override
     public @Nullable Object apply(@Nullable Object target, @Nullable Object argument) {
         if (argument instanceof Callback callback) {
-            return new CallbackInOrigin(callback, OutboundCalls.get().origin());
+            return completesSdkFuture(callback)
+                    ? null
+                    : new CallbackInOrigin(callback, OutboundCalls.get().origin());
         }
         if (!(target instanceof OkHttpClient client
                         && argument instanceof Object[] arguments
@@ -35,6 +40,11 @@ public final class AgentTap implements BinaryOperator<@Nullable Object> {
         }
         // The client is wrapped for each call, because applications with and without DialTap may share it.
         return arguments.length == 1 ? OkHttpTap.wrap(client).newCall(request) : null;
+    }
+
+    /** An SDK's callback runs every stage of its future, also those of other callers, so it must not get the sender's origin. */
+    private static boolean completesSdkFuture(Callback callback) {
+        return SDK_PACKAGES.stream().anyMatch(callback.getClass().getName()::startsWith);
     }
 
     /** Matches by class name, since a tap that the application added comes from another class loader. */

@@ -38,6 +38,10 @@ public class Question {
     @QueryParam("streamed")
     boolean streamed;
 
+    /** Whether a second caller sends a request from a stage of the SDK's future. */
+    @QueryParam("shared")
+    boolean shared;
+
     String url() {
         return base + path + "?key=" + KEY;
     }

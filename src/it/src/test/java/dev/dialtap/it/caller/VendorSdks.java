@@ -37,6 +37,10 @@ record VendorSdks(Question question, Transcript seen) {
         if (!question.untapped) {
             builder.addInterceptor(async ? new OkHttpTap(OutboundCalls.get().origin()) : new OkHttpTap());
         }
+        SharedFuture shared = new SharedFuture();
+        if (question.shared) {
+            builder.addInterceptor(shared);
+        }
         OpenAIClient client = builder.build();
         ChatCompletionCreateParams request = ChatCompletionCreateParams.builder()
                 .model(question.model)
@@ -50,6 +54,9 @@ record VendorSdks(Question question, Transcript seen) {
                         .flatMap(choice -> choice.delta().content().stream())
                         .iterator());
             }
+        } else if (question.shared) {
+            seen.add(shared.askTwice(() -> client.async().chat().completions().create(request))
+                    .id());
         } else if (question.streamed) {
             client.async()
                     .chat()
@@ -119,12 +126,22 @@ record VendorSdks(Question question, Transcript seen) {
         if (!question.untapped) {
             options.customHttpClient(OkHttpTap.wrap(new OkHttpClient()));
         }
+        SharedFuture shared = new SharedFuture();
+        if (question.shared) {
+            options.customHttpClient(
+                    new OkHttpClient.Builder().addInterceptor(shared).build());
+        }
         try (Client client = Client.builder()
                 .vertexAI(false)
                 .apiKey(KEY)
                 .httpOptions(http)
                 .clientOptions(options.build())
                 .build()) {
+            if (question.shared) {
+                seen.add(shared.askTwice(() -> client.async.models.generateContent(question.model, PROMPT, null))
+                        .text());
+                return;
+            }
             if (!streamed) {
                 seen.add(client.models
                         .generateContent(question.model, PROMPT, null)

@@ -97,6 +97,16 @@ class AgentIT {
     }
 
     @ParameterizedTest
+    @EnumSource(names = {"OPENAI_ASYNC", "GOOGLE"})
+    void aRequestFromAStageOfAnSdksFutureIsNotBilledToTheFirstCaller(Library library) {
+        get("alone", "/api/ask/" + library + "?untapped=true&shared=true");
+
+        assertThat(outbound("alone", 2))
+                .extracting(entry -> entry.at("/project/id").asText())
+                .containsExactlyInAnyOrder("atlas", "");
+    }
+
+    @ParameterizedTest
     @EnumSource
     void withBothAgentAndAdapterACallHasOneEntry(Library library) {
         assertThat(get("both", "/api/ask/" + library + "?untapped=false")).contains("north");

@@ -90,6 +90,7 @@ public interface TappedCall {
      * @return whether the key is live; refuse the request if it is not
      * @throws StoreUnavailableException if the key cannot be checked; answer 503
      * @throws NestingLimitException if the call tree is full
+     * @throws IllegalStateException if this call has already joined another parent, or issued a key
      */
     boolean joinParent(String key);
 

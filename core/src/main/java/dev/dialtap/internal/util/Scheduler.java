@@ -41,7 +41,7 @@ public final class Scheduler implements AutoCloseable {
         thread.shutdown();
         try {
             if (!thread.awaitTermination(LONGEST_STOP.toMillis(), TimeUnit.MILLISECONDS)) {
-                faults.warn("timer", () -> "A thread of DialTap's usage store is slow to stop");
+                faults.warn("timer", () -> "One of DialTap's timer threads is slow to stop");
             }
         } catch (InterruptedException e) {
             Thread.currentThread().interrupt();

@@ -80,8 +80,8 @@ final class Relay {
         this.charges = charges;
         this.below = below;
         this.declared = declared;
-        // Direct children are matched first, because one that relays a descendant may have priced that descendant's
-        // tokens.
+        // Match direct children first. A child that passes on its own child's answer reports the same tokens, and may
+        // be the one that priced them.
         answers = Answer.withJobsFetched(below.all())
                 .sorted(Comparator.comparing(answer -> !isDirect(answer)))
                 .toList();

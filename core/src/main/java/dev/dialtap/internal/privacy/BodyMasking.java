@@ -15,7 +15,8 @@ import java.util.function.Function;
  * Masks a call's request, response and assembled answer together, so that none reveals a value that is masked in
  * another.
  */
-record BodyMasking(Masker masker, CredentialMembers credentials, TokenLists tokenLists, Metrics metrics) {
+record BodyMasking(
+        Masker masker, CredentialMembers credentials, TokenLists tokenLists, boolean removesFiles, Metrics metrics) {
     private static final MaskedText NOTHING = new MaskedText(BodyText.EMPTY, Map.of());
 
     /**
@@ -31,8 +32,9 @@ record BodyMasking(Masker masker, CredentialMembers credentials, TokenLists toke
         if (!failed && !echoed) {
             return bodies;
         }
-        Function<BodyText, MaskedText> inAnswer =
-                failed && request.hasMatch() ? error -> credentials.maskInError(error, sent) : credentials::mask;
+        Function<BodyText, MaskedText> inAnswer = failed && request.hasMatch()
+                ? error -> credentials.maskInError(error, sent, removesFiles)
+                : credentials::mask;
         MaskedText response = inAnswer.apply(bodies.response());
         MaskedText assembled = bodies.assembled() == null ? NOTHING : inAnswer.apply(bodies.assembled());
         if (!response.hasMatch() && !assembled.hasMatch()) {

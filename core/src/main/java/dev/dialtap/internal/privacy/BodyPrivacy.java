@@ -55,6 +55,7 @@ public final class BodyPrivacy {
                 new Masker(settings.maskKinds(), settings.maskPatterns(), members),
                 new CredentialMembers(members),
                 new TokenLists(members),
+                !settings.collectInlineFiles(),
                 metrics);
         echoingApis = protocols.all().stream()
                 .filter(api -> api.sensitiveMembers().echoed())

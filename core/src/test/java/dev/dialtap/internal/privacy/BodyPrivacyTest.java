@@ -209,6 +209,14 @@ class BodyPrivacyTest {
     }
 
     @Test
+    void aPlaceholderKeyInAngleBracketsDoesNotCostTheBodies() {
+        JsonNode entry =
+                new PrivateCalls().entry(CHAT, "{'api_key':'<<YOUR_API_KEY>>'}", "{'error':{'message':'bad key'}}");
+
+        assertThat(entry.at("/response/body").asText()).contains("bad key");
+    }
+
+    @Test
     void aFailedRequestWithTooManyCredentialsToSearchItsErrorHasNoBodies() {
         String headers = IntStream.range(0, 33)
                 .mapToObj(n -> "'h%d':'credential-%<d'".formatted(n))

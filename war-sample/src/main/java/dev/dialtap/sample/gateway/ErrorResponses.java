@@ -32,7 +32,8 @@ final class ErrorResponses {
         ErrorCode code = error.code();
         // Report the code, because DialTap reads it from the body only on the routes of an LLM API.
         call.failed(code.text());
-        // Tell the client not to retry a call that reached the upstream. The SDKs retry every 5xx by default, and the
+        // Tell the client not to retry a billed call that reached the upstream. The SDKs retry every 5xx by default,
+        // and the
         // vendor would charge for each attempt.
         boolean reachedUpstream = failure instanceof IOException
                 ? code != ErrorCode.UPSTREAM_UNREACHABLE

@@ -14,6 +14,7 @@ import java.util.Map;
 public final class CredentialMembers {
     static final String KIND = "credentials";
     private static final String MARKER = Matches.MARKER_START + KIND + "]";
+    private static final String GAP = ">>";
 
     private final JsonPaths<SensitiveMembers.Kind> credentials;
     private final JsonPaths<SensitiveMembers.Kind> serverUrls;
@@ -38,12 +39,18 @@ public final class CredentialMembers {
     /**
      * Masks an error's credential members, and the request's credentials wherever the error's message quotes them.
      *
+     * @param filesRemoved whether files were removed from the request, which cuts any long base64 in malformed JSON
      * @throws MaskingLimitException if the error must not be kept
      */
-    public MaskedText maskInError(BodyText error, BodyText request) {
+    public MaskedText maskInError(BodyText error, BodyText request, boolean filesRemoved) {
         QuotedCredentials quoted = new QuotedCredentials();
         for (Matches.Match member : find(request).all()) {
-            quoted.add(Text.of(request).part(member.start(), member.end()));
+            Text value = Text.of(request).part(member.start(), member.end());
+            if (filesRemoved && value.ascii(value.from, value.to).contains(GAP)) {
+                throw new MaskingLimitException(
+                        "a credential of a failed request has " + GAP + ", so it may have been cut");
+            }
+            quoted.add(value);
         }
         Matches matches = new Search(new Search.Rules(List.of(quoted), List.of(), NamedValues.NONE, opaque))
                 .inBody(Text.of(error));

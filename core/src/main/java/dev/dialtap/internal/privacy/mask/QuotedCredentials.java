@@ -15,17 +15,11 @@ final class QuotedCredentials implements Recogniser {
 
     private static final int UNIQUE_PREFIX = 16;
 
-    /** The marker that file removal writes in place of long base64 in malformed JSON. */
-    private static final String GAP = ">>";
-
     private final List<byte[]> values = new ArrayList<>();
 
     /** Adds a credential to search for, and also its last word, so that a token is found without its {@code Bearer}. */
     void add(Text escaped) {
         Text value = Escapes.decode(escaped).text;
-        if (value.ascii(value.from, value.to).contains(GAP)) {
-            throw new MaskingLimitException("a credential of a failed request was cut, so its error cannot be cleaned");
-        }
         int lastWord = value.to;
         while (lastWord > value.from && value.at(lastWord - 1) != ' ') {
             lastWord--;

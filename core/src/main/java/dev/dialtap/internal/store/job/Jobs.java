@@ -150,7 +150,7 @@ public final class Jobs {
         copies.checkSome(() -> phase.get() != Phase.CLOSED && context.store().isPartlyUp());
     }
 
-    /** Stops the scan. With the in-memory store, also suspends this module's pending jobs. */
+    /** Stops the scan. With the in-memory store, also writes a stand-in line for each of this module's pending jobs, and leaves them in the journal for the next start to bill. */
     public void close() {
         phase.set(Phase.CLOSED);
         scan.stop();

@@ -22,7 +22,7 @@ import java.util.TreeSet;
 import java.util.concurrent.CompletableFuture;
 import org.jspecify.annotations.Nullable;
 
-/** Jobs in memory. Pending jobs are never evicted. The heads of written jobs are, oldest first. */
+/** Jobs in memory. A pending job is never evicted. Once a job's entry is written only its head stays, and the oldest heads are evicted first. */
 final class MemoryJobs implements JobStore {
     // Roughly what the maps and hashes of one job take on the heap.
     private static final int OVERHEAD = 512;

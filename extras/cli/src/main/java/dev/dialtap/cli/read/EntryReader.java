@@ -68,7 +68,8 @@ public final class EntryReader {
     }
 
     /**
-     * Reads the next line, which has the given number. Null if it is blank or is no entry, which is recorded as damage.
+     * Reads the next line, which has the given number. Returns null for a blank line. A line that is no entry is
+     * recorded as damage, and also gives null.
      */
     @Nullable
     Entry next(long number) throws IOException {

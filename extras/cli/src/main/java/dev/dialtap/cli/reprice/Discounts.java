@@ -11,7 +11,7 @@ import java.util.List;
 import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
-/** Changes the discount of a logged price, and leaves its rates as they were before any discount. */
+/** Replaces the discount in a logged price: takes the old one out of the price and each rate, then applies the new one. */
 final class Discounts {
     private Discounts() {}
 

@@ -126,22 +126,12 @@ record VendorSdks(Question question, Transcript seen) {
         if (!question.untapped) {
             options.customHttpClient(OkHttpTap.wrap(new OkHttpClient()));
         }
-        SharedFuture shared = new SharedFuture();
-        if (question.shared) {
-            options.customHttpClient(
-                    new OkHttpClient.Builder().addInterceptor(shared).build());
-        }
         try (Client client = Client.builder()
                 .vertexAI(false)
                 .apiKey(KEY)
                 .httpOptions(http)
                 .clientOptions(options.build())
                 .build()) {
-            if (question.shared) {
-                seen.add(shared.askTwice(() -> client.async.models.generateContent(question.model, PROMPT, null))
-                        .text());
-                return;
-            }
             if (!streamed) {
                 seen.add(client.models
                         .generateContent(question.model, PROMPT, null)

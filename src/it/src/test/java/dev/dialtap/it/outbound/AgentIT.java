@@ -96,10 +96,10 @@ class AgentIT {
         assertThat(billedOnce("alone").at("/project/id").asText()).isEqualTo("atlas");
     }
 
-    @ParameterizedTest
-    @EnumSource(names = {"OPENAI_ASYNC", "GOOGLE"})
-    void aRequestFromAStageOfAnSdksFutureIsNotBilledToTheFirstCaller(Library library) {
-        get("alone", "/api/ask/" + library + "?untapped=true&shared=true");
+    /** Of the SDKs, only openai-java runs these stages on OkHttp's thread. */
+    @Test
+    void aRequestFromAStageOfAnSdksFutureIsNotBilledToTheFirstCaller() {
+        get("alone", "/api/ask/OPENAI_ASYNC?untapped=true&shared=true");
 
         assertThat(outbound("alone", 2))
                 .extracting(entry -> entry.at("/project/id").asText())

@@ -14,7 +14,6 @@ final class Base64Cutter implements ByteSink {
      */
     static final int SHORTEST_FILE = 4096;
 
-    private static final byte[] GAP = {'>', '>'};
     private static final byte[] BACKSLASH = {'\\'};
 
     private final ByteSink next;
@@ -55,7 +54,7 @@ final class Base64Cutter implements ByteSink {
 
     private void endRun() {
         if (run.length() == SHORTEST_FILE) {
-            next.write(GAP, 0, GAP.length);
+            next.write(Candidate.GAP, 0, Candidate.GAP.length);
             // Keep a trailing backslash, or masking would take the quote that it escapes for the string's end.
             next.write(BACKSLASH, 0, inEscape ? 1 : 0);
         } else if (run.length() > 0) {

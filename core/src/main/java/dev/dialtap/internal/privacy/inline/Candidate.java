@@ -1,9 +1,11 @@
 package dev.dialtap.internal.privacy.inline;
 
+import dev.dialtap.internal.protocol.body.BodyText;
 import dev.dialtap.internal.protocol.body.ByteBuilder;
 import dev.dialtap.internal.protocol.body.ByteSink;
 import dev.dialtap.internal.protocol.content.FilePlace;
 import dev.dialtap.internal.protocol.json.JsonSyntax;
+import java.nio.charset.StandardCharsets;
 import java.util.Locale;
 import org.jspecify.annotations.Nullable;
 
@@ -11,7 +13,7 @@ import org.jspecify.annotations.Nullable;
 final class Candidate {
     static final int MAX_HELD_BYTES = 128 * 1024;
 
-    private static final byte[] GAP = {'>', '>'};
+    static final byte[] GAP = BodyText.CUT_MARK.getBytes(StandardCharsets.US_ASCII);
     private static final String SCHEME = "data:";
     private static final int MAX_HEAD = 256;
     private static final int UNICODE_ESCAPE_BYTES = 6;

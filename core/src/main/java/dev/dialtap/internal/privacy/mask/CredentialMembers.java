@@ -14,7 +14,6 @@ import java.util.Map;
 public final class CredentialMembers {
     static final String KIND = "credentials";
     private static final String MARKER = Matches.MARKER_START + KIND + "]";
-    private static final String GAP = ">>";
 
     private final JsonPaths<SensitiveMembers.Kind> credentials;
     private final JsonPaths<SensitiveMembers.Kind> serverUrls;
@@ -46,9 +45,9 @@ public final class CredentialMembers {
         QuotedCredentials quoted = new QuotedCredentials();
         for (Matches.Match member : find(request).all()) {
             Text value = Text.of(request).part(member.start(), member.end());
-            if (filesRemoved && value.ascii(value.from, value.to).contains(GAP)) {
+            if (filesRemoved && value.ascii(value.from, value.to).contains(BodyText.CUT_MARK)) {
                 throw new MaskingLimitException(
-                        "a credential of a failed request has " + GAP + ", so it may have been cut");
+                        "a credential of a failed request has " + BodyText.CUT_MARK + ", so it may have been cut");
             }
             quoted.add(value);
         }

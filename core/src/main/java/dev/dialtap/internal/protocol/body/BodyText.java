@@ -6,6 +6,9 @@ import org.jspecify.annotations.Nullable;
 
 /** Captured bytes, meant to be UTF-8 but not trusted to be. The array is never changed once it is wrapped. */
 public final class BodyText {
+    /** What a logged body has in place of bytes that were cut. */
+    public static final String CUT_MARK = ">>";
+
     public static final BodyText EMPTY = new BodyText(new byte[0], 0, false);
 
     private final byte[] bytes;
@@ -80,6 +83,6 @@ public final class BodyText {
 
     @Override
     public String toString() {
-        return new String(bytes, 0, length, UTF_8) + (cut ? ">>" : "");
+        return new String(bytes, 0, length, UTF_8) + (cut ? CUT_MARK : "");
     }
 }

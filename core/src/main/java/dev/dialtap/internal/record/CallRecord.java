@@ -171,8 +171,7 @@ public record CallRecord(
         return toBuilder()
                 .identity(new Identity(
                         identity.project(), identity.userId(), null, identity.secured(), identity.endUserId()))
-                .headers(new CapturedHeaders(
-                        headers.chatId(), headers.jobTitle(), headers.sessionId(), null, headers.tags()))
+                .headers(headers.with(null, headers.tags()))
                 .bodies(changed)
                 .build();
     }

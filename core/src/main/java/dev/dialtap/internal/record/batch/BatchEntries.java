@@ -95,10 +95,7 @@ public final class BatchEntries {
         CapturedHeaders headers = call.headers();
         Map<String, String> tags = new TreeMap<>(headers.tags());
         tags.put(TAG, EntryBounds.cut(batchId, MAX_TAG_BYTES));
-        return call.toBuilder()
-                .headers(new CapturedHeaders(
-                        headers.chatId(), headers.jobTitle(), headers.sessionId(), headers.collected(), tags))
-                .build();
+        return call.toBuilder().headers(headers.with(headers.collected(), tags)).build();
     }
 
     /**

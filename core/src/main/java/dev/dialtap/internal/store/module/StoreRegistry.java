@@ -31,10 +31,6 @@ public final class StoreRegistry implements AutoCloseable {
     private final Map<RedisAddress, Store> redis = new HashMap<>();
     private @Nullable Store memory;
 
-    public StoreRegistry(Metrics metrics, FaultReporter faults) {
-        this(metrics, faults, StoreLimits.STANDARD);
-    }
-
     public StoreRegistry(Metrics metrics, FaultReporter faults, StoreLimits limits) {
         this.limits = limits;
         this.faults = faults;

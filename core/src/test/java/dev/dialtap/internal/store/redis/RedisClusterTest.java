@@ -6,6 +6,7 @@ import dev.dialtap.internal.record.pipeline.Eventually;
 import dev.dialtap.internal.settings.UsageSettings;
 import dev.dialtap.internal.store.Store;
 import dev.dialtap.internal.store.StoreContract;
+import dev.dialtap.internal.store.StoreLimits;
 import dev.dialtap.internal.store.module.StoreRegistry;
 import dev.dialtap.internal.telemetry.metrics.FaultReporter;
 import dev.dialtap.internal.telemetry.metrics.Metrics;
@@ -51,7 +52,8 @@ class RedisClusterTest extends StoreContract {
     void keepsNoConnectionToASeedThatTheClusterKnowsByAnotherName() {
         Redis seed = cluster.nodes.get(0);
         Metrics metrics = new Metrics();
-        try (StoreRegistry other = new StoreRegistry(metrics, new FaultReporter(metrics, InstantSource.system()))) {
+        try (StoreRegistry other =
+                new StoreRegistry(metrics, new FaultReporter(metrics, InstantSource.system()), StoreLimits.STANDARD)) {
             String uri = "redis://tap:secret@localhost:" + seed.port();
             Store named = other.open(
                     new UsageSettings(

@@ -113,11 +113,7 @@ final class RelayedTokens {
 
     private static Call shared(Call call) {
         Billing billing = new Billing(
-                call.priced().billing().currency(),
-                Billing.Basis.of(Billing.Source.SHARED),
-                List.of(),
-                null,
-                List.of());
+                call.priced().currency(), Billing.Basis.of(Billing.Source.SHARED), List.of(), null, List.of());
         return new Call(call.logged(), call.priced().withPrice(null, billing), false);
     }
 

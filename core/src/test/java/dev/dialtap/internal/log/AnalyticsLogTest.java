@@ -40,6 +40,8 @@ import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.RegisterExtension;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 class AnalyticsLogTest {
     private static final Duration LONG = Duration.ofSeconds(30);
@@ -214,6 +216,27 @@ class AnalyticsLogTest {
         assertThat(offered).hasSize(2).containsOnly(offered.get(0));
         assertThat(sinkCount("entries_written_total", "flaky")).isEqualTo(1);
         assertThat(logged.all()).hasSize(2).noneMatch(message -> message.contains("prompt"));
+    }
+
+    @ParameterizedTest
+    @ValueSource(booleans = {true, false})
+    void aSinkThatIsInterruptedGetsTheSameEntryAgain(boolean restoresFlag) {
+        List<String> offered = new CopyOnWriteArrayList<>();
+        AnalyticsSink sink = entry -> {
+            offered.add(entry.json());
+            if (offered.size() == 1) {
+                if (restoresFlag) {
+                    Thread.currentThread().interrupt();
+                }
+                throw new IllegalStateException(restoresFlag ? null : new InterruptedException());
+            }
+        };
+        append(open(0, 10, Map.of("slow", sink)), 1, "prompt");
+        application.close(LONG);
+
+        assertThat(offered).hasSize(2).containsOnly(offered.get(0));
+        assertThat(sinkCount("entries_written_total", "slow")).isOne();
+        assertThat(logged.all()).isEmpty();
     }
 
     @Test

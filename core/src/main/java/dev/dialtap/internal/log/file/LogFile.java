@@ -2,6 +2,7 @@ package dev.dialtap.internal.log.file;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.dialtap.internal.util.Interrupts;
 import dev.dialtap.internal.util.PrivateFiles;
 import java.io.FileOutputStream;
 import java.io.IOException;
@@ -120,9 +121,12 @@ public final class LogFile implements LineTarget {
 
     /** Flushes the file to the disk. */
     public static void sync(Path path) throws IOException {
-        try (FileChannel file = FileChannel.open(path, StandardOpenOption.WRITE)) {
-            file.force(false);
-        }
+        Interrupts.outlast(() -> {
+            try (FileChannel file = FileChannel.open(path, StandardOpenOption.WRITE)) {
+                file.force(false);
+                return path;
+            }
+        });
     }
 
     private long repairedSize() throws IOException {

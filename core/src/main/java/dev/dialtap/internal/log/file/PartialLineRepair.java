@@ -1,8 +1,10 @@
 package dev.dialtap.internal.log.file;
 
+import dev.dialtap.internal.util.Interrupts;
 import dev.dialtap.internal.util.PrivateFiles;
 import java.io.IOException;
 import java.nio.ByteBuffer;
+import java.nio.channels.ClosedByInterruptException;
 import java.nio.channels.FileChannel;
 import java.nio.file.Path;
 import java.nio.file.StandardOpenOption;
@@ -16,6 +18,10 @@ public final class PartialLineRepair {
 
     /** Moves what follows the last line end to {@code <log>.torn}, and returns the new size. The caller holds the write lock. */
     public static long moveAside(Path log) throws IOException {
+        return Interrupts.outlast(() -> copyAndTruncate(log));
+    }
+
+    private static long copyAndTruncate(Path log) throws IOException {
         try (FileChannel file = FileChannel.open(log, StandardOpenOption.READ, StandardOpenOption.WRITE)) {
             long size = file.size();
             long whole = endOfLastLine(file, size);
@@ -28,6 +34,8 @@ public final class PartialLineRepair {
                 torn.write(ByteBuffer.wrap(new byte[] {'\n'}));
                 LOG.warning("DialTap moved an unfinished line of " + (size - whole) + " bytes from the end of " + log
                         + " to " + aside);
+            } catch (ClosedByInterruptException e) {
+                throw e;
             } catch (IOException e) {
                 LOG.warning("DialTap discards an unfinished line at the end of " + log
                         + ", because it cannot copy it to " + aside + ": " + e);

@@ -1,5 +1,6 @@
 package dev.dialtap.internal.log.journal;
 
+import dev.dialtap.internal.util.IoStep;
 import java.io.IOException;
 import java.time.Duration;
 import java.util.concurrent.TimeUnit;
@@ -20,10 +21,6 @@ final class DiskGate {
     private final long partNanos;
     private volatile boolean hung;
 
-    interface Step<T> {
-        T run() throws IOException;
-    }
-
     /** The step did not run, because the lock's holder hangs. */
     static final class HungException extends IOException {
         private static final long serialVersionUID = 1L;
@@ -42,7 +39,7 @@ final class DiskGate {
     }
 
     /** Runs the step under the lock. Throws without running it if the lock's holder hangs. */
-    <T> T pass(Step<T> step) throws IOException {
+    <T> T pass(IoStep<T> step) throws IOException {
         if (!spinForLock() && !awaitLock()) {
             throw new HungException();
         }

@@ -3,6 +3,7 @@ package dev.dialtap.internal.log.journal;
 import dev.dialtap.internal.telemetry.metrics.FaultReporter;
 import dev.dialtap.internal.telemetry.metrics.MetricId;
 import dev.dialtap.internal.telemetry.metrics.Monitoring;
+import dev.dialtap.internal.util.Interrupts;
 import dev.dialtap.internal.util.LockedFile;
 import dev.dialtap.internal.util.PrivateFiles;
 import java.io.FileInputStream;
@@ -250,20 +251,24 @@ public final class Journal implements AutoCloseable {
         }
     }
 
-    /**
-     * Copies a damaged journal aside, and returns whether that worked. It reads through the open handle, since closing
-     * a second one would drop the POSIX lock.
-     */
+    /** Copies a damaged journal aside, and returns whether that worked. */
     private boolean keepCopy(LockedFile locked, String problem) {
         String warning = "DialTap's journal " + locked.path() + " " + problem + ". ";
-        try (FileChannel copy = PrivateFiles.readAndWrite(aside())) {
-            locked.content().seek(0);
-            new FileInputStream(locked.content().getFD()).transferTo(Channels.newOutputStream(copy.truncate(0)));
+        try {
+            Interrupts.outlast(() -> copyAside(locked));
             faults.log(Level.WARNING, warning + "A copy is set aside as " + aside());
             return true;
         } catch (IOException e) {
             faults.warn("journal " + locked.path(), () -> warning + "No copy could be set aside: " + e);
             return false;
+        }
+    }
+
+    /** Reads through the open handle, since closing a second one would drop the POSIX lock. */
+    private long copyAside(LockedFile locked) throws IOException {
+        try (FileChannel copy = PrivateFiles.readAndWrite(aside())) {
+            locked.content().seek(0);
+            return new FileInputStream(locked.content().getFD()).transferTo(Channels.newOutputStream(copy.truncate(0)));
         }
     }
 

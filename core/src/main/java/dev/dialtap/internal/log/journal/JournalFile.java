@@ -4,6 +4,7 @@ import dev.dialtap.internal.telemetry.metrics.FaultReporter;
 import dev.dialtap.internal.telemetry.metrics.Metric;
 import dev.dialtap.internal.telemetry.metrics.MetricId;
 import dev.dialtap.internal.telemetry.metrics.Monitoring;
+import dev.dialtap.internal.util.IoStep;
 import dev.dialtap.internal.util.LockedFile;
 import java.io.IOException;
 import java.nio.file.Path;
@@ -182,7 +183,7 @@ final class JournalFile {
                 false);
     }
 
-    private <T> T attempt(DiskGate.Step<T> step, T onFailure) {
+    private <T> T attempt(IoStep<T> step, T onFailure) {
         try {
             return gate.pass(step);
         } catch (IOException | RuntimeException | Error e) {

@@ -1,6 +1,7 @@
 package dev.dialtap.internal.log.queue;
 
 import dev.dialtap.api.AnalyticsSink;
+import dev.dialtap.internal.util.Interrupts;
 import java.io.IOException;
 import java.util.List;
 
@@ -10,7 +11,10 @@ public record SinkDestination(AnalyticsSink sink) implements Destination {
     public void deliver(List<WaitingEntry> entries, Runnable delivered) throws IOException {
         for (WaitingEntry entry : entries) {
             try {
-                sink.write(entry);
+                Interrupts.outlast(() -> {
+                    sink.write(entry);
+                    return entry;
+                });
             } catch (IOException e) {
                 // The queue logs the exception's message, and a sink's message may quote the entry.
                 throw new IOException(e.getClass().getName(), e);

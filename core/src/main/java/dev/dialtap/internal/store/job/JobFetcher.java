@@ -13,6 +13,7 @@ import dev.dialtap.internal.protocol.body.BodyNotes;
 import dev.dialtap.internal.protocol.body.BodyText;
 import dev.dialtap.internal.protocol.body.ByteSink;
 import dev.dialtap.internal.telemetry.metrics.FaultReporter;
+import dev.dialtap.internal.util.Interrupts;
 import java.io.IOException;
 import java.io.InputStream;
 import java.util.List;
@@ -21,6 +22,9 @@ import java.util.Optional;
 /** Asks the application's sources for a job's state. */
 public record JobFetcher(
         List<BackgroundJobSource> sources, LlmProtocol protocol, CapturePolicy capture, FaultReporter faults) {
+    /** What a source that knows the job says: how the job ended, or empty if it is running. */
+    private record Answer(Optional<JobEnding> ending) {}
+
     /** Asks the sources how the job ended; empty if it is running or unknown. Only the Responses API is supported. */
     Optional<JobEnding> endingOf(JobHead head) {
         if (head.api() != null && !head.api().equals(protocol.name())) {
@@ -29,11 +33,9 @@ public record JobFetcher(
         BackgroundJob job = head.job();
         for (BackgroundJobSource source : sources) {
             try {
-                Optional<InputStream> body = source.fetch(job);
-                if (body.isPresent()) {
-                    try (InputStream in = body.get()) {
-                        return read(in);
-                    }
+                Optional<Answer> answer = Interrupts.outlast(() -> ask(source, job));
+                if (answer.isPresent()) {
+                    return answer.get().ending();
                 }
             } catch (IOException e) {
                 faults.warn(
@@ -53,11 +55,17 @@ public record JobFetcher(
     }
 
     private static boolean knows(BackgroundJobSource source, BackgroundJob job) {
-        try (InputStream body = source.fetch(job).orElse(null)) {
+        try (InputStream body = Interrupts.outlast(() -> source.fetch(job)).orElse(null)) {
             return body != null;
         } catch (Throwable e) {
             // Not a fault: a source may fail when asked about another application's job.
             return false;
+        }
+    }
+
+    private Optional<Answer> ask(BackgroundJobSource source, BackgroundJob job) throws IOException {
+        try (InputStream body = source.fetch(job).orElse(null)) {
+            return body == null ? Optional.empty() : Optional.of(new Answer(read(body)));
         }
     }
 

@@ -183,6 +183,22 @@ class LogFileTest {
     }
 
     @Test
+    void anInterruptedThreadRepairsAndSyncsTheFile() throws IOException {
+        write("a\nhalf");
+
+        Thread.currentThread().interrupt();
+        try {
+            file.prepare(0);
+            LogFile.sync(path);
+        } finally {
+            assertThat(Thread.interrupted()).isTrue();
+        }
+
+        assertThat(Files.readString(path)).isEqualTo("a\n");
+        assertThat(path.resolveSibling("a.log.torn")).hasContent("half");
+    }
+
+    @Test
     void rollsAtTheSize() throws IOException {
         for (int line = 1; line <= 13; line++) {
             write("line number " + line + "\n");

@@ -126,6 +126,21 @@ class JournalTest {
     }
 
     @Test
+    void anInterruptedThreadSetsADamagedJournalAside() throws IOException {
+        JournalFolder journals = new JournalFolder(folder, "log");
+        String module = JournalFolder.prefixFor("shop");
+        Files.writeString(journals.resolve(module + "0.journal"), "something else");
+
+        try (Journal journal = open("log", "shop")) {
+            Thread.currentThread().interrupt();
+            journal.adoptAbandoned();
+            assertThat(Thread.interrupted()).isTrue();
+        }
+
+        assertThat(journals.resolve(module + "last.journal.damaged")).hasContent("something else");
+    }
+
+    @Test
     void aJournalThatCannotBeOpenedHoldsUpNoOther() throws IOException {
         Files.createDirectory(new JournalFolder(folder, "log").resolve(JournalFolder.prefixFor("shop") + "0.journal"));
         leaveACall("log", "shop");

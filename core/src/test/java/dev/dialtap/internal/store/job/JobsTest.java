@@ -33,6 +33,7 @@ import java.util.Queue;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentLinkedQueue;
+import java.util.concurrent.atomic.AtomicInteger;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
@@ -175,6 +176,23 @@ class JobsTest extends OnEitherStore {
         assertThat(servers.entryOf(endless).charges().price()).isNull();
         assertThat(servers.entryOf(endless).charges().billing().unpriced()).isEqualTo(Billing.Unpriced.NO_USAGE);
         assertThat(servers.entryOf(late).charges().price()).hasToString("5");
+    }
+
+    @Test
+    void anOverdueJobWhoseFetchIsInterruptedIsStillPriced() {
+        CallRecord late = first.startJob(queued(ID));
+        servers.letPass(TestServers.JOB_TTL);
+        AtomicInteger fetches = new AtomicInteger();
+
+        first.scan(job -> {
+            if (fetches.incrementAndGet() == 1) {
+                throw new IOException(new InterruptedException());
+            }
+            return body(finished(ID));
+        });
+
+        assertThat(servers.entryOf(late).charges().price()).hasToString("5");
+        assertThat(messages.all()).isEmpty();
     }
 
     @ParameterizedTest

@@ -8,8 +8,8 @@ import java.io.IOException;
  */
 public interface AnalyticsSink {
     /**
-     * Takes one entry. After an unchecked exception the entry counts as dropped for this sink. A write that an interrupt
-     * fails, as when the application stops, is first repeated once.
+     * Takes one entry. After an unchecked exception the entry counts as dropped for this sink. If an interrupt caused
+     * the exception, as when the application stops, the same entry is first offered once more.
      *
      * @throws IOException if the sink is down for now; the same entry is offered again after a pause
      */

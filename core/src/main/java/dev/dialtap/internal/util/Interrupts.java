@@ -1,6 +1,8 @@
 package dev.dialtap.internal.util;
 
 import java.io.IOException;
+import java.io.InterruptedIOException;
+import java.net.SocketTimeoutException;
 import java.util.Objects;
 import java.util.stream.Stream;
 
@@ -16,8 +18,8 @@ public final class Interrupts {
 
     /**
      * Runs the step, and once more if an interrupt failed it. So the step must open its own channels and be safe to
-     * repeat. There is no third attempt, since an application's timeout may interrupt every one. The thread's interrupt
-     * flag is restored afterwards.
+     * repeat. There is no third attempt, since an application's timeout may interrupt every one. An interrupt flag that
+     * this method clears is restored afterwards.
      */
     public static <T> T outlast(IoStep<T> step) throws IOException {
         boolean interrupted = Thread.interrupted();
@@ -37,10 +39,11 @@ public final class Interrupts {
         }
     }
 
-    /** An application's code often wraps an {@link InterruptedException} without restoring the flag. */
+    /** An application's code often turns an interrupt into an exception of its own, without restoring the flag. */
     private static boolean wrapsInterrupt(Throwable failure) {
         return Stream.iterate(failure, Objects::nonNull, Throwable::getCause)
                 .limit(MAX_CAUSES)
-                .anyMatch(InterruptedException.class::isInstance);
+                .anyMatch(cause -> cause instanceof InterruptedException
+                        || (cause instanceof InterruptedIOException && !(cause instanceof SocketTimeoutException)));
     }
 }

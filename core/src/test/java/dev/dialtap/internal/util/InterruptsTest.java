@@ -9,11 +9,17 @@ import java.nio.channels.FileChannel;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.concurrent.atomic.AtomicInteger;
+import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
 class InterruptsTest {
     private final AtomicInteger attempts = new AtomicInteger();
+
+    @AfterEach
+    void clearInterrupt() {
+        Thread.interrupted();
+    }
 
     @Test
     void aStepWhoseChannelAnInterruptClosesStartsOver(@TempDir Path folder) throws IOException {

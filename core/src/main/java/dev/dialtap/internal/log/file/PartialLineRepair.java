@@ -18,6 +18,7 @@ public final class PartialLineRepair {
 
     /** Moves what follows the last line end to {@code <log>.torn}, and returns the new size. The caller holds the write lock. */
     public static long moveAside(Path log) throws IOException {
+        // A repeat can copy the partial line twice, which is harmless: no report reads the copy.
         return Interrupts.outlast(() -> copyAndTruncate(log));
     }
 

@@ -75,10 +75,16 @@ final class JobScan {
             batches.review(head);
             return;
         }
-        Optional<JobEnding> ending = fetcher.endingOf(head)
-                .or(() -> context.now().isBefore(head.deadline()) ? Optional.empty() : Optional.of(JobEnding.EXPIRED));
+        Optional<JobEnding> ending =
+                fetcher.endingOf(head).or(() -> mayExpire(head) ? Optional.of(JobEnding.EXPIRED) : Optional.empty());
         if (ending.isPresent() && !task.isStopped()) {
             leases.finishAndAwait(head, ending.get());
         }
+    }
+
+    /** An interrupted source may have given no answer, although it knows the job's usage. */
+    private boolean mayExpire(JobHead head) {
+        return !context.now().isBefore(head.deadline())
+                && !Thread.currentThread().isInterrupted();
     }
 }

@@ -133,8 +133,11 @@ class JournalTest {
 
         try (Journal journal = open("log", "shop")) {
             Thread.currentThread().interrupt();
-            journal.adoptAbandoned();
-            assertThat(Thread.interrupted()).isTrue();
+            try {
+                journal.adoptAbandoned();
+            } finally {
+                assertThat(Thread.interrupted()).isTrue();
+            }
         }
 
         assertThat(journals.resolve(module + "last.journal.damaged")).hasContent("something else");

@@ -26,6 +26,7 @@ import dev.dialtap.internal.telemetry.metrics.MetricId;
 import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.io.InputStream;
+import java.io.InterruptedIOException;
 import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
@@ -39,6 +40,7 @@ import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 class JobsTest extends OnEitherStore {
     private static final String ID = "resp_1";
@@ -178,17 +180,25 @@ class JobsTest extends OnEitherStore {
         assertThat(servers.entryOf(late).charges().price()).hasToString("5");
     }
 
-    @Test
-    void anOverdueJobWhoseFetchIsInterruptedIsStillPriced() {
+    @ParameterizedTest
+    @ValueSource(strings = {"wraps the interrupt", "throws its own exception", "gives no answer"})
+    void anOverdueJobWhoseFetchIsInterruptedIsStillPriced(String reaction) {
         CallRecord late = first.startJob(queued(ID));
         servers.letPass(TestServers.JOB_TTL);
         AtomicInteger fetches = new AtomicInteger();
 
         first.scan(job -> {
-            if (fetches.incrementAndGet() == 1) {
-                throw new IOException(new InterruptedException());
+            if (fetches.incrementAndGet() > 1) {
+                return body(finished(ID));
             }
-            return body(finished(ID));
+            return switch (reaction) {
+                case "wraps the interrupt" -> throw new IOException(new InterruptedException());
+                case "throws its own exception" -> throw new InterruptedIOException();
+                default -> {
+                    Thread.currentThread().interrupt();
+                    yield Optional.empty();
+                }
+            };
         });
 
         assertThat(servers.entryOf(late).charges().price()).hasToString("5");

@@ -66,6 +66,10 @@ public record JobContext(
         return monitoring.clock().instant();
     }
 
+    boolean isOverdue(JobHead head) {
+        return !now().isBefore(head.deadline());
+    }
+
     /** The deadline of a job that is created now. */
     Instant nextDeadline() {
         return now().plus(settings.jobs().ttl());

@@ -84,7 +84,6 @@ final class JobScan {
 
     /** An interrupted source may have given no answer, although it knows the job's usage. */
     private boolean mayExpire(JobHead head) {
-        return !context.now().isBefore(head.deadline())
-                && !Thread.currentThread().isInterrupted();
+        return context.isOverdue(head) && !Thread.currentThread().isInterrupted();
     }
 }

@@ -23,16 +23,12 @@ record NamespaceMove(JobContext context, JobLeases leases, JobFetcher fetcher) {
         }
         JobStore withoutNamespace = context.store().jobs(null);
         leases.forEachPending(withoutNamespace, goOn, head -> {
-            if (head.isBatch() ? isOverdue(head) : fetcher.isKnown(head.job())) {
+            if (head.isBatch() ? context.isOverdue(head) : fetcher.isKnown(head.job())) {
                 Store.await(context.jobs().find(head.address().file()));
-            } else if (isOverdue(head) && isAboutToExpire(withoutNamespace, head)) {
+            } else if (context.isOverdue(head) && isAboutToExpire(withoutNamespace, head)) {
                 leases.finishAndAwait(head, NamespaceMove::expiredWithoutBodies);
             }
         });
-    }
-
-    private boolean isOverdue(JobHead head) {
-        return !context.now().isBefore(head.deadline());
     }
 
     /**

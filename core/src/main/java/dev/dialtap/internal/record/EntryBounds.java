@@ -8,6 +8,7 @@ import dev.dialtap.internal.privacy.capture.Header;
 import dev.dialtap.internal.privacy.capture.Identity;
 import dev.dialtap.internal.protocol.RequestParameters;
 import dev.dialtap.internal.protocol.body.Bodies;
+import dev.dialtap.internal.protocol.body.BodyText;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
@@ -16,7 +17,6 @@ import org.jspecify.annotations.Nullable;
 
 /** Truncates the record's texts that come from a caller or the application. Limits are in bytes of the log line. */
 public final class EntryBounds {
-    private static final String CUT = ">>";
     private static final int LONGEST_ESCAPE = 6;
     private static final int HEADER_PUNCTUATION = 6;
     private static final int RECORD_OVERHEAD = 1_200;
@@ -152,7 +152,7 @@ public final class EntryBounds {
             }
         }
         if (kept.size() < collected.size()) {
-            kept.add(new Header(CUT, (collected.size() - kept.size()) + " more"));
+            kept.add(new Header(BodyText.CUT_MARK, (collected.size() - kept.size()) + " more"));
         }
         return Collections.unmodifiableList(kept);
     }
@@ -172,7 +172,8 @@ public final class EntryBounds {
         for (int at = 0; at < value.length(); at++) {
             room -= lineBytes(value.charAt(at));
             if (room < 0) {
-                return value.substring(0, Character.isHighSurrogate(value.charAt(at - 1)) ? at - 1 : at) + CUT;
+                return value.substring(0, Character.isHighSurrogate(value.charAt(at - 1)) ? at - 1 : at)
+                        + BodyText.CUT_MARK;
             }
         }
         return value;

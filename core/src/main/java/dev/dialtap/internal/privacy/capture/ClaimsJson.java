@@ -5,6 +5,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import com.fasterxml.jackson.core.JsonFactory;
 import com.fasterxml.jackson.core.JsonGenerator;
 import com.fasterxml.jackson.core.util.JsonRecyclerPools;
+import dev.dialtap.internal.protocol.body.BodyText;
 import java.io.IOException;
 import java.io.StringWriter;
 import java.io.UncheckedIOException;
@@ -26,7 +27,6 @@ final class ClaimsJson {
     private static final int MAX_BYTES = 4096;
     private static final int MAX_TOTAL_CHARS = 65_536;
     private static final int MAX_DEPTH = 32;
-    private static final String CUT = ">>";
     /** Claims that are always masked. An application that passes on a user info response may include them. */
     private static final Set<String> CREDENTIALS =
             Set.of("raw_token", "access_token", "refresh_token", "id_token", "client_secret", "password", "api_key");
@@ -62,7 +62,7 @@ final class ClaimsJson {
                 room -= size;
             }
         }
-        kept.put(CUT, (members.size() - kept.size()) + " more");
+        kept.put(BodyText.CUT_MARK, (members.size() - kept.size()) + " more");
         return json(kept);
     }
 
@@ -80,7 +80,7 @@ final class ClaimsJson {
         boolean cut = UTF_8.newEncoder()
                 .encode(chars, ByteBuffer.allocate(MAX_BYTES), true)
                 .isOverflow();
-        return cut ? text.substring(0, chars.position()) + CUT : value;
+        return cut ? text.substring(0, chars.position()) + BodyText.CUT_MARK : value;
     }
 
     private static String json(Object value) {
@@ -96,7 +96,7 @@ final class ClaimsJson {
     private static void write(JsonGenerator json, @Nullable Object claim, int depth) throws IOException {
         Object value = Claims.plain(claim);
         if (depth > MAX_DEPTH) {
-            json.writeString(CUT);
+            json.writeString(BodyText.CUT_MARK);
         } else if (value instanceof Map<?, ?> object) {
             json.writeStartObject();
             for (Map.Entry<?, ?> member : object.entrySet()) {

@@ -2,6 +2,7 @@ package dev.dialtap.internal.privacy.capture;
 
 import static java.util.Objects.requireNonNullElse;
 
+import dev.dialtap.internal.protocol.body.BodyText;
 import dev.dialtap.internal.settings.HeaderSettings;
 import dev.dialtap.internal.util.Texts;
 import java.util.ArrayList;
@@ -94,6 +95,6 @@ final class HeaderCapture {
     }
 
     private static String cut(String value) {
-        return Texts.cut(value, MAX_VALUE_CHARS, ">>");
+        return Texts.cut(value, MAX_VALUE_CHARS, BodyText.CUT_MARK);
     }
 }

@@ -1,5 +1,6 @@
 package dev.dialtap.internal.telemetry.conversation;
 
+import dev.dialtap.internal.protocol.body.BodyText;
 import dev.dialtap.internal.protocol.body.ByteBuilder;
 import dev.dialtap.internal.protocol.content.Part;
 import dev.dialtap.internal.protocol.json.JsonArray;
@@ -93,7 +94,7 @@ record MessageWriter(int maxTextChars) {
 
     private void put(JsonObject json, String name, @Nullable String text) {
         if (text != null) {
-            json.put(name, JsonString.escaping(Texts.cut(text, maxTextChars, ">>")));
+            json.put(name, JsonString.escaping(Texts.cut(text, maxTextChars, BodyText.CUT_MARK)));
         }
     }
 }
